@@ -1,0 +1,21 @@
+package tnkit
+
+import (
+	"fmt"
+	"os"
+)
+
+// Must returns value. If err is not nil, it ends the cell or program with the
+// error's sentence and no stack trace.
+func Must[T any](value T, err error) T {
+	Check(err)
+	return value
+}
+
+// Check is [Must] for calls that return only an error, such as Save.
+func Check(err error) {
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "tnkit:", err)
+		os.Exit(1)
+	}
+}

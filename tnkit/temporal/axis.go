@@ -1,0 +1,133 @@
+package temporal
+
+import (
+	"math"
+	"strconv"
+	"time"
+)
+
+// Unit is the unit of a time axis, in the singular.
+type Unit string
+
+// The units that tnkit knows. Steps stands for time without a unit.
+const (
+	Steps  Unit = ""
+	Second Unit = "second"
+	Minute Unit = "minute"
+	Hour   Unit = "hour"
+	Day    Unit = "day"
+	Week   Unit = "week"
+	Month  Unit = "month"
+)
+
+// Plural returns the unit as an axis label shows it: "days", or "steps".
+func (u Unit) Plural() string { return u.singular() + "s" }
+
+func (u Unit) singular() string {
+	if u == Steps {
+		return "step"
+	}
+	return string(u)
+}
+
+// Format writes an amount of the unit to four digits, as in "1.5 days".
+func (u Unit) Format(amount float64) string {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(amount, 'g', 4, 64), 64) // its input is a number
+	text := strconv.FormatFloat(rounded, 'g', 8, 64)
+	if text == "1" {
+		return "1 " + u.singular()
+	}
+	return text + " " + u.Plural()
+}
+
+// Axis says when each snapshot begins. The zero value counts steps 0, 1, 2, ….
+type Axis struct {
+	// Start is the time of snapshot 0, in Unit. On a dated axis it is 0.
+	Start float64
+	// Step is the width of a snapshot, in Unit; 0 means 1.
+	Step float64
+	// Unit is the unit of Start and Step, and of periods found in the network.
+	Unit Unit
+	// Origin, unless zero, is the date at which snapshot 0 begins. Days, weeks
+	// and months then follow the calendar of its location, so a day can have 23
+	// or 25 hours.
+	Origin time.Time
+}
+
+// Width returns the width of a snapshot, in the axis's unit.
+func (a Axis) Width() float64 {
+	if a.Step == 0 {
+		return 1
+	}
+	return a.Step
+}
+
+// Value returns the start of snapshot t in the axis's unit. Any t is allowed,
+// also one past the network's end.
+func (a Axis) Value(t int) float64 { return a.Start + float64(t)*a.Width() }
+
+// Dated reports whether snapshots have calendar dates.
+func (a Axis) Dated() bool { return !a.Origin.IsZero() }
+
+// Date returns the moment at which snapshot t begins on a dated axis.
+func (a Axis) Date(t int) time.Time {
+	amount := float64(t) * a.Width()
+	year, month, day := a.Origin.Date()
+	seconds := 1.0
+	switch a.Unit {
+	case Month:
+		return a.wallClock(year, month+time.Month(amount), day)
+	case Week:
+		return a.wallClock(year, month, day+7*int(amount))
+	case Day:
+		return a.wallClock(year, month, day+int(amount))
+	case Hour:
+		seconds = 3600
+	case Minute:
+		seconds = 60
+	}
+	whole, fraction := math.Modf(amount * seconds)
+	nanos := int64(a.Origin.Nanosecond()) + int64(math.Round(fraction*1e9))
+	return time.Unix(a.Origin.Unix()+int64(whole), nanos).In(a.Origin.Location())
+}
+
+// wallClock returns the origin's time of day on another date. Where a clock
+// change skips that time, it returns the moment of the change.
+func (a Axis) wallClock(year int, month time.Month, day int) time.Time {
+	hour, minute, second := a.Origin.Clock()
+	if a.Origin.Add(-time.Second).Day() != a.Origin.Day() {
+		hour, minute, second = 0, 0, 0 // the origin opens its day, even if that day had no midnight
+	}
+	date := time.Date(year, month, day, hour, minute, second, a.Origin.Nanosecond(), a.Origin.Location())
+	if date.Day() != time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Day() {
+		_, date = date.ZoneBounds()
+	}
+	return date
+}
+
+// Label returns the start of snapshot t as a reader would write it:
+// "2013-12-02 11:00", "2019-02-08" or "17".
+func (a Axis) Label(t int) string {
+	if !a.Dated() {
+		return strconv.FormatFloat(a.Value(t), 'g', 15, 64)
+	}
+	switch a.Unit {
+	case Month:
+		return a.Date(t).Format("2006-01")
+	case Week, Day:
+		return a.Date(t).Format(time.DateOnly)
+	case Hour, Minute:
+		return a.Date(t).Format("2006-01-02 15:04")
+	}
+	return a.Date(t).Format("2006-01-02 15:04:05.999999999")
+}
+
+// Shift returns the axis whose snapshot 0 is this axis's snapshot t.
+func (a Axis) Shift(t int) Axis {
+	if a.Dated() {
+		a.Origin = a.Date(t)
+	} else {
+		a.Start = a.Value(t)
+	}
+	return a
+}

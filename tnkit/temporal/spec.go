@@ -1,0 +1,86 @@
+package temporal
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/tnkit/tnkit/internal/snap"
+)
+
+// The largest network that tnkit builds.
+const (
+	MaxNodes     = 50_000_000
+	MaxSnapshots = 10_000_000
+)
+
+// Spec describes a network apart from its links.
+type Spec struct {
+	// Labels names the nodes. No two may be the same.
+	Labels []string
+	// Snapshots is the number of snapshots.
+	Snapshots int
+	// Undirected makes (u, v) and (v, u) one link.
+	Undirected bool
+	// Axis says when the snapshots begin.
+	Axis Axis
+}
+
+// Numbered returns the labels "0", "1", … for n nodes.
+func Numbered(n int) []string {
+	labels := make([]string, max(n, 0))
+	for i := range labels {
+		labels[i] = strconv.Itoa(i)
+	}
+	return labels
+}
+
+func (s Spec) check() error {
+	axis := s.Axis
+	calendar := axis.Dated() && (axis.Unit == Day || axis.Unit == Week || axis.Unit == Month)
+	switch {
+	case len(s.Labels) < 1 || len(s.Labels) > MaxNodes:
+		return fmt.Errorf("a network needs 1 to %d nodes, not %d", MaxNodes, len(s.Labels))
+	case s.Snapshots < 1 || s.Snapshots > MaxSnapshots:
+		return fmt.Errorf("a network needs 1 to %d snapshots, not %d", MaxSnapshots, s.Snapshots)
+	case axis.Step < 0 || !finite(axis.Step) || !finite(axis.Start):
+		return fmt.Errorf("a time axis needs a finite start and a positive step, not %g and %g", axis.Start, axis.Step)
+	case axis.Dated() && axis.Unit == Steps:
+		return errors.New("a dated time axis needs a unit, such as temporal.Day")
+	case calendar && axis.Step != math.Trunc(axis.Step):
+		return fmt.Errorf("a dated time axis counts whole %s, not %g", axis.Unit.Plural(), axis.Step)
+	}
+	seen := make(map[string]struct{}, len(s.Labels))
+	for i, label := range s.Labels {
+		if seen[label] = struct{}{}; len(seen) <= i {
+			return fmt.Errorf("two nodes are named %q", label)
+		}
+	}
+	return nil
+}
+
+func (s Spec) network(links []Link, storage snap.Matrix) *Network {
+	return &Network{labels: slices.Clone(s.Labels), undirected: s.Undirected, axis: s.Axis, links: links, storage: storage}
+}
+
+func (s Spec) weightError(t int, link Link, weight float64) error {
+	return fmt.Errorf("the link from %q to %q at time %s has weight %g; weights must be finite",
+		s.Labels[link.From], s.Labels[link.To], s.Axis.Label(t), weight)
+}
+
+func finite(x float64) bool { return x-x == 0 }
+
+// FromStorage wraps snapshots that are already laid out, with column j for
+// links[j]; the links ascend and the weights are finite. It keeps both
+// arguments. It serves tnkit's own packages; programs use a [Builder].
+func FromStorage(spec Spec, links []Link, storage snap.Matrix) (*Network, error) {
+	if err := spec.check(); err != nil {
+		return nil, err
+	}
+	if m, columns := storage.Dims(); m != spec.Snapshots || columns != len(links) {
+		return nil, fmt.Errorf("the storage is %d × %d for %d snapshots of %d links", m, columns, spec.Snapshots, len(links))
+	}
+	return spec.network(links, storage), nil
+}
