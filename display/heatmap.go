@@ -1,0 +1,222 @@
+package display
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// HeatmapOptions holds the settings of [Heatmap]. The zero value draws a matrix
+// as it is written, with row 0 at the top.
+type HeatmapOptions struct {
+	// X and Y label the columns and the rows; their Categories name each one.
+	// They always span the matrix, so they take no limits and no logarithm.
+	X, Y Axis
+	// XValues and YValues are the coordinates of the columns and the rows, in
+	// ascending order. With YValues, row 0 is at the bottom. Unevenly spaced
+	// values are shown as names.
+	XValues, YValues []float64
+	// Color is the axis of the colour bar.
+	Color   Axis
+	Palette Palette
+	// RowGroups and ColumnGroups name the group of each row and column. A line
+	// is drawn where the group changes, and groups are labelled instead of rows.
+	RowGroups, ColumnGroups []string
+}
+
+// Heatmap draws a matrix as coloured cells. Cells that are NaN or infinite are gray.
+//
+// A matrix with more than 500 rows or columns is pooled in blocks, each of which
+// shows its value of greatest magnitude, so that a lone link stays visible. If
+// m is a [mat.NonZeroDoer], only its non-zero entries are visited.
+func Heatmap(m mat.Matrix, opts HeatmapOptions) Figure {
+	if isNil(m) {
+		return failuref("a heatmap needs a matrix, not nil")
+	}
+	rows, columns := m.Dims()
+	if rows <= 0 || columns <= 0 {
+		return failuref("a heatmap needs at least one cell, but the matrix is %d × %d", rows, columns)
+	}
+	x, xErr := newSide("columns", columns, opts.X, opts.XValues, opts.ColumnGroups)
+	y, yErr := newSide("rows", rows, opts.Y, opts.YValues, opts.RowGroups)
+	if err := cmp.Or(xErr, yErr, checkAxes(opts.Color)); err != nil {
+		return Failure(err)
+	}
+	h := &heatmap{x: x, y: y, upward: opts.YValues != nil}
+	values, gaps := h.pool(m)
+	h.colors = newColorScale(opts.Color, opts.Palette, values)
+	h.colors.gaps = gaps
+	// Matrices of nodes by nodes, and small ones, have square cells.
+	if ratio := float64(columns) / float64(rows); rows == columns && (opts.XValues == nil) == (opts.YValues == nil) ||
+		opts.XValues == nil && opts.YValues == nil && ratio >= 0.5 && ratio <= 2 {
+		h.aspect = ratio
+	}
+	return Figure{body: h}
+}
+
+type heatmap struct {
+	x, y   side
+	cells  []float64 // the blocks, row after row
+	colors *colorScale
+	upward bool
+	aspect float64
+}
+
+// side describes the rows or the columns of a heatmap.
+type side struct {
+	scale
+	n, blocks int
+	groups    []group
+}
+
+// group is a run of rows or columns, between two shares of the axis.
+type group struct {
+	name     string
+	from, to float64
+}
+
+func newSide(what string, n int, a Axis, values []float64, groups []string) (side, error) {
+	for i, length := range []int{len(a.Categories), len(values), len(groups)} {
+		if length != 0 && length != n {
+			return side{}, fmt.Errorf("the heatmap has %d %s but %d %s for them", n, what, length, []string{"names", "coordinates", "groups"}[i])
+		}
+	}
+	const mostBlocks = 500
+	per := (n-1)/mostBlocks + 1
+	s := side{n: n, blocks: (n-1)/per + 1}
+	a.Min, a.Max, a.Log = 0, 0, false
+	span := extent{lo: -0.5, hi: float64(n) - 0.5, any: true}
+	if len(values) > 0 && len(a.Categories) == 0 {
+		step := (values[n-1] - values[0]) / float64(n-1)
+		even := step > 0 && finite(step)
+		for i, v := range values {
+			even = even && math.Abs(v-values[0]-float64(i)*step) <= 0.2*step // months and days differ a little
+		}
+		if even {
+			span = extent{}
+			span.add(values...)
+			span.lo, span.hi = span.lo-step/2, span.hi+step/2
+		} else {
+			a.Categories = make([]string, n)
+			for i, v := range values {
+				a.Categories[i] = a.format(v)
+			}
+		}
+	} else {
+		a.Zone = nil
+	}
+	s.scale = newScale(a, span, 0)
+	for i, name := range groups {
+		if i == 0 || name != groups[i-1] {
+			s.groups = append(s.groups, group{name: name, from: float64(i) / float64(n)})
+		}
+		s.groups[len(s.groups)-1].to = float64(i+1) / float64(n)
+	}
+	return s, nil
+}
+
+// block returns the block that holds row or column i.
+func (s *side) block(i int) int { return i * s.blocks / s.n }
+
+// pool fills the cells, and returns the range of the matrix and whether a block has no value.
+func (h *heatmap) pool(m mat.Matrix) (values extent, gaps bool) {
+	h.cells = slices.Repeat([]float64{math.NaN()}, h.x.blocks*h.y.blocks)
+	visited := make([]int, len(h.cells))
+	visit := func(i, j int, v float64) {
+		k := h.y.block(i)*h.x.blocks + h.x.block(j)
+		if visited[k]++; finite(v) {
+			values.add(v)
+			if !(math.Abs(v) <= math.Abs(h.cells[k])) {
+				h.cells[k] = v
+			}
+		}
+	}
+	if sparse, ok := m.(mat.NonZeroDoer); ok {
+		sparse.DoNonZero(visit)
+		for k, count := range visited {
+			if count < h.y.members(k/h.x.blocks)*h.x.members(k%h.x.blocks) {
+				if values.add(0); math.IsNaN(h.cells[k]) {
+					h.cells[k] = 0
+				}
+			}
+		}
+	} else {
+		for i := range h.y.n {
+			for j := range h.x.n {
+				visit(i, j, m.At(i, j))
+			}
+		}
+	}
+	return values, slices.ContainsFunc(h.cells, math.IsNaN)
+}
+
+// first returns the first row or column of a block.
+func (s *side) first(block int) int   { return (block*s.n + s.blocks - 1) / s.blocks }
+func (s *side) members(block int) int { return s.first(block+1) - s.first(block) }
+
+// names returns the labels of the groups, the largest first where they compete for room.
+func (s *side) names(length float64) (ticks []tick) {
+	groups := slices.Clone(s.groups)
+	slices.SortStableFunc(groups, func(a, b group) int { return cmp.Compare(b.to-b.from, a.to-a.from) })
+	for _, g := range groups {
+		centre := (g.from + g.to) / 2
+		if !slices.ContainsFunc(ticks, func(t tick) bool { return math.Abs(t.share-centre)*length < tickStyle.size+1 }) {
+			ticks = append(ticks, tick{share: centre, label: g.name})
+		}
+	}
+	slices.SortFunc(ticks, func(a, b tick) int { return cmp.Compare(a.share, b.share) })
+	return ticks
+}
+
+func (h *heatmap) size(float64) (width, height float64) {
+	if h.aspect > 0 {
+		return 480, min(480, 40+340/h.aspect)
+	}
+	return 480, 300
+}
+
+func (h *heatmap) describe() string {
+	lo, hi := h.colors.ends()
+	return fmt.Sprintf("Heatmap of %s, %s rows by %s columns, on a scale from %s to %s",
+		cmp.Or(h.colors.Label, "a matrix"), Format(h.y.n), Format(h.x.n), Format(lo), Format(hi))
+}
+
+func (h *heatmap) frame(b box) *frame {
+	f := &frame{x: h.x.scale, y: h.y.scale, colors: h.colors, downward: !h.upward, aspect: h.aspect}
+	if h.x.groups != nil {
+		f.xNames = h.x.names
+	}
+	if h.y.groups != nil {
+		f.yNames = h.y.names
+	}
+	f.layout(b)
+	return f
+}
+
+func (h *heatmap) draw(p *pen, b box) {
+	f := h.frame(b)
+	img := image.NewPaletted(image.Rect(0, 0, h.x.blocks, h.y.blocks), h.colors.palette.colors())
+	for k, v := range h.cells {
+		if h.upward {
+			k = (h.y.blocks-1-k/h.x.blocks)*h.x.blocks + k%h.x.blocks
+		}
+		if img.Pix[k] = levels; !math.IsNaN(v) {
+			img.Pix[k] = uint8(level(h.colors.share(v)))
+		}
+	}
+	p.image(f.area, img)
+	var borders [][]point
+	const mostBorders = 60
+	for i := 1; i < len(h.x.groups) && len(h.x.groups) <= mostBorders; i++ {
+		borders = append(borders, []point{f.place(h.x.groups[i].from, 0), f.place(h.x.groups[i].from, 1)})
+	}
+	for i := 1; i < len(h.y.groups) && len(h.y.groups) <= mostBorders; i++ {
+		borders = append(borders, []point{f.place(0, h.y.groups[i].from), f.place(1, h.y.groups[i].from)})
+	}
+	p.stroke(lineStyle{color: Gray, width: 0.7}, borders...)
+	f.draw(p, b)
+}

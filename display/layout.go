@@ -1,0 +1,176 @@
+package display
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Row places figures side by side.
+func Row(figures ...Figure) Figure { return Grid(max(1, len(figures)), figures...) }
+
+// Column places figures one below the other. Saved as HTML, a column of cards,
+// tables and charts is a self-contained report.
+func Column(figures ...Figure) Figure { return Grid(1, figures...) }
+
+// Grid places figures in rows of so many columns. Like any figure it can be
+// titled, sized and saved as one picture. On a narrow screen its rows wrap.
+func Grid(columns int, figures ...Figure) Figure {
+	if columns < 1 {
+		return failuref("a grid needs at least 1 column, not %d", columns)
+	}
+	var cells []Figure
+	for _, f := range figures {
+		if f.err != nil {
+			return Failure(f.err)
+		}
+		if f.body != nil {
+			cells = append(cells, f)
+		}
+	}
+	if len(cells) == 0 {
+		return Figure{}
+	}
+	return Figure{body: grid{columns: min(columns, len(cells)), cells: cells}}
+}
+
+type grid struct {
+	columns int
+	cells   []Figure
+}
+
+// settled hands a layout's settings down to its panels.
+func (f Figure) settled() Figure {
+	next := 0
+	return f.settle(&next)
+}
+
+func (f Figure) settle(next *int) Figure {
+	g, ok := f.body.(grid)
+	if !ok {
+		return f
+	}
+	g.cells = slices.Clone(g.cells)
+	for i, cell := range g.cells {
+		cell.interactive = cell.interactive || f.interactive
+		switch cell.body.(type) {
+		case grid:
+			if f.lettered {
+				cell.lettered = true
+				cell = cell.settle(next)
+			}
+		case prose, facts:
+		default:
+			if f.lettered {
+				cell.letter = strings.Repeat(string(rune('A'+*next%26)), 1+*next/26)
+				*next++
+			}
+		}
+		g.cells[i] = cell
+	}
+	f.body, f.lettered = g, false
+	return f
+}
+
+// tracks returns the widths of the columns, which share width unless it is
+// zero, and the heights that the rows then need.
+func (g grid) tracks(width float64) (widths, heights []float64) {
+	widths, heights = make([]float64, g.columns), make([]float64, (len(g.cells)+g.columns-1)/g.columns)
+	natural := make([]point, len(g.cells))
+	for i, cell := range g.cells {
+		natural[i].x, natural[i].y = cell.extent()
+		widths[i%g.columns] = max(widths[i%g.columns], natural[i].x)
+	}
+	spread(widths, width)
+	for i, cell := range g.cells {
+		h := natural[i].y
+		if w := widths[i%g.columns]; w < natural[i].x {
+			cell.width = w
+			_, h = cell.extent()
+		}
+		heights[i/g.columns] = max(heights[i/g.columns], h)
+	}
+	return widths, heights
+}
+
+// spread scales lengths to a total, unless that is zero, and returns their sum.
+func spread(lengths []float64, total float64) float64 {
+	sum := 0.0
+	for _, l := range lengths {
+		sum += l
+	}
+	total = cmp.Or(total, sum)
+	for i := range lengths {
+		lengths[i] *= total / sum
+	}
+	return total
+}
+
+func (g grid) size(width float64) (w, h float64) {
+	widths, heights := g.tracks(width)
+	return spread(widths, 0), spread(heights, 0)
+}
+
+// boxes returns the place of each cell within b.
+func (g grid) boxes(b box) []box {
+	widths, heights := g.tracks(b.w)
+	spread(heights, b.h)
+	boxes := make([]box, len(g.cells))
+	x, y := b.x, b.y
+	for i := range boxes {
+		boxes[i] = box{x, y, widths[i%g.columns], heights[i/g.columns]}
+		if x = boxes[i].right(); (i+1)%g.columns == 0 {
+			x, y = b.x, boxes[i].bottom()
+		}
+	}
+	return boxes
+}
+
+func (g grid) draw(p *pen, b box) {
+	for i, place := range g.boxes(b) {
+		g.cells[i].draw(p, place)
+	}
+}
+
+func (g grid) describe() string {
+	parts := make([]string, len(g.cells))
+	for i, cell := range g.cells {
+		parts[i] = cell.description()
+	}
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	return shorten(fmt.Sprintf("%d panels. %s", len(parts), strings.Join(parts, "; ")), 1000)
+}
+
+// plain leaves the pictures out if there is anything to read.
+func (g grid) plain() string {
+	var parts []string
+	pictures := !g.holds(isText)
+	for _, cell := range g.cells {
+		if pictures || cell.holds(isText) {
+			parts = append(parts, cell.String())
+		}
+	}
+	return strings.Join(parts, "\n\n")
+}
+
+func (g grid) holds(match func(Figure) bool) bool {
+	return slices.ContainsFunc(g.cells, func(f Figure) bool { return f.holds(match) })
+}
+
+// holds reports whether the figure, or any panel if it is a layout, matches.
+func (f Figure) holds(match func(Figure) bool) bool {
+	if g, ok := f.body.(grid); ok {
+		return g.holds(match)
+	}
+	return f.body != nil && match(f)
+}
+
+func isText(f Figure) bool {
+	_, ok := f.body.(plain)
+	return ok
+}
+
+func isPicture(f Figure) bool { return !isText(f) }

@@ -1,0 +1,98 @@
+package display
+
+import (
+	"crypto/rand"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/janpfeifer/gonb/gonbui"
+	"github.com/janpfeifer/gonb/gonbui/protocol"
+)
+
+// The ways out of the program, which tests replace.
+var (
+	stdout, stderr io.Writer = os.Stdout, os.Stderr
+	exit                     = os.Exit
+	inNotebook               = func() bool { return gonbui.IsNotebook }
+	// publish waits until the kernel has the output: what is still in the pipe
+	// when a cell's program ends is lost.
+	publish = func(data *protocol.DisplayData) {
+		gonbui.SendData(data)
+		gonbui.Sync()
+	}
+)
+
+// Show shows each item below the cell, and returns when the notebook has it.
+// It takes whatever [From] does. A figure that could not be made fails the cell
+// with its error, after the other items are shown.
+//
+// Outside a notebook it prints cards and tables as text, saves pictures in a
+// temporary HTML file and says where.
+func Show(items ...any) {
+	failed := false
+	for _, item := range items {
+		f := From(item)
+		switch {
+		case f.err != nil:
+			fmt.Fprintln(stderr, "tnkit:", f.err)
+			failed = true
+		case f.body == nil:
+		case inNotebook():
+			publish(&protocol.DisplayData{Data: f.bundle()})
+		default:
+			f.print()
+		}
+	}
+	if failed && inNotebook() {
+		exit(1)
+	}
+}
+
+// bundle returns the figure in the forms from which a viewer picks. The PNG
+// is for viewers that show no HTML.
+func (f Figure) bundle() map[protocol.MIMEType]any {
+	data := map[protocol.MIMEType]any{protocol.MIMETextHTML: f.fragment(), protocol.MIMETextPlain: f.String()}
+	if f.holds(isPicture) {
+		data[protocol.MIMEImagePNG] = f.record().preview(1)
+	}
+	return data
+}
+
+// print is Show outside a notebook.
+func (f Figure) print() {
+	fmt.Fprintln(stdout, f)
+	if !f.holds(isPicture) {
+		return
+	}
+	file, err := os.CreateTemp("", "tnkit-*.html")
+	if err == nil {
+		if err = file.Close(); err == nil {
+			err = f.Save(file.Name())
+		}
+	}
+	if err != nil {
+		fmt.Fprintln(stderr, "tnkit: this is not a notebook, and the figure could not be saved instead:", err)
+		return
+	}
+	fmt.Fprintln(stderr, "tnkit: this is not a notebook, so the figure is saved in", file.Name())
+}
+
+// slot is a notebook output that is redrawn in place. It appears where it is first filled.
+type slot string
+
+func newSlot() slot { return slot("tnkit-" + rand.Text()) }
+
+func (s slot) show(f Figure) {
+	if f.err != nil {
+		f = Text(f.String())
+	}
+	s.send(f.bundle())
+}
+
+func (s slot) send(data map[protocol.MIMEType]any) {
+	publish(&protocol.DisplayData{Data: data, DisplayID: string(s)})
+}
+
+// clear leaves an output with nothing in it: Jupyter cannot remove one.
+func (s slot) clear() { s.send(map[protocol.MIMEType]any{}) }

@@ -1,0 +1,28 @@
+// Package echarts pins the version of Apache ECharts that interactive charts
+// use, and says where they look for it.
+package echarts
+
+const (
+	// Version is the release, as the npm package "echarts" numbers it.
+	Version = "5.6.0"
+
+	// PackageIntegrity is the checksum of that package's archive.
+	PackageIntegrity = "sha512-oTbVTsXfKuEhxftHqL5xprgLoc0k7uScAwtryCgWF6hPYFLRwOUHiFmHGCBKP5NPFNkDVopOieyUqYGH8Fa3kA=="
+
+	// Member is the script's name within the archive.
+	Member = "package/dist/echarts.min.js"
+
+	// Integrity is the checksum of the script. Browsers check it wherever the script comes from.
+	Integrity = "sha384-pPi0zxBAoDu6+JXW/C68UZLvBUUtU+7zonhif43rqj7pxsGyqyqzcian2Rj37Rss"
+
+	// LocalPath is where a Jupyter server of ours serves the script, below its base URL.
+	LocalPath = "static/tnkit/echarts-" + Version + ".min.js"
+
+	// PublicURL is where a page gets the script if no such server has it.
+	PublicURL = "https://cdn.jsdelivr.net/npm/echarts@" + Version + "/dist/echarts.min.js"
+
+	// FileEnv names the environment variable that holds the path of a local
+	// copy of the script. Where it is set, charts never ask for [PublicURL],
+	// and a saved page carries the script within it.
+	FileEnv = "TNKIT_ECHARTS"
+)
