@@ -68,7 +68,9 @@ func (c facts) flow(p *pen, b box) float64 {
 
 func (c facts) size(width float64) (w, h float64) {
 	if width == 0 {
-		width = proseWidth
+		if width = proseWidth; len(c.doubts) == 0 {
+			width = min(max(width/2, 2*max(bodyStyle.widest(c.names), bodyStyle.widest(c.values))+4*pad), width)
+		}
 	}
 	return width, c.flow(new(pen), box{w: width})
 }

@@ -24,7 +24,7 @@ func Plot(axes Axes, layers ...Layer) Figure {
 		return Failure(err)
 	}
 	c := &chart{equal: axes.Equal}
-	colored := 0
+	colored, bands := 0, 0
 	for _, layer := range layers {
 		if layer == nil {
 			continue
@@ -34,8 +34,12 @@ func Plot(axes Axes, layers ...Layer) Figure {
 			return Failure(err)
 		}
 		if s.color == nil {
-			s.color = SeriesColor(colored)
-			colored++
+			if s.kind == bandKind { // it shares the colour of the line that follows it
+				colored += bands
+			}
+			if s.color, bands = SeriesColor(colored), 1; s.kind != bandKind {
+				colored, bands = colored+1, 0
+			}
 		}
 		c.series = append(c.series, s)
 	}

@@ -25,6 +25,7 @@ type frame struct {
 	xTicks, yTicks []tick
 	slanted        bool    // the x labels are turned, to fit
 	left, below    float64 // the room that the tick labels take
+	legendWidth    float64
 }
 
 const tickLength = 4
@@ -61,12 +62,16 @@ func (f *frame) layout(b box) {
 			}
 		}
 		_, legend := layoutLegend(f.legend, b.w-left-pad)
+		f.legendWidth = b.w - left - pad
 		f.area = b.inset(left, pad+2+legend, right, bottom)
 		if f.aspect > 0 {
 			w := min(f.area.w, f.area.h*f.aspect)
 			f.area = box{f.area.x + (f.area.w-w)/2, f.area.y, w, w / f.aspect}
 		}
 		if f.x, f.y = x, y; f.equal {
+			if most := f.area.h * max(1, (x.hi-x.lo)/(y.hi-y.lo)); f.area.w > 1.2*most {
+				f.area.x, f.area.w = f.area.x+(f.area.w-most)/2, most
+			}
 			perPixel := max((x.hi-x.lo)/f.area.w, (y.hi-y.lo)/f.area.h)
 			f.x.stretch(perPixel * f.area.w)
 			f.y.stretch(perPixel * f.area.h)
@@ -167,8 +172,12 @@ func (f *frame) draw(p *pen, b box) {
 	if f.colors != nil {
 		f.colors.drawBar(p, a, b)
 	}
-	_, height := layoutLegend(f.legend, b.right()-a.x-pad)
-	drawLegend(p, f.legend, box{a.x, a.y - height - 2, b.right() - a.x - pad, height})
+	placed, height := layoutLegend(f.legend, f.legendWidth)
+	x := a.x
+	for _, e := range placed { // a narrow area may lie too far right to start the legend
+		x = min(x, b.right()-pad-e.offset.x-e.width())
+	}
+	drawLegend(p, f.legend, box{x, a.y - height - 2, f.legendWidth, height})
 }
 
 // centredRoom returns the length that fits between lo and hi when centred at centre.

@@ -33,6 +33,8 @@ func From(item any) Figure {
 		return v.Card()
 	case interface{ Draw(draw.Canvas) }:
 		return fromGonum(v.Draw)
+	case echartsChart:
+		return fromECharts(v)
 	case mat.Matrix:
 		return Heatmap(v, HeatmapOptions{})
 	case error:

@@ -17,6 +17,7 @@ type markup interface {
 type page struct {
 	strings.Builder
 	standalone bool // it is a file, not an output
+	hasECharts bool // the file already carries the library
 }
 
 func (out *page) printf(format string, args ...any) { fmt.Fprintf(out, format, args...) }
@@ -33,6 +34,12 @@ func (out *page) figure(f Figure) {
 	case nil:
 	case markup:
 		body.html(out, f)
+	case explorable:
+		if f.interactive {
+			out.interactive(f, body)
+		} else {
+			out.picture(f)
+		}
 	default:
 		out.picture(f)
 	}
@@ -71,10 +78,6 @@ func (out *page) titled(f Figure, body func()) {
 }
 
 func (g grid) html(out *page, f Figure) {
-	if !f.holds(func(f Figure) bool { return f.interactive || isMarkup(f) }) && (f.width != 0 || f.height != 0) {
-		out.picture(f) // the user chose its proportions
-		return
-	}
 	w, h := f.extent()
 	_, _, top, bottom := f.margins(w)
 	boxes := g.boxes(box{0, 0, w, h - top - bottom})
@@ -85,6 +88,9 @@ func (g grid) html(out *page, f Figure) {
 			}
 			if g.columns == 1 {
 				cell.width = cmp.Or(f.width, cell.width)
+				if f.height != 0 {
+					cell.height = boxes[i].h
+				}
 				out.figure(cell)
 			} else {
 				cell.width, cell.height = boxes[i].w, boxes[i].h
@@ -101,11 +107,6 @@ func (g grid) html(out *page, f Figure) {
 			}
 		}
 	})
-}
-
-func isMarkup(f Figure) bool {
-	_, ok := f.body.(markup)
-	return ok
 }
 
 // fragment returns the figure as the HTML of a notebook output.

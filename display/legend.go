@@ -14,6 +14,8 @@ const (
 	legendRows  = 4
 )
 
+func (e legendEntry) width() float64 { return swatchWidth + 5 + tickStyle.width(e.name) }
+
 // placedEntry is an entry at its offset from the top left of the legend.
 type placedEntry struct {
 	legendEntry
@@ -26,7 +28,7 @@ func layoutLegend(entries []legendEntry, width float64) (placed []placedEntry, h
 	var at point
 	for i, e := range entries {
 		e.name = tickStyle.fit(e.name, width-swatchWidth-5)
-		w := swatchWidth + 5 + tickStyle.width(e.name)
+		w := e.width()
 		if at.x > 0 && at.x+w > width {
 			if at.y == (legendRows-1)*legendRow {
 				placed[i-1].legendEntry = legendEntry{name: strconv.Itoa(len(entries)-i+1) + " more"}

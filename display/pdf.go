@@ -2,7 +2,6 @@ package display
 
 import (
 	"bytes"
-	"image"
 	"image/color"
 	"math"
 	"strconv"
@@ -10,7 +9,6 @@ import (
 	"time"
 
 	"codeberg.org/go-pdf/fpdf"
-	xdraw "golang.org/x/image/draw"
 )
 
 // pdf returns the drawing as a page of its own size, with the letters that it
@@ -86,7 +84,7 @@ func (p *pen) pdf(description string) ([]byte, error) {
 		case imageOp:
 			name, options := strconv.Itoa(i), fpdf.ImageOptions{ImageType: "png", AllowNegativePosition: true}
 			paint(doc.SetFillColor, paper)
-			doc.RegisterImageOptionsReader(name, options, bytes.NewReader(encodePNG(enlarged(o))))
+			doc.RegisterImageOptionsReader(name, options, bytes.NewReader(encodePNG(o.image)))
 			doc.ImageOptions(name, k*o.x, k*o.y, k*o.w, k*o.h, false, options, 0, "")
 		}
 	}
@@ -101,21 +99,4 @@ func basicPlane(r rune) rune {
 		return '?'
 	}
 	return r
-}
-
-// enlarged repeats the pixels of a coarse image, which some viewers would blur.
-func enlarged(o imageOp) image.Image {
-	size := o.image.Bounds().Size()
-	across, down := max(1, int(2*o.w)/size.X), max(1, int(2*o.h)/size.Y)
-	bounds := image.Rect(0, 0, size.X*across, size.Y*down)
-	if src, ok := o.image.(*image.Paletted); ok {
-		dst := image.NewPaletted(bounds, src.Palette)
-		for i := range dst.Pix {
-			dst.Pix[i] = src.ColorIndexAt(src.Rect.Min.X+i%dst.Stride/across, src.Rect.Min.Y+i/dst.Stride/down)
-		}
-		return dst
-	}
-	dst := image.NewRGBA(bounds)
-	xdraw.NearestNeighbor.Scale(dst, bounds, o.image, o.image.Bounds(), xdraw.Src, nil)
-	return dst
 }

@@ -62,3 +62,30 @@ func (p *pen) raster(scale float64) *image.RGBA {
 	}
 	return img
 }
+
+// sharpened repeats the pixels of coarse images, which some viewers of SVG and
+// PDF files would blur.
+func (p *pen) sharpened() *pen {
+	for i, o := range p.ops {
+		if o, ok := o.(imageOp); ok {
+			p.ops[i] = imageOp{o.box, enlarged(o)}
+		}
+	}
+	return p
+}
+
+func enlarged(o imageOp) image.Image {
+	size := o.image.Bounds().Size()
+	across, down := max(1, int(2*o.w)/size.X), max(1, int(2*o.h)/size.Y)
+	bounds := image.Rect(0, 0, size.X*across, size.Y*down)
+	if src, ok := o.image.(*image.Paletted); ok {
+		dst := image.NewPaletted(bounds, src.Palette)
+		for i := range dst.Pix {
+			dst.Pix[i] = src.ColorIndexAt(src.Rect.Min.X+i%dst.Stride/across, src.Rect.Min.Y+i/dst.Stride/down)
+		}
+		return dst
+	}
+	dst := image.NewRGBA(bounds)
+	xdraw.NearestNeighbor.Scale(dst, bounds, o.image, o.image.Bounds(), xdraw.Src, nil)
+	return dst
+}

@@ -31,7 +31,8 @@ func (f Figure) Save(path string) error {
 //
 //   - "svg" and "pdf": vector graphics whose text can be edited
 //   - "png": 288 dots to the inch
-//   - "html": a page that needs no other file
+//   - "html": a page that needs no other file and no network; its charts are
+//     interactive if set-up has obtained ECharts, which the page then carries
 //   - "txt": what [Figure.String] returns
 //   - "csv", for a table: an undefined value is an empty field, and text that a
 //     spreadsheet would run as a formula gets an apostrophe before it
@@ -56,11 +57,11 @@ func (f Figure) writer(format string) (func(io.Writer) error, error) {
 	var err error
 	switch format = strings.ToLower(format); format {
 	case "svg":
-		content = f.record().svg(f.description())
+		content = f.record().sharpened().svg(f.description())
 	case "png":
 		content = f.record().png()
 	case "pdf":
-		content, err = f.record().pdf(f.description())
+		content, err = f.record().sharpened().pdf(f.description())
 	case "html", "htm":
 		content = []byte(f.document())
 	case "txt":

@@ -69,9 +69,9 @@ func (s series) drawLine(p *pen, f *frame, budget int) {
 	}
 	p.stroke(style, paths...)
 	if !s.guide {
-		size := 2 * s.size
-		if marked {
-			size += 2
+		size := 2*s.size + 2
+		if len(kept) > int(f.area.w/4) {
+			size = s.size + 1
 		}
 		p.marks(Dot, size, s.color, dots...)
 		s.markFloor(p, floor)
@@ -139,8 +139,12 @@ func (c *chart) drawBars(p *pen, f *frame, s series, budget int) {
 
 func (s series) drawBand(p *pen, f *frame, budget int) {
 	var polygons [][]point
-	var upper, lower []point
-	end := func() {
+	x, low, high := thinBand(f, s, budget/2)
+	for _, run := range bandRuns(x, low, high) {
+		var upper, lower []point
+		for i := run[0]; i < run[1]; i++ {
+			upper, lower = append(upper, f.at(x[i], high[i])), append(lower, f.at(x[i], low[i]))
+		}
 		if len(upper) == 1 { // a lone value still shows
 			upper = []point{{upper[0].x - 1.5, upper[0].y}, {upper[0].x + 1.5, upper[0].y}}
 			lower = []point{{upper[0].x, lower[0].y}, {upper[1].x, lower[0].y}}
@@ -149,18 +153,22 @@ func (s series) drawBand(p *pen, f *frame, budget int) {
 		if polygon := clipPolygon(append(upper, lower...), f.area); len(polygon) > 2 {
 			polygons = append(polygons, polygon)
 		}
-		upper, lower = nil, nil
 	}
-	x, low, high := thinBand(f, s, budget/2)
-	for i := range x {
-		if a, b := f.at(x[i], high[i]), f.at(x[i], low[i]); finite(a.x + a.y + b.y) {
-			upper, lower = append(upper, a), append(lower, b)
-		} else {
-			end()
-		}
-	}
-	end()
 	p.fill(translucent(s.color, bandOpacity), polygons...)
+}
+
+// bandRuns returns the ranges of indices between the gaps of a band.
+func bandRuns(x, low, high []float64) (runs [][2]int) {
+	for i := range x {
+		if !finite(x[i]) || !finite(low[i]) || !finite(high[i]) {
+			continue
+		}
+		if len(runs) == 0 || runs[len(runs)-1][1] != i {
+			runs = append(runs, [2]int{i, i})
+		}
+		runs[len(runs)-1][1]++
+	}
+	return runs
 }
 
 // drawLabels writes each point's label on the first side where it covers no
@@ -174,7 +182,7 @@ func (c *chart) drawLabels(p *pen, f *frame) {
 	for _, s := range c.series {
 		for i := 0; s.kind == pointsKind && i < len(s.y) && len(taken) < mostPoints; i++ {
 			at := f.at(s.x[i], s.y[i])
-			taken = append(taken, box{at.x - s.size/2, at.y - s.size/2, s.size, s.size})
+			taken = append(taken, box{at.x - s.size/2 - 2, at.y - s.size/2 - 2, s.size + 4, s.size + 4})
 		}
 	}
 	style, tried := textStyle{size: 10.5}, 0
@@ -187,7 +195,8 @@ func (c *chart) drawLabels(p *pen, f *frame) {
 			tried++
 			label = style.fit(label, f.area.w/3)
 			w, h, gap := style.width(label), 11.0, s.size/2+3
-			for _, offset := range []point{{gap, -h / 2}, {-gap - w, -h / 2}, {-w / 2, -gap - h}, {-w / 2, gap}} {
+			far := gap + 4
+			for _, offset := range []point{{gap, -h / 2}, {far, -h / 2}, {-far - w, -h / 2}, {-w / 2, -far - h}, {-w / 2, far}} {
 				b := box{at.x + offset.x, at.y + offset.y, w, h}
 				if f.area.contains(point{b.x, b.y}) && f.area.contains(point{b.right(), b.bottom()}) && !slices.ContainsFunc(taken, b.overlaps) {
 					p.text(point{b.x, b.centre().y}, label, style)

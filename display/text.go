@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image/color"
 	"math"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -55,10 +56,58 @@ func (s textStyle) face() typeface {
 
 func (s textStyle) leading() float64 { return math.Ceil(1.3 * cmp.Or(s.size, 12)) }
 
-func (s textStyle) width(text string) float64 {
-	face := s.face()
-	return float64(face.Width(printable(text)))
+func (s textStyle) width(text string) (w float64) {
+	for _, r := range s.runs(text) {
+		w += float64(r.face.Width(r.text))
+	}
+	return w
 }
+
+// textRun is text of one size, raised by so many pixels.
+type textRun struct {
+	text string
+	face typeface
+	rise float64
+}
+
+// runs splits text at its superscripts and subscripts, which are set as small
+// ordinary characters because fonts have only some of them.
+func (s textStyle) runs(text string) (runs []textRun) {
+	face := s.face()
+	var run strings.Builder
+	rise := 0.0
+	end := func() {
+		if r := (textRun{run.String(), face, rise * float64(face.Font.Size)}); r.text != "" {
+			if rise != 0 {
+				r.face.Font.Size *= 0.75
+			}
+			runs = append(runs, r)
+		}
+		run.Reset()
+	}
+	for _, r := range printable(text) {
+		next := 0.0
+		if i := slices.Index(scripts, r); i >= 0 {
+			if r, next = scriptBases[i], 0.38; i >= superscripts {
+				next = -0.18
+			}
+		}
+		if next != rise {
+			end()
+			rise = next
+		}
+		run.WriteRune(r)
+	}
+	end()
+	return runs
+}
+
+var (
+	scripts     = []rune("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿᵀ" + "₀₁₂₃₄₅₆₇₈₉₋₊ᵢⱼₖₙₜ")
+	scriptBases = []rune("0123456789−+nT" + "0123456789−+ijknt")
+)
+
+const superscripts = 14 // how many of scripts are raised
 
 // widest returns the width of the longest text.
 func (s textStyle) widest(texts []string) (w float64) {
@@ -108,15 +157,18 @@ func (s textStyle) wrap(text string, width float64, most int) []string {
 
 // text draws one line of text.
 func (p *pen) text(at point, text string, s textStyle) {
-	if text == "" {
-		return
-	}
-	face := s.face()
 	const capHeight = 0.72
-	along, below := -s.anchor*s.width(text), (1+s.down)/2*capHeight*float64(face.Font.Size)
+	along, below := -s.anchor*s.width(text), (1+s.down)/2*capHeight*cmp.Or(s.size, 12)
 	sin, cos := math.Sincos(s.angle)
-	at = point{at.x + along*cos + below*sin, at.y - along*sin + below*cos}
-	p.ops = append(p.ops, textOp{face, cmp.Or(s.color, ink), at, s.angle, s.anchor, printable(text)})
+	runs := s.runs(text)
+	if len(runs) > 1 {
+		s.anchor = 0
+	}
+	for _, r := range runs {
+		start := point{at.x + along*cos + (below-r.rise)*sin, at.y - along*sin + (below-r.rise)*cos}
+		p.ops = append(p.ops, textOp{r.face, cmp.Or(s.color, ink), start, s.angle, s.anchor, r.text})
+		along += float64(r.face.Width(r.text))
+	}
 }
 
 // lines draws lines of text, each below the one before.

@@ -52,7 +52,7 @@ const (
 	Sequential
 	// Diverging runs from blue through white at zero to red (ColorBrewer's RdBu).
 	Diverging
-	// Cyclic is for angles, from -π to π unless the axis has limits (twilight).
+	// Cyclic is for angles, from -π to π unless the axis has limits (after Crameri's romaO).
 	Cyclic
 )
 
@@ -67,7 +67,7 @@ func (p Palette) at(t float64) color.Color {
 	case Diverging:
 		stops = []uint32{0x053061, 0x2065ab, 0x4393c3, 0x90c4dd, 0xd1e5f0, 0xf7f6f6, 0xfddbc7, 0xf3a481, 0xd6604d, 0xb1182b, 0x67001f}
 	case Cyclic:
-		stops = []uint32{0xe2d9e2, 0xb3c6ce, 0x7ba1c2, 0x6276ba, 0x5e43a5, 0x4e186f, 0x2f1436, 0x581647, 0x8e2c50, 0xb25652, 0xc68a6d, 0xd4bcac, 0xe2d9e2}
+		stops = []uint32{0x733957, 0x823c3d, 0x94502e, 0xaa752f, 0xc3a34b, 0xd5ce81, 0xcbe1b3, 0xa4d8cb, 0x74bbcd, 0x5495c0, 0x516da6, 0x62497d, 0x733957}
 	}
 	t = float64(level(t)) / (levels - 1) * float64(len(stops)-1)
 	i := min(int(t), len(stops)-2)

@@ -25,6 +25,8 @@ func (s *scale) ticks(length float64, horizontal bool) []tick {
 	spacing := 34.0
 	if horizontal {
 		spacing = 46
+	} else if s.Zone != nil {
+		spacing = 60 // its labels take two lines
 	}
 	var ticks []tick
 	for most := max(length/spacing, 2.5); most >= 1; most /= 1.25 {

@@ -21,8 +21,11 @@ const (
 	// PublicURL is where a page gets the script if no such server has it.
 	PublicURL = "https://cdn.jsdelivr.net/npm/echarts@" + Version + "/dist/echarts.min.js"
 
+	// PageOption is true in the page configuration of such a server. Charts on
+	// its pages ask it for the script, and never [PublicURL].
+	PageOption = "tnkitECharts"
+
 	// FileEnv names the environment variable that holds the path of a local
-	// copy of the script. Where it is set, charts never ask for [PublicURL],
-	// and a saved page carries the script within it.
+	// copy of the script, which saved pages then carry within them.
 	FileEnv = "TNKIT_ECHARTS"
 )

@@ -1,0 +1,86 @@
+package display
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha512"
+	_ "embed"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/tnkit/tnkit/internal/echarts"
+)
+
+//go:embed interactive.js
+var interactiveJS string
+
+// explorable is content that ECharts can draw.
+type explorable interface {
+	// explore returns what interactive.js needs to draw the content, which lies
+	// at b in a figure of that size, or nil if it has to stay a picture.
+	explore(b box, w, h float64) any
+}
+
+// interactive writes the picture of a chart and a script that lays ECharts over
+// it. Wherever the script does not run or finds no ECharts, the picture stays.
+func (out *page) interactive(f Figure, body explorable) {
+	w, h := f.extent()
+	_, _, top, bottom := f.margins(w)
+	var encoded []byte
+	if !out.standalone || localECharts() != "" {
+		if chart := body.explore(box{0, 0, w, h}.inset(0, top, 0, bottom), w, h); chart != nil {
+			encoded, _ = json.Marshal(chart) // escapes <, > and &; without it the picture stays
+		}
+	}
+	const mostBytes = 500 << 10
+	if len(encoded) == 0 || len(encoded) > mostBytes {
+		out.picture(f)
+		return
+	}
+	source := map[string]string{"integrity": echarts.Integrity, "local": echarts.LocalPath, "public": echarts.PublicURL, "ours": echarts.PageOption}
+	where, _ := json.Marshal(source)
+	if out.standalone {
+		where = []byte("null")
+		if !out.hasECharts {
+			out.printf(`<script id="tnkit-echarts" type="text/plain">%s</script>`, localECharts())
+		}
+		out.hasECharts = true
+	}
+	class := fmt.Sprintf("tnkit-chart-%08x", crc32.ChecksumIEEE(encoded))
+	out.printf(`<div><div class="%s" style="display:inline-block;vertical-align:top;max-width:100%%">`, class)
+	out.picture(f)
+	out.printf("</div></div><script>(%s)(%q,%s,%s)</script>", compactJS(), class, where, encoded)
+}
+
+// compactJS is the script without its comments and indentation.
+var compactJS = sync.OnceValue(func() string {
+	var lines []string
+	for line := range strings.Lines(interactiveJS) {
+		if line = strings.TrimSpace(line); !strings.HasPrefix(line, "//") {
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(lines, "")
+})
+
+// localECharts returns this machine's copy of ECharts, gzipped and in base 64,
+// or "" if it has none that matches the checksum.
+var localECharts = sync.OnceValue(readECharts)
+
+func readECharts() string {
+	script, err := os.ReadFile(os.Getenv(echarts.FileEnv))
+	sum := sha512.Sum384(script)
+	if err != nil || "sha384-"+base64.StdEncoding.EncodeToString(sum[:]) != echarts.Integrity {
+		return ""
+	}
+	var packed bytes.Buffer
+	zip := gzip.NewWriter(&packed)
+	_, _ = zip.Write(script) // a buffer takes everything
+	_ = zip.Close()
+	return base64.StdEncoding.EncodeToString(packed.Bytes())
+}
