@@ -1,0 +1,229 @@
+package generators
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tnkit/tnkit/internal/limit"
+	"github.com/tnkit/tnkit/internal/rng"
+	"github.com/tnkit/tnkit/tnkit/geo"
+	"github.com/tnkit/tnkit/tnkit/hybrid"
+	"github.com/tnkit/tnkit/tnkit/temporal"
+)
+
+// PersistenceOptions configures [Persistence]. The defaults are those of the
+// NetSpectra simulator. A probability is a pointer because 0 is a valid one:
+// write new(0.3), or leave it nil for the default.
+type PersistenceOptions struct {
+	// Focal is the code or name of the COROP region that holds the farms; the
+	// default is CR15. It names nodes and has no effect on the links.
+	Focal string
+	// Farms is the number of farms (30), beside the 39 other regions.
+	Farms int
+	// Days is the number of snapshots (10).
+	Days int
+	// Persistence is the probability that a link survives a day (0.65).
+	Persistence *float64
+	// FarmBirth is the daily probability that an absent link between two farms
+	// appears (0.04).
+	FarmBirth *float64
+	// OtherBirth is the same for a link with a region at either end (0.015).
+	OtherBirth *float64
+	// Seed selects the random network.
+	Seed uint64
+
+	observed *observation // set by FitPersistence
+}
+
+// Persistence returns a hybrid network of farms and regions from the
+// persistence/birth model of T. Qin's post on hybrid COROP-farm networks.
+//
+// The network starts empty. Each day every link first survives or not, and then
+// every absent link, one just dropped included, may be born. There are no
+// self-loops. A new link weighs 1 + ⌊120 u²⌋ and a surviving link's weight is
+// multiplied by 0.85 + 0.3 u, with u uniform in [0, 1). NetSpectra caps that
+// factor at 1, so that its weights can only fall; here they keep their mean.
+//
+// The work is proportional to the number of links, not of pairs.
+func Persistence(opts PersistenceOptions) (*temporal.Network, error) {
+	return opts.Draw(rng.New(opts.Seed, 0))
+}
+
+// Probabilities returns the three probabilities, with the defaults filled in.
+func (o PersistenceOptions) Probabilities() (persistence, farmBirth, otherBirth float64) {
+	return *cmp.Or(o.Persistence, new(0.65)), *cmp.Or(o.FarmBirth, new(0.04)), *cmp.Or(o.OtherBirth, new(0.015))
+}
+
+// String describes the model by its probabilities.
+func (o PersistenceOptions) String() string {
+	persistence, farmBirth, otherBirth := o.Probabilities()
+	text := fmt.Sprintf("persistence %.4g, farm birth %.4g, other birth %.4g", persistence, farmBirth, otherBirth)
+	if o.observed != nil && len(o.observed.sides[1]) == 0 {
+		text = fmt.Sprintf("persistence %.4g, birth %.4g", persistence, farmBirth)
+	}
+	return text
+}
+
+// Draw is [Persistence] with r in place of the seed. The method value opts.Draw
+// is a model for a goodness-of-fit test.
+func (o PersistenceOptions) Draw(r *rand.Rand) (*temporal.Network, error) {
+	persistence, farmBirth, otherBirth := o.Probabilities()
+	for i, p := range []float64{persistence, farmBirth, otherBirth} {
+		if !(p >= 0 && p <= 1) {
+			return nil, fmt.Errorf("the %s probability must lie in [0, 1], not %g", []string{"persistence", "farm birth", "other birth"}[i], p)
+		}
+	}
+	stage, err := o.stage()
+	if err != nil {
+		return nil, err
+	}
+	birth := [4]float64{farmBirth, otherBirth, otherBirth, otherBirth}
+	days, daily := stage.spec.Snapshots, float64(len(stage.first))
+	for b, p := range birth {
+		pairs := float64(len(stage.sides[b>>1])) * float64(len(stage.sides[b&1]))
+		daily += pairs * min(1, p*min(float64(days), 1/(1-persistence)))
+	}
+	if err := limit.Memory(80*daily*float64(days), "the generated network", "use fewer farms or days, or lower probabilities"); err != nil {
+		return nil, err
+	}
+
+	var (
+		builder      temporal.Builder
+		today, spare []weightedLink
+		born         []uint64
+	)
+	for t := range days {
+		if t == 0 && o.observed != nil {
+			today = append(today, stage.first...)
+		} else {
+			survivors := spare[:0]
+			for _, l := range today {
+				if r.Float64() < persistence {
+					survivors = append(survivors, weightedLink{l.pair, l.weight * (0.85 + 0.3*r.Float64())})
+				}
+			}
+			born = stage.births(born[:0], r, birth)
+			today, spare = stage.join(today[:0], r, survivors, born), survivors
+		}
+		for _, l := range today {
+			builder.Add(t, int(l.pair>>32), int(uint32(l.pair)), l.weight)
+		}
+	}
+	net, err := builder.Build(stage.spec)
+	switch {
+	case err != nil:
+		return nil, err
+	case o.observed != nil:
+		return net.WithAttributesOf(o.observed.net)
+	}
+	return hybrid.Mark(net, stage.focal, len(stage.sides[0]))
+}
+
+// weightedLink has its source in the high half of pair and its target in the low.
+type weightedLink struct {
+	pair   uint64
+	weight float64
+}
+
+func pairOf(from, to int32) uint64 { return uint64(from)<<32 | uint64(to) }
+
+// persistenceStage is what the model plays on.
+type persistenceStage struct {
+	spec    temporal.Spec
+	focal   string
+	sides   [2][]int32 // the farms and the regions
+	side    []uint8    // which of the two each node is
+	first   []weightedLink
+	weights [4][]float64 // by block, the weights that a new link draws from
+}
+
+func (s *persistenceStage) divide(isFarm func(node int) bool) {
+	s.side = make([]uint8, len(s.spec.Labels))
+	for i := range s.side {
+		if !isFarm(i) {
+			s.side[i] = 1
+		}
+		s.sides[s.side[i]] = append(s.sides[s.side[i]], int32(i))
+	}
+}
+
+func (s *persistenceStage) block(pair uint64) uint8 {
+	return s.side[pair>>32]<<1 | s.side[uint32(pair)]
+}
+
+func (o PersistenceOptions) stage() (*persistenceStage, error) {
+	if o.observed != nil {
+		if o.Focal != "" || o.Farms != 0 || o.Days < 0 {
+			return nil, errors.New("a fitted model keeps the observed nodes; only its probabilities, seed and a positive number of days can be changed")
+		}
+		stage := o.observed.persistenceStage
+		stage.spec.Snapshots = cmp.Or(o.Days, stage.spec.Snapshots)
+		return &stage, nil
+	}
+	farms, days := cmp.Or(o.Farms, 30), cmp.Or(o.Days, 10)
+	if farms < 1 || farms > maxHoldings || days < 1 || days > temporal.MaxSnapshots {
+		return nil, fmt.Errorf("the model needs 1 to %d farms and 1 to %d days, not %d and %d", maxHoldings, temporal.MaxSnapshots, farms, days)
+	}
+	regions, focal := geo.COROP(), cmp.Or(o.Focal, "CR15")
+	at := slices.IndexFunc(regions, func(p geo.Place) bool {
+		return strings.EqualFold(p.Code, focal) || strings.EqualFold(p.Name, focal)
+	})
+	if at < 0 {
+		return nil, fmt.Errorf("the focal region must be a COROP code from CR01 to CR40, or its name, not %q", focal)
+	}
+	stage := &persistenceStage{focal: regions[at].Code, spec: temporal.Spec{
+		Labels: make([]string, farms, farms+len(regions)), Snapshots: days, Axis: temporal.Axis{Start: 1, Unit: temporal.Day},
+	}}
+	for i := range farms {
+		stage.spec.Labels[i] = "F" + strconv.Itoa(i+1)
+	}
+	for _, region := range slices.Delete(regions, at, at+1) {
+		stage.spec.Labels = append(stage.spec.Labels, region.Code)
+	}
+	stage.divide(func(node int) bool { return node < farms })
+	return stage, nil
+}
+
+// births appends, in order, the pairs whose birth is drawn today. It jumps from
+// one to the next by a geometric number of pairs.
+func (s *persistenceStage) births(born []uint64, r *rand.Rand, birth [4]float64) []uint64 {
+	for b, p := range birth {
+		sources, targets := s.sides[b>>1], s.sides[b&1]
+		pairs, rate := float64(len(sources))*float64(len(targets)), -math.Log1p(-p)
+		for k := -1.0; p > 0; {
+			if k += 1 + math.Floor(r.ExpFloat64()/rate); k >= pairs {
+				break
+			}
+			if from, to := sources[int(k)/len(targets)], targets[int(k)%len(targets)]; from < to || from > to && !s.spec.Undirected {
+				born = append(born, pairOf(from, to))
+			}
+		}
+	}
+	slices.Sort(born)
+	return born
+}
+
+// join merges the survivors with those of the born that were absent.
+func (s *persistenceStage) join(dst []weightedLink, r *rand.Rand, survivors []weightedLink, born []uint64) []weightedLink {
+	for _, pair := range born {
+		for len(survivors) > 0 && survivors[0].pair < pair {
+			dst, survivors = append(dst, survivors[0]), survivors[1:]
+		}
+		if len(survivors) > 0 && survivors[0].pair == pair {
+			continue
+		}
+		u := r.Float64()
+		weight := shipmentSize(u)
+		if seen := s.weights[s.block(pair)]; seen != nil {
+			weight = seen[int(u*float64(len(seen)))]
+		}
+		dst = append(dst, weightedLink{pair, weight})
+	}
+	return append(dst, survivors...)
+}

@@ -1,0 +1,136 @@
+package tnkit
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tnkit/tnkit/tnkit/geo"
+	"github.com/tnkit/tnkit/tnkit/hybrid"
+	"github.com/tnkit/tnkit/tnkit/magnetic"
+	"github.com/tnkit/tnkit/tnkit/turnover"
+	"github.com/tnkit/tnkit/tnkit/walk"
+)
+
+type (
+	// ContractOptions configures [Contract].
+	ContractOptions = hybrid.Options
+	// TurnoverOptions configures [Turnover].
+	TurnoverOptions = turnover.Options
+	// WalkOptions configures [Walk].
+	WalkOptions = walk.Options
+	// MagneticOptions configures [Magnetic].
+	MagneticOptions = magnetic.Options
+)
+
+// HybridNetwork is a network of farms and regions. It is a [Source].
+type HybridNetwork struct{ *hybrid.Network }
+
+// TurnoverResult holds the turnover of links (TEA) and of nodes (TNA).
+type TurnoverResult struct{ *turnover.Result }
+
+// WalkResult holds a random walk's distribution and π-mass in each snapshot.
+type WalkResult struct{ *walk.Result }
+
+// MagneticResult holds the magnetic Laplacian's spectrum in each snapshot.
+type MagneticResult struct{ *magnetic.Result }
+
+// Contract keeps the holdings of one region and makes one node of each other
+// region; see [hybrid.Contract]. Where regions have COROP codes, the focal one
+// may also be given by name.
+func Contract(net Source, opts ContractOptions) (*HybridNetwork, error) {
+	regions, _ := net.Temporal().Attribute(hybrid.RegionAttribute) // Contract reports their absence
+	for _, place := range geo.COROP() {
+		if strings.EqualFold(place.Name, opts.Focal) && slices.Contains(regions, place.Code) {
+			opts.Focal = place.Code
+		}
+	}
+	return compute("Contraction", func(ctx context.Context) (*HybridNetwork, error) {
+		contracted, err := hybrid.Contract(ctx, net.Temporal(), opts)
+		if err != nil {
+			return nil, err
+		}
+		return &HybridNetwork{contracted}, nil
+	})
+}
+
+// Turnover counts the links and nodes that persist, are new, return and leave in
+// each snapshot; see package [turnover].
+func Turnover(net Source, opts TurnoverOptions) (*TurnoverResult, error) {
+	return compute("Turnover", func(ctx context.Context) (*TurnoverResult, error) {
+		result, err := turnover.Fit(ctx, net.Temporal(), opts)
+		if err != nil {
+			return nil, err
+		}
+		return &TurnoverResult{result}, nil
+	})
+}
+
+// Walk finds where a random walk on each snapshot spends its time, and its mass
+// on farms and regions; see package [walk].
+func Walk(net Source, opts WalkOptions) (*WalkResult, error) {
+	return compute("The random walk", func(ctx context.Context) (*WalkResult, error) {
+		result, err := walk.Fit(ctx, net.Temporal(), opts)
+		if err != nil {
+			return nil, err
+		}
+		return &WalkResult{result}, nil
+	})
+}
+
+// Magnetic finds the smallest eigenvalues of each snapshot's magnetic Laplacian;
+// see package [magnetic].
+func Magnetic(net Source, opts MagneticOptions) (*MagneticResult, error) {
+	return compute("The magnetic spectrum", func(ctx context.Context) (*MagneticResult, error) {
+		result, err := magnetic.Fit(ctx, net.Temporal(), opts)
+		if err != nil {
+			return nil, err
+		}
+		return &MagneticResult{result}, nil
+	})
+}
+
+// HybridOptions configures [Hybrid].
+type HybridOptions struct {
+	// Focal is the region whose holdings stay separate nodes. Leave it out for a
+	// network that is hybrid already, or that has no regions.
+	Focal string
+	// Turnover, Walk and Magnetic configure the three families of statistics.
+	Turnover TurnoverOptions
+	Walk     WalkOptions
+	Magnetic MagneticOptions
+}
+
+// HybridResult holds a hybrid network and its three families of statistics.
+type HybridResult struct {
+	// Network is nil when the nodes have no regions. The statistics are then those
+	// of the network as it was given, and the mass on farms is undefined.
+	Network  *HybridNetwork
+	Turnover *TurnoverResult
+	Walk     *WalkResult
+	Magnetic *MagneticResult
+}
+
+// Hybrid does [Contract], [Turnover], [Walk] and [Magnetic] in one call.
+func Hybrid(net Source, opts HybridOptions) (*HybridResult, error) {
+	var (
+		r   HybridResult
+		err error
+	)
+	if opts.Focal != "" || hybrid.HasRegions(net.Temporal()) {
+		if r.Network, err = Contract(net, ContractOptions{Focal: opts.Focal}); err != nil {
+			return nil, err
+		}
+		net = r.Network
+	}
+	if r.Turnover, err = Turnover(net, opts.Turnover); err != nil {
+		return nil, err
+	}
+	if r.Walk, err = Walk(net, opts.Walk); err != nil {
+		return nil, err
+	}
+	if r.Magnetic, err = Magnetic(net, opts.Magnetic); err != nil {
+		return nil, err
+	}
+	return &r, nil
+}

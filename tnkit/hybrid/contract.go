@@ -1,0 +1,154 @@
+package hybrid
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tnkit/tnkit/internal/snap"
+	"github.com/tnkit/tnkit/tnkit/temporal"
+)
+
+// Options configures [Contract].
+type Options struct {
+	// Focal is the code of the region whose holdings stay separate nodes. It may
+	// be left out when the network is hybrid already.
+	Focal string
+	// Unknown is the region given to holdings that have none. By default such a
+	// holding is an error.
+	Unknown string
+}
+
+// Contract returns the hybrid network of net around the focal region:
+//
+//	W(a, b) = Σ w(u, v) over all links with φ(u) = a and φ(v) = b,
+//
+// where φ(u) is u for a holding in the focal region and u's region otherwise.
+// The regions are read from the node attribute "region"; letter case and
+// surrounding spaces do not matter. A farm that has the name of a region is
+// renamed "NAME (farm)". Time and memory are linear in the size of net.
+func Contract(ctx context.Context, net *temporal.Network, opts Options) (*Network, error) {
+	regions, err := regionsOf(net, opts.Unknown)
+	if err != nil {
+		return nil, err
+	}
+	if farm := slices.Index(Farms(net), true); farm >= 0 {
+		if opts.Focal != "" && fold(opts.Focal) != fold(regions[farm]) {
+			return nil, fmt.Errorf("the network is already contracted around %q; contract the original around %q", regions[farm], opts.Focal)
+		}
+		opts.Focal = regions[farm]
+	}
+	codes := slices.Compact(slices.Sorted(slices.Values(regions)))
+	at := slices.IndexFunc(codes, func(code string) bool { return fold(code) == fold(opts.Focal) })
+	switch {
+	case opts.Focal == "":
+		return nil, fmt.Errorf("name the focal region; the regions are %s", some(codes, 50))
+	case at < 0:
+		return nil, fmt.Errorf("no holding lies in the focal region %q; the regions are %s", opts.Focal, some(codes, 50))
+	}
+	focal := codes[at]
+	outer := slices.Delete(codes, at, at+1)
+
+	spec := net.Spec()
+	node := make([]int, net.Nodes())
+	var farms []string
+	for i, region := range regions {
+		if region == focal {
+			node[i], farms = len(farms), append(farms, spec.Labels[i])
+		}
+	}
+	for i, region := range regions {
+		if k, found := slices.BinarySearch(outer, region); found {
+			node[i] = len(farms) + k
+		}
+	}
+	spec.Labels = append(distinct(farms, outer), outer...)
+
+	var (
+		b   temporal.Builder
+		buf snap.Buffer
+	)
+	links := net.Links()
+	for t := range net.Len() {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		index, weight := net.Storage().Row(t, &buf)
+		for k, j := range index {
+			b.Add(t, node[links[j].From], node[links[j].To], weight[k])
+		}
+	}
+	contracted, err := b.Build(spec)
+	if err == nil {
+		contracted, err = Mark(contracted, focal, len(farms))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return describe(contracted, focal)
+}
+
+func fold(code string) string { return strings.ToUpper(strings.TrimSpace(code)) }
+
+// regionsOf returns each node's region, in one spelling per region.
+func regionsOf(net *temporal.Network, unknown string) ([]string, error) {
+	regions, err := net.Attribute(RegionAttribute)
+	if err != nil {
+		return nil, errors.New("the nodes have no regions; load the shipments with their region columns or with a table of holdings")
+	}
+	var missing []string
+	folded := map[string]string{}
+	for i, region := range regions {
+		if region = strings.TrimSpace(region); region == "" {
+			region = strings.TrimSpace(unknown)
+		}
+		if region == "" {
+			missing = append(missing, net.Label(i))
+		}
+		if _, seen := folded[region]; !seen {
+			folded[region] = fold(region)
+		}
+		regions[i] = region
+	}
+	if missing != nil {
+		return nil, fmt.Errorf("no region is known for %d of %d holdings: %s; add theirs, or name a region for unknown holdings",
+			len(missing), len(regions), some(missing, 5))
+	}
+	spelling := map[string]string{}
+	for _, region := range slices.Backward(slices.Sorted(maps.Keys(folded))) {
+		spelling[folded[region]] = region
+	}
+	for i, region := range regions {
+		regions[i] = spelling[folded[region]]
+	}
+	return regions, nil
+}
+
+// distinct renames the farms that have the name of one of the sorted regions.
+func distinct(farms, regions []string) []string {
+	taken := map[string]bool{}
+	for _, name := range slices.Concat(farms, regions) {
+		taken[name] = true
+	}
+	for i, name := range farms {
+		if _, clash := slices.BinarySearch(regions, name); clash {
+			for taken[name] {
+				name += " (farm)"
+			}
+			farms[i], taken[name] = name, true
+		}
+	}
+	return farms
+}
+
+// some quotes the first names of a list and counts the others.
+func some(names []string, most int) string {
+	text := strings.Trim(fmt.Sprintf("%q", names[:min(most, len(names))]), "[]")
+	if len(names) > most {
+		text += fmt.Sprintf(" and %d more", len(names)-most)
+	}
+	return text
+}

@@ -1,0 +1,115 @@
+package turnover
+
+import (
+	"context"
+	"math"
+
+	"github.com/tnkit/tnkit/internal/snap"
+	"github.com/tnkit/tnkit/tnkit/temporal"
+)
+
+// Options configures [Fit].
+type Options struct {
+	// SelfLoops counts a link from a node to itself, and makes that node active.
+	SelfLoops bool
+}
+
+// Result holds the turnover of a network.
+type Result struct {
+	// Axis is the network's time axis.
+	Axis temporal.Axis
+	// Edges is the TEA and Nodes the TNA.
+	Edges, Nodes Series
+}
+
+// Series holds one count per snapshot, with Total = Persist + New + Reactivated.
+// In the first snapshot everything is new.
+type Series struct {
+	Total, Persist, New, Reactivated, Churn []int
+	// Novelty and Persistence are the means of New/Total and Persist/Total over
+	// the snapshots that are not empty, the first included.
+	Novelty, Persistence float64
+}
+
+// DailyNovelty returns New/Total for each snapshot, and NaN for an empty one.
+func (s Series) DailyNovelty() []float64 { return s.share(s.New) }
+
+// DailyPersistence returns Persist/Total for each snapshot, and NaN for an empty one.
+func (s Series) DailyPersistence() []float64 { return s.share(s.Persist) }
+
+func (s Series) share(part []int) []float64 {
+	shares := make([]float64, len(part))
+	for t, count := range part {
+		shares[t] = float64(count) / float64(s.Total[t])
+	}
+	return shares
+}
+
+// Fit counts the turnover of every snapshot, in one pass over the links.
+func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, error) {
+	links := net.Links()
+	edges, nodes := newCounter(len(links), net.Len()), newCounter(net.Nodes(), net.Len())
+	var buf snap.Buffer
+	for t := range net.Len() {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		index, _ := net.Storage().Row(t, &buf)
+		for _, j := range index {
+			if link := links[j]; link.From != link.To || opts.SelfLoops {
+				edges.see(j, t)
+				nodes.see(link.From, t)
+				nodes.see(link.To, t)
+			}
+		}
+	}
+	return &Result{Axis: net.Axis(), Edges: edges.finish(), Nodes: nodes.finish()}, nil
+}
+
+type counter struct {
+	Series
+	after []int32 // one past the last snapshot that held each item, or 0
+}
+
+func newCounter(items, snapshots int) *counter {
+	counts := func() []int { return make([]int, snapshots) }
+	return &counter{
+		Series{Total: counts(), Persist: counts(), New: counts(), Reactivated: counts(), Churn: counts()},
+		make([]int32, items),
+	}
+}
+
+func (c *counter) see(item int32, t int) {
+	switch int(c.after[item]) {
+	case t + 1:
+		return
+	case 0:
+		c.New[t]++
+	case t:
+		c.Persist[t]++
+	default:
+		c.Reactivated[t]++
+	}
+	c.after[item] = int32(t + 1)
+}
+
+func (c *counter) finish() Series {
+	for t := range c.Total {
+		c.Total[t] = c.Persist[t] + c.New[t] + c.Reactivated[t]
+		if t > 0 {
+			c.Churn[t] = c.Total[t-1] - c.Persist[t]
+		}
+	}
+	c.Novelty, c.Persistence = meanDefined(c.DailyNovelty()), meanDefined(c.DailyPersistence())
+	return c.Series
+}
+
+func meanDefined(values []float64) float64 {
+	var sum, count float64
+	for _, v := range values {
+		if !math.IsNaN(v) {
+			sum, count = sum+v, count+1
+		}
+	}
+	return sum / count
+}

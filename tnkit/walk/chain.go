@@ -1,0 +1,221 @@
+package walk
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+const (
+	// tolerance is the total error at which an iteration stops.
+	tolerance = 1e-12
+	// quickSweeps settle any chain that mixes well.
+	quickSweeps = 300
+	// A chain that mixes slowly is solved directly if it has at most directStates
+	// states. A larger one is iterated until patience moves have been followed.
+	directStates = 4000
+	patience     = 5e9
+	// Below this probability a move can carry the only traffic between two parts
+	// of a chain without an iteration noticing it.
+	faint = 1e-7
+)
+
+// move is a transition between two states. A state's moves are taken in
+// proportion to their weights.
+type move struct {
+	from, to int32
+	weight   float64
+}
+
+// chain lists the moves into state i at positions start[i] to start[i+1].
+type chain struct {
+	start, from []int32
+	weight      []float64
+}
+
+func (c *chain) index(moves []move, n int) {
+	c.start = append(c.start[:0], make([]int32, n+2)...)
+	for _, m := range moves {
+		if m.from != m.to {
+			c.start[m.to+2]++
+		}
+	}
+	for i := range n {
+		c.start[i+2] += c.start[i+1]
+	}
+	count := int(c.start[n+1])
+	c.from, c.weight = slices.Grow(c.from[:0], count)[:count], slices.Grow(c.weight[:0], count)[:count]
+	for _, m := range moves {
+		if m.from != m.to {
+			k := c.start[m.to+1]
+			c.from[k], c.weight[k] = m.from, m.weight
+			c.start[m.to+1]++
+		}
+	}
+	c.start = c.start[:n+1]
+}
+
+// stationary returns the stationary distribution of a chain in which every state
+// leads to the last one, or nil if it cannot be found in reasonable time.
+//
+// It solves for the flow through each state of the chain without its self-loops,
+// and then multiplies by the time that a visit lasts. weakest is the lowest
+// probability among the moves that hold the chain together.
+func (c *chain) stationary(ctx context.Context, moves []move, n int, weakest float64) []float64 {
+	c.index(moves, n)
+	exit := make([]float64, n)
+	for k, i := range c.from {
+		exit[i] += c.weight[k]
+	}
+	flow := slices.Clone(exit) // exact already if the network is undirected
+	for k, i := range c.from {
+		if c.weight[k] > 0 {
+			c.weight[k] /= exit[i]
+		}
+	}
+	switch {
+	case exit[n-1] == 0:
+		clear(flow)
+		flow[n-1] = 1
+		return flow
+	case n > directStates:
+		if !c.iterate(ctx, flow, quickSweeps+int(patience/float64(len(moves)))) {
+			return nil
+		}
+	case weakest < faint || !c.iterate(ctx, flow, quickSweeps):
+		c.eliminate(ctx, flow)
+	}
+	for i, total := range strengths(moves, n) {
+		flow[i] *= total / exit[i]
+	}
+	if total := sum(flow); total > 0 && !math.IsInf(total, 0) {
+		normalise(flow, total)
+		return flow
+	}
+	return nil
+}
+
+// iterate improves x by Gauss-Seidel sweeps and reports whether it settled.
+func (c *chain) iterate(ctx context.Context, x []float64, sweeps int) bool {
+	normalise(x, sum(x))
+	var progress convergence
+	start, from, weight := c.start[1:len(x)+1], c.from, c.weight[:len(c.from)]
+	for sweep := range sweeps {
+		keep := 0.0
+		if sweep >= quickSweeps/4 { // a lazy sweep cannot cycle
+			if keep = 0.2; ctx.Err() != nil {
+				return false
+			}
+		}
+		var change, total float64
+		k := 0
+		for i, end := range start {
+			inflow := 0.0
+			for ; k < int(end); k++ {
+				inflow += weight[k] * x[from[k]]
+			}
+			inflow += keep * (x[i] - inflow)
+			change += math.Abs(inflow - x[i])
+			total += inflow
+			x[i] = inflow
+		}
+		if progress.settled(change / total) {
+			return true
+		}
+	}
+	return false
+}
+
+// convergence judges an iteration by its changes. If they shrink by a factor r,
+// the remaining error is about change/(1 − r).
+type convergence struct{ last float64 }
+
+func (c *convergence) settled(change float64) bool {
+	rate := change / c.last
+	c.last = change
+	return change < 1e-15 || change < tolerance*(1-rate)
+}
+
+// eliminate writes the stationary distribution, up to a factor, to x. It is the
+// method of Grassmann, Taksar and Heyman, which never subtracts and so stays
+// accurate however weakly the parts of the chain are coupled.
+func (c *chain) eliminate(ctx context.Context, x []float64) {
+	n := len(x)
+	// States with few moves go first, which keeps the matrix sparse for longer.
+	order, place := make([]int, n), make([]int, n)
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order[:n-1], func(i, j int) int { return int(c.start[i+1] - c.start[i] - c.start[j+1] + c.start[j]) })
+	for k, i := range order {
+		place[i] = k
+	}
+	p := make([]float64, n*n)
+	for i := range n {
+		for k := c.start[i]; k < c.start[i+1]; k++ {
+			p[place[c.from[k]]*n+place[i]] += c.weight[k]
+		}
+	}
+	for k := 0; k < n-1 && ctx.Err() == nil; k++ {
+		row := p[k*n+k+1 : (k+1)*n]
+		exit := sum(row)
+		for i := k + 1; i < n; i++ {
+			if p[i*n+k] != 0 {
+				p[i*n+k] /= exit
+				floats.AddScaled(p[i*n+k+1:(i+1)*n], p[i*n+k], row)
+			}
+		}
+	}
+	flow := make([]float64, n)
+	flow[n-1] = 1
+	for i := n - 1; i >= 0; i-- {
+		if flow[i] > 1e100 { // flows may span more than the range of a float
+			normalise(flow, flow[i])
+		}
+		floats.AddScaled(flow[:i], flow[i], p[i*n:i*n+i])
+	}
+	for k, i := range order {
+		x[i] = flow[k]
+	}
+}
+
+// quasiStationary returns the dominant left eigenvector of a leaking chain, or
+// nil if it cannot be found in reasonable time. staying and leaving hold each
+// state's total weight inside and outside the chain.
+func quasiStationary(ctx context.Context, moves []move, staying, leaving []float64) []float64 {
+	for k, m := range moves {
+		moves[k].weight /= staying[m.from] + leaving[m.from]
+	}
+	x, next := slices.Repeat([]float64{1 / float64(len(staying))}, len(staying)), make([]float64, len(staying))
+	var progress convergence
+	for sweep := 0; sweep < min(1e6, patience/len(moves)) && ctx.Err() == nil; sweep++ {
+		clear(next)
+		for _, m := range moves {
+			next[m.to] += m.weight * x[m.from]
+		}
+		floats.AddScaled(next, sum(next)/2, x) // waiting, in proportion to the survivors, breaks cycles
+		normalise(next, sum(next))
+		x, next = next, x
+		if progress.settled(floats.Distance(x, next, 1)) {
+			return x
+		}
+	}
+	return nil
+}
+
+// sum adds in a fixed order, so its rounding does not depend on where x lies in
+// memory.
+func sum(x []float64) (total float64) {
+	for _, v := range x {
+		total += v
+	}
+	return total
+}
+
+func normalise(x []float64, total float64) {
+	for i := range x {
+		x[i] /= total
+	}
+}

@@ -1,0 +1,183 @@
+package walk
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/tnkit/tnkit/internal/scc"
+	"github.com/tnkit/tnkit/internal/snap"
+	"github.com/tnkit/tnkit/tnkit/temporal"
+)
+
+// walker holds one snapshot, renumbered to its active nodes, and reuses its
+// memory for the next.
+type walker struct {
+	nodes []int32 // the network's number of each active node
+	moves []move
+	local []int32 // one more than each node's place in nodes, or 0
+	buf   snap.Buffer
+	chain chain
+}
+
+func (w *walker) load(net *temporal.Network, t int, opts Options) error {
+	if w.local == nil {
+		w.local = make([]int32, net.Nodes())
+	}
+	for _, i := range w.nodes {
+		w.local[i] = 0
+	}
+	w.nodes, w.moves = w.nodes[:0], w.moves[:0]
+	links := net.Links()
+	index, weights := net.Storage().Row(t, &w.buf)
+	largest := 0.0
+	for k, j := range index {
+		link, weight := links[j], weights[k]
+		switch {
+		case link.From == link.To && !opts.SelfLoops:
+			continue
+		case opts.Unweighted:
+			weight = 1
+		case weight < 0:
+			return fmt.Errorf("the link from %q to %q at time %s has weight %g; a walk needs weights of 0 or more, or the unweighted option",
+				net.Label(int(link.From)), net.Label(int(link.To)), net.Axis().Label(t), weight)
+		case weight == 0:
+			continue
+		}
+		from, to := w.activate(link.From), w.activate(link.To)
+		w.moves, largest = append(w.moves, move{from, to, weight}), max(largest, weight)
+		if !net.Directed() && from != to {
+			w.moves = append(w.moves, move{to, from, weight})
+		}
+	}
+	if largest > 1e290 { // sums of weights must not overflow
+		for k := range w.moves {
+			w.moves[k].weight /= 1 << 64
+		}
+	}
+	return nil
+}
+
+func (w *walker) activate(node int32) int32 {
+	if w.local[node] == 0 {
+		w.nodes = append(w.nodes, node)
+		w.local[node] = int32(len(w.nodes))
+	}
+	return w.local[node] - 1
+}
+
+// strengths returns the total weight of the moves from each of n states.
+func strengths(moves []move, n int) []float64 {
+	out := make([]float64, n)
+	for _, m := range moves {
+		out[m.from] += m.weight
+	}
+	return out
+}
+
+// teleport solves the walk with restarts. Restarts pass through one extra state,
+// which keeps the chain sparse. Nodes without links need no state: each gets the
+// restarts that land on it and nothing else.
+func (w *walker) teleport(ctx context.Context, beta float64, restart []float64) distribution {
+	n := len(w.nodes)
+	hub, out := int32(n), strengths(w.moves, n)
+	for k, m := range w.moves {
+		w.moves[k].weight = (1 - beta) * (m.weight / out[m.from])
+	}
+	idle := 1.0
+	for i, node := range w.nodes {
+		leave := beta
+		if out[i] == 0 {
+			leave = 1
+		}
+		w.moves = append(w.moves, move{int32(i), hub, leave}, move{hub, int32(i), restart[node]})
+		idle -= restart[node]
+	}
+	idle = max(idle, 0)
+	w.moves = append(w.moves, move{hub, hub, idle})
+	pi := w.chain.stationary(ctx, w.moves, n+1, beta)
+	if pi == nil {
+		return distribution{unsettled: true}
+	}
+	normalise(pi, sum(pi[:n])+idle*pi[n])
+	return distribution{nodes: slices.Clone(w.nodes), mass: pi[:n], rest: pi[n]}
+}
+
+// component solves one of the walks that stay inside a strong component.
+func (w *walker) component(ctx context.Context, kind Kind) distribution {
+	var d distribution
+	component, chosen := w.largest(kind == Closed, &d.tied)
+	if chosen < 0 {
+		return d
+	}
+	state := make([]int32, len(w.nodes))
+	for i, node := range w.nodes {
+		if component[i] == chosen {
+			state[i], d.nodes = int32(len(d.nodes)), append(d.nodes, node)
+		}
+	}
+	n := len(d.nodes)
+	inside, leaving := w.moves[:0], make([]float64, n)
+	for _, m := range w.moves {
+		switch {
+		case component[m.from] != chosen:
+		case component[m.to] == chosen:
+			inside = append(inside, move{state[m.from], state[m.to], m.weight})
+		default:
+			leaving[state[m.from]] += m.weight
+		}
+	}
+	staying := strengths(inside, n)
+	if kind == QuasiStationary && sum(leaving) > 0 {
+		d.mass = quasiStationary(ctx, inside, staying, leaving)
+	} else {
+		weakest := 1.0
+		for _, m := range inside {
+			weakest = min(weakest, m.weight/staying[m.from])
+		}
+		d.mass = w.chain.stationary(ctx, inside, n, weakest)
+	}
+	d.unsettled = d.mass == nil
+	for i, p := range d.mass {
+		d.leak += p * leaving[i] / (staying[i] + leaving[i])
+	}
+	return d
+}
+
+// largest labels the strong components and picks the largest, among the closed
+// ones if asked. It picks -1 when none has two nodes.
+func (w *walker) largest(closed bool, tied *bool) (component []int32, chosen int32) {
+	w.chain.index(w.moves, len(w.nodes))
+	component, count := scc.Find(w.chain.start, w.chain.from) // reversing the links keeps the components
+	type summary struct {
+		size, first int32
+		weight      float64
+		open        bool
+	}
+	all := make([]summary, count)
+	for i, node := range w.nodes {
+		s := &all[component[i]]
+		if s.size++; s.size == 1 || node < s.first {
+			s.first = node
+		}
+	}
+	for _, m := range w.moves {
+		if s := &all[component[m.from]]; component[m.from] == component[m.to] {
+			s.weight += m.weight
+		} else {
+			s.open = true
+		}
+	}
+	var best summary
+	chosen = -1
+	for c, s := range all {
+		if s.size < max(2, best.size) || closed && s.open {
+			continue
+		}
+		*tied = s.size == best.size
+		if !*tied || s.weight > best.weight || s.weight == best.weight && s.first < best.first {
+			best, chosen = s, int32(c)
+		}
+	}
+	return component, chosen
+}
