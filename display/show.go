@@ -2,6 +2,7 @@ package display
 
 import (
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -67,9 +68,8 @@ func (f Figure) print() {
 	}
 	file, err := os.CreateTemp("", "tnkit-*.html")
 	if err == nil {
-		if err = file.Close(); err == nil {
-			err = f.Save(file.Name())
-		}
+		_, err = file.WriteString(f.document()) // Save would link every format into every cell
+		err = errors.Join(err, file.Close())
 	}
 	if err != nil {
 		fmt.Fprintln(stderr, "tnkit: this is not a notebook, and the figure could not be saved instead:", err)
