@@ -2,6 +2,7 @@ package temporal
 
 import (
 	"math"
+	"sort"
 	"strconv"
 	"time"
 )
@@ -130,4 +131,15 @@ func (a Axis) Shift(t int) Axis {
 		a.Start = a.Value(t)
 	}
 	return a
+}
+
+// Index returns the snapshot of a dated axis that holds the date: −1 if that
+// is before the first, and a number past the network's end if it is later.
+func (a Axis) Index(date time.Time) int {
+	after := func(t int) bool { return a.Date(t).After(date) }
+	end := 1
+	for end <= MaxSnapshots && !after(end) {
+		end *= 2
+	}
+	return sort.Search(end, after) - 1
 }

@@ -1,32 +1,55 @@
 package temporal
 
 import (
+	"errors"
 	"fmt"
-
-	"github.com/tnkit/tnkit/internal/snap"
+	"slices"
 )
 
 // Builder collects weighted links, in any order, and makes a network of them.
 // Its zero value is ready to use.
 type Builder struct {
-	entries []entry
+	batches []batch
+	open    batch // the batch that Add is filling
 	err     error
 }
 
-type entry struct {
-	link   Link
-	t      int32
-	weight float64
+// batch holds links column by column. A nil weight means 1 throughout.
+type batch struct {
+	t, from, to []int32
+	weight      []float64
 }
 
 // Add records a link between two node numbers in snapshot t. The weights of
-// repeated links add up.
+// repeated links add up, to a sum that does not depend on their order.
 func (b *Builder) Add(t, from, to int, weight float64) {
 	if uint(t) >= MaxSnapshots || uint(from) >= MaxNodes || uint(to) >= MaxNodes {
 		b.err = outside(t, from, to)
 		return
 	}
-	b.entries = append(b.entries, entry{Link{int32(from), int32(to)}, int32(t), weight})
+	o := &b.open
+	if len(o.t) == cap(o.t) {
+		size := min(max(64, 2*cap(o.t)), 1<<16)
+		b.batches = append(b.batches, *o)
+		*o = batch{t: make([]int32, 0, size), from: make([]int32, 0, size), to: make([]int32, 0, size)}
+	}
+	if weight != 1 && o.weight == nil {
+		o.weight = slices.Repeat([]float64{1}, cap(o.t))[:len(o.t)]
+	}
+	o.t, o.from, o.to = append(o.t, int32(t)), append(o.from, int32(from)), append(o.to, int32(to))
+	if o.weight != nil {
+		o.weight = append(o.weight, weight)
+	}
+}
+
+// AddAll records the links from[i] → to[i] in snapshots t[i]. A nil weight
+// means 1 throughout. The builder takes over the slices and may change them.
+func (b *Builder) AddAll(t, from, to []int32, weight []float64) {
+	if len(from) != len(t) || len(to) != len(t) || weight != nil && len(weight) != len(t) {
+		b.err = errors.New("the snapshots, sources, targets and weights of links differ in number")
+		return
+	}
+	b.batches = append(b.batches, batch{t, from, to, weight})
 }
 
 func outside(t, from, to int) error {
@@ -36,7 +59,7 @@ func outside(t, from, to int) error {
 // Build returns the network and empties the builder. Its time is linear in the
 // numbers of links, nodes and snapshots.
 func (b *Builder) Build(spec Spec) (*Network, error) {
-	entries, err := b.entries, b.err
+	batches, err := append(b.batches, b.open), b.err
 	*b = Builder{}
 	if err == nil {
 		err = spec.check()
@@ -44,59 +67,9 @@ func (b *Builder) Build(spec Spec) (*Network, error) {
 	if err != nil {
 		return nil, err
 	}
-	n := len(spec.Labels)
-	for i := range entries {
-		e := &entries[i]
-		if int(e.t) >= spec.Snapshots || int(max(e.link.From, e.link.To)) >= n {
-			return nil, outside(int(e.t), int(e.link.From), int(e.link.To))
-		}
-		if spec.Undirected && e.link.From > e.link.To {
-			e.link = Link{e.link.To, e.link.From}
-		}
+	sorted, err := partition(spec, batches)
+	if err != nil {
+		return nil, err
 	}
-	scratch := make([]entry, len(entries))
-	countingSort(scratch, entries, n, func(e *entry) int32 { return e.link.To })
-	countingSort(entries, scratch, n, func(e *entry) int32 { return e.link.From })
-
-	// Number the links; from here on, link.From holds that number.
-	var links []Link
-	for i := range entries {
-		if len(links) == 0 || links[len(links)-1] != entries[i].link {
-			links = append(links, entries[i].link)
-		}
-		entries[i].link = Link{From: int32(len(links) - 1)}
-	}
-	countingSort(scratch, entries, spec.Snapshots, func(e *entry) int32 { return e.t })
-
-	s := &snap.Sparse{Links: len(links), Start: make([]int, spec.Snapshots+1)}
-	for i, e := range scratch {
-		if i == 0 || scratch[i-1].t != e.t || scratch[i-1].link != e.link {
-			s.Index, s.Weight = append(s.Index, e.link.From), append(s.Weight, 0)
-			s.Start[e.t+1]++
-		}
-		sum := &s.Weight[len(s.Weight)-1]
-		if *sum += e.weight; !finite(*sum) {
-			return nil, spec.weightError(int(e.t), links[e.link.From], *sum)
-		}
-	}
-	for t := range spec.Snapshots {
-		s.Start[t+1] += s.Start[t]
-	}
-	return spec.network(links, snap.Compact(s)), nil
-}
-
-// countingSort writes src to dst in the stable order of a key below buckets.
-func countingSort(dst, src []entry, buckets int, key func(*entry) int32) {
-	next := make([]int, buckets+1)
-	for i := range src {
-		next[key(&src[i])+1]++
-	}
-	for k := range buckets {
-		next[k+1] += next[k]
-	}
-	for i := range src {
-		k := key(&src[i])
-		dst[next[k]] = src[i]
-		next[k]++
-	}
+	return sorted.assemble(spec)
 }

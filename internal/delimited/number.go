@@ -1,0 +1,149 @@
+package delimited
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+)
+
+// Decimal is the mark before the fraction of a column's numbers.
+type Decimal byte
+
+// The decimal marks. With Unknown, "1,234" and "1.234" are both ambiguous; with
+// LikelyPoint only the first is.
+const (
+	Unknown     Decimal = 0
+	LikelyPoint Decimal = 1
+	Point       Decimal = '.'
+	Comma       Decimal = ','
+)
+
+// The ways in which a field fails to be a number. Each completes a sentence
+// that begins with the field.
+var (
+	ErrNotNumber = errors.New("is not a number")
+	ErrAmbiguous = errors.New(`may have a decimal mark or a thousands mark; set the decimal mark to "." or ","`)
+	errOtherMark = errors.New("has another decimal mark than the rest of its column")
+)
+
+// DefaultDecimal returns what is known before any number has been seen.
+// Semicolons are the separator of places that write 1.234 for a thousand.
+func (d Dialect) DefaultDecimal() Decimal {
+	if d.Separator == ';' {
+		return Unknown
+	}
+	return LikelyPoint
+}
+
+// Settled reports whether the mark is known.
+func (d Decimal) Settled() bool { return d == Point || d == Comma }
+
+// Learn settles the mark if the field can be read in only one way, and reports
+// whether the field is ambiguous as things stand.
+func (d *Decimal) Learn(field []byte) (ambiguous bool) {
+	if d.Settled() || !strings.ContainsAny(string(field), ".,") {
+		return false
+	}
+	_, point := Point.Plain(field)
+	_, comma := Comma.Plain(field)
+	switch {
+	case point == nil && comma != nil:
+		*d = Point
+	case comma == nil && point != nil:
+		*d = Comma
+	}
+	_, err := d.Plain(field)
+	return errors.Is(err, ErrAmbiguous)
+}
+
+var blanks = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\u2009", " ", "'", " ", "’", " ", "−", "-")
+
+// Plain rewrites a number without thousands marks and with a decimal point.
+func (d Decimal) Plain(field []byte) (string, error) {
+	text := blanks.Replace(strings.TrimSpace(string(field)))
+	point, isPoint := ungroup(text, ".", ",")
+	comma, isComma := ungroup(text, ",", ".")
+	switch {
+	case !isPoint && !isComma:
+		return "", ErrNotNumber
+	case d == Point && !isPoint, d == Comma && !isComma:
+		return "", errOtherMark
+	case d == Comma || !isPoint:
+		return comma, nil
+	case d == Point || !isComma || point == comma || d == LikelyPoint && !strings.Contains(text, ","):
+		return point, nil
+	}
+	return "", ErrAmbiguous
+}
+
+// ungroup reads text with the given marks. Spaces can group digits too.
+func ungroup(text, decimal, thousands string) (string, bool) {
+	whole, fraction, found := strings.Cut(text, decimal)
+	if strings.ContainsAny(fraction, "., ") || strings.ContainsAny(text, "_xX") {
+		return "", false
+	}
+	if groups := strings.Split(strings.ReplaceAll(whole, " ", thousands), thousands); len(groups) > 1 {
+		if lead := strings.TrimLeft(groups[0], "+-"); lead == "" || len(lead) > 3 || lead[0] == '0' {
+			return "", false
+		}
+		for _, group := range groups[1:] {
+			if len(group) != 3 || strings.Trim(group, "0123456789") != "" {
+				return "", false
+			}
+		}
+		whole = strings.Join(groups, "")
+	}
+	if found {
+		whole += "." + fraction
+	}
+	_, err := strconv.ParseFloat(whole, 64)
+	return whole, !errors.Is(err, strconv.ErrSyntax)
+}
+
+// Digits reads an optional minus sign and up to 19 digits with at most one
+// decimal mark among them, as value / 10^places. It declines all else,
+// including what might be ambiguous.
+func (d Decimal) Digits(field []byte) (value int64, places int, ok bool) {
+	negative := len(field) > 0 && field[0] == '-'
+	if negative {
+		field = field[1:]
+	}
+	var u uint64
+	mark := -1
+	for i, c := range field {
+		if c-'0' <= 9 {
+			u = 10*u + uint64(c-'0')
+		} else if mark < 0 && (c == byte(d) && d.Settled() || c == '.' && d == LikelyPoint) {
+			mark, places = i, len(field)-1-i
+		} else {
+			return 0, 0, false
+		}
+	}
+	if len(field) == 0 || len(field) > 19 || len(field) == 1 && mark == 0 || u >= 1<<63 {
+		return 0, 0, false
+	}
+	if negative {
+		return -int64(u), places, true
+	}
+	return int64(u), places, true
+}
+
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18}
+
+// Float reads a number. NaN and the infinities count as numbers.
+func (d Decimal) Float(field []byte) (float64, error) {
+	if value, places, ok := d.Digits(field); ok && -1<<53 < value && value < 1<<53 {
+		return float64(value) / powersOfTen[places], nil // both are exact, so the quotient is rounded once
+	}
+	if (d == Point || d == LikelyPoint) && !strings.ContainsAny(string(field), "_xX") {
+		if x, err := strconv.ParseFloat(string(field), 64); err == nil {
+			return x, nil
+		}
+	}
+	text, err := d.Plain(field)
+	if err != nil {
+		return 0, err
+	}
+	x, _ := strconv.ParseFloat(text, 64) // Plain has checked the syntax, and overflow gives an infinity
+	return x, nil
+}

@@ -1,0 +1,201 @@
+package delimited
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"iter"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/tnkit/tnkit/internal/limit"
+	"github.com/tnkit/tnkit/internal/parallel"
+)
+
+const blockSize = 1 << 18
+
+// Block is a run of whole rows, each ended by a line feed.
+type Block struct {
+	// Index counts the blocks from 0.
+	Index int
+	// Lines is the number of lines, and so a bound on the number of rows.
+	Lines int
+
+	firstLine int
+	text      []byte
+}
+
+// Reader reads a table. It is not safe for concurrent use.
+type Reader struct {
+	// Dialect is set by [Reader.Sniff] or the caller before rows are read.
+	Dialect
+
+	source  io.Reader
+	rest    []byte // read, and not yet in a block
+	afterCR bool   // the last byte read was a carriage return
+	err     error  // io.EOF once the source is used up
+	ahead   []Block
+	blocks  int
+	lines   int
+}
+
+// NewReader starts on unpacked content, which is UTF-8 unless a byte order
+// mark says otherwise.
+func NewReader(content io.Reader) *Reader {
+	r := &Reader{source: transform.NewReader(content, unicode.BOMOverride(transform.Nop))}
+	r.rest = r.fill(nil)
+	return r
+}
+
+// Head returns the start of the text, until rows have been read.
+func (r *Reader) Head() []byte { return r.rest }
+
+// Err returns the error that ended the input early, if any.
+func (r *Reader) Err() error {
+	if r.err == io.EOF {
+		return nil
+	}
+	return r.err
+}
+
+// fill appends a block's worth of text, in which every line end is a line feed.
+func (r *Reader) fill(text []byte) []byte {
+	if r.err != nil {
+		return text
+	}
+	start := len(text)
+	text = slices.Grow(text, blockSize+1)
+	var n int
+	n, r.err = io.ReadFull(r.source, text[start:start+blockSize])
+	if r.err == io.ErrUnexpectedEOF {
+		r.err = io.EOF
+	}
+	text = text[:start+n]
+	if fresh := text[start:]; r.afterCR || bytes.IndexByte(fresh, '\r') >= 0 {
+		text = text[:start]
+		for _, c := range fresh {
+			if c == '\r' {
+				text = append(text, '\n')
+			} else if c != '\n' || !r.afterCR {
+				text = append(text, c)
+			}
+			r.afterCR = c == '\r'
+		}
+	}
+	if r.err == io.EOF && len(text) > 0 && text[len(text)-1] != '\n' {
+		text = append(text, '\n')
+	}
+	return text
+}
+
+// read cuts the next block, into the given buffer if it is large enough.
+func (r *Reader) read(buffer []byte) (Block, bool) {
+	text := append(buffer[:0], r.rest...)
+	for {
+		text = r.fill(text)
+		end := r.wholeRows(text)
+		if first := bytes.IndexByte(text, '\n'); first > MaxLine || first < 0 && len(text) > MaxLine {
+			r.err = fmt.Errorf("%w: line %d is longer than the limit of %d bytes", limit.ErrTooLarge, r.lines+1, MaxLine)
+		} else if end == 0 && (len(text) > MaxLine || len(text) > 0 && r.err == io.EOF) {
+			r.err = fmt.Errorf("line %d opens a quotation mark that is never closed", r.lines+1)
+		}
+		if r.Err() != nil || len(text) == 0 && r.err != nil {
+			return Block{}, false
+		}
+		if end > 0 {
+			b := Block{Index: r.blocks, Lines: bytes.Count(text[:end], newline), firstLine: r.lines + 1, text: text[:end]}
+			r.rest = append(r.rest[:0], text[end:]...)
+			r.blocks, r.lines = r.blocks+1, r.lines+b.Lines
+			return b, true
+		}
+	}
+}
+
+var newline = []byte{'\n'}
+
+// wholeRows returns the length of the longest start of text that ends a row.
+func (r *Reader) wholeRows(text []byte) int {
+	text = text[:bytes.LastIndexByte(text, '\n')+1]
+	rows := Rows{dialect: r.Dialect, text: text}
+	for {
+		quote := bytes.IndexByte(text[rows.at:], '"')
+		if quote < 0 {
+			return len(text)
+		}
+		rows.at += bytes.LastIndexByte(text[rows.at:rows.at+quote], '\n') + 1
+		if start := rows.at; !rows.split() {
+			return start
+		}
+	}
+}
+
+// Peek yields the rows from the first on without using them up. What it has
+// passed stays in memory. Check [Reader.Err] afterwards.
+func (r *Reader) Peek() iter.Seq[*Rows] {
+	return func(yield func(*Rows) bool) {
+		for i := 0; ; i++ {
+			if i == len(r.ahead) {
+				b, ok := r.read(nil)
+				if !ok {
+					return
+				}
+				r.ahead = append(r.ahead, b)
+			}
+			for rows := r.Rows(r.ahead[i]); rows.Next(); {
+				if !yield(rows) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Workers returns how many goroutines [Reader.Blocks] can keep busy.
+func Workers() int { return min(runtime.GOMAXPROCS(0), 8) }
+
+// Blocks uses up the input and calls job for each block, from the given number
+// of goroutines. Each gets its blocks in ascending order, and a block's text
+// holds until the job returns. The error is that of the earliest failing block.
+func (r *Reader) Blocks(ctx context.Context, workers int, job func(worker int, b Block) error) error {
+	var (
+		mu       sync.Mutex
+		failed   error
+		failedAt int
+	)
+	take := func(buffer []byte) (Block, bool) {
+		mu.Lock()
+		defer mu.Unlock()
+		if failed != nil || ctx.Err() != nil {
+			return Block{}, false
+		}
+		if len(r.ahead) == 0 {
+			return r.read(buffer)
+		}
+		b := r.ahead[0]
+		r.ahead[0], r.ahead = Block{}, r.ahead[1:]
+		return b, true
+	}
+	parallel.Each(workers, func(_, worker int) {
+		for b, ok := take(nil); ok; b, ok = take(b.text) {
+			if err := job(worker, b); err != nil {
+				mu.Lock()
+				if failed == nil || b.Index < failedAt {
+					failed, failedAt = err, b.Index
+				}
+				mu.Unlock()
+			}
+		}
+	})
+	if failed != nil {
+		return failed
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return r.Err()
+}

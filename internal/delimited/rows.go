@@ -1,0 +1,183 @@
+package delimited
+
+import (
+	"bytes"
+	"strings"
+)
+
+// Dialect says how rows are split.
+type Dialect struct {
+	// Separator parts the fields. A space stands for any run of spaces and
+	// tabs, and a line feed for a table of one column.
+	Separator byte
+	// clocks keeps "2019-02-08 10:00" in one field although spaces separate.
+	clocks bool
+}
+
+// Rows steps through the rows of a block. Fields lose the blanks around them
+// and their quotation marks, in which a separator, a line end and a doubled
+// quotation mark are text. Rows without content are passed over.
+type Rows struct {
+	// Line is the number of the row's first line, from 1.
+	Line int
+	// Fields holds the row's fields until the next call of Next.
+	Fields [][]byte
+	// Marked says that the row begins with # or %, as comments do.
+	Marked bool
+	// Blank counts the rows passed over so far.
+	Blank int
+
+	dialect   Dialect
+	text      []byte
+	start, at int
+	lines     int // lines before position at
+}
+
+// Rows returns a cursor before the first row of b.
+func (d Dialect) Rows(b Block) *Rows {
+	return &Rows{dialect: d, text: b.text, lines: b.firstLine - 1}
+}
+
+// Next moves to the next row and reports whether there is one.
+func (r *Rows) Next() bool {
+	for r.at < len(r.text) {
+		if r.text[r.at] == '\n' {
+			r.at, r.lines, r.Blank = r.at+1, r.lines+1, r.Blank+1
+			continue
+		}
+		if !r.split() {
+			return false
+		}
+		for _, field := range r.Fields {
+			if len(field) > 0 {
+				return true
+			}
+		}
+		r.Blank++
+	}
+	return false
+}
+
+// Text returns the row as the file has it.
+func (r *Rows) Text() string { return string(r.text[r.start : r.at-1]) }
+
+// Field returns field i, or nothing if the row is shorter or i is negative.
+func (r *Rows) Field(i int) []byte {
+	if uint(i) < uint(len(r.Fields)) {
+		return r.Fields[i]
+	}
+	return nil
+}
+
+// Strings returns a copy of the fields.
+func (r *Rows) Strings() []string {
+	fields := make([]string, len(r.Fields))
+	for i, field := range r.Fields {
+		fields[i] = string(field)
+	}
+	return fields
+}
+
+// Split returns the fields of one line.
+func (d Dialect) Split(line string) []string {
+	rows := d.Rows(Block{text: []byte(line + "\n")})
+	rows.Next()
+	return rows.Strings()
+}
+
+// split reads one row. It reports false if a quotation mark is left open.
+func (r *Rows) split() bool {
+	text, i, separator := r.text, r.at, r.dialect.Separator
+	other := separator
+	if separator == ' ' {
+		other = '\t'
+	}
+	fields := r.Fields[:0]
+	r.start, r.lines = i, r.lines+1
+	r.Line, r.Marked = r.lines, false
+	for {
+		c := text[i]
+		for c == ' ' || c == '\t' && separator != '\t' {
+			i++
+			c = text[i]
+		}
+		if c == '\n' && separator == ' ' {
+			break
+		}
+		if len(fields) == 0 {
+			r.Marked = c == '#' || c == '%'
+		}
+		start := i
+		var field []byte
+		if c == '"' {
+			if field, i = r.quoted(i); i < 0 {
+				return false
+			}
+		}
+		closed := i
+		for c = text[i]; c != separator && c != '\n' && c != other; c = text[i] {
+			i++
+		}
+		end := i
+		for end > closed && (text[end-1] == ' ' || text[end-1] == '\t') {
+			end--
+		}
+		if closed == start || end > closed { // text after the closing mark makes the marks text
+			field = text[start:end]
+		}
+		if last := len(fields) - 1; r.dialect.clocks && last >= 0 && continuesDate(fields[last], field) {
+			fields[last] = bytes.Join([][]byte{fields[last], field}, []byte{' '})
+		} else {
+			fields = append(fields, field)
+		}
+		if c == '\n' {
+			break
+		}
+		i++
+	}
+	r.Fields, r.at = fields, i+1
+	return true
+}
+
+// quoted reads the field that opens at position i. It returns the content and
+// the position after the closing mark, which is −1 if there is none. In a
+// comment, a mark that is not closed on its line is plain text.
+func (r *Rows) quoted(i int) (field []byte, end int) {
+	text, doubled := r.text, false
+	if r.Marked {
+		text = text[:i+bytes.IndexByte(text[i:], '\n')+1]
+	}
+	for end = i + 1; ; end, doubled = end+1, true {
+		next := bytes.IndexByte(text[end:], '"')
+		if next < 0 && r.Marked {
+			return nil, i
+		} else if next < 0 {
+			return nil, -1
+		}
+		if end += next + 1; text[end] != '"' {
+			break
+		}
+	}
+	field = text[i+1 : end-1]
+	r.lines += bytes.Count(field, newline)
+	if doubled {
+		field = bytes.ReplaceAll(field, []byte(`""`), []byte(`"`))
+	}
+	return field, end
+}
+
+// continuesDate reports whether field is the time of day of the date before it.
+func continuesDate(before, field []byte) bool {
+	if len(before) < 6 || len(field) < 2 || before[0]-'0' > 9 {
+		return false
+	}
+	if bytes.IndexByte(before, ':') >= 0 {
+		return strings.EqualFold(string(field), "am") || strings.EqualFold(string(field), "pm")
+	}
+	colon := bytes.IndexByte(field, ':')
+	if colon < 1 || colon > 2 || field[0]-'0' > 9 || bytes.Count(field, []byte{':'}) > 3 {
+		return false
+	}
+	mark := bytes.IndexAny(before, "-/.")
+	return mark > 0 && bytes.Count(before, before[mark:mark+1]) == 2
+}

@@ -1,0 +1,257 @@
+package temporal
+
+import (
+	"context"
+	"math/bits"
+	"slices"
+
+	"github.com/tnkit/tnkit/internal/parallel"
+	"github.com/tnkit/tnkit/internal/snap"
+)
+
+// parts holds a builder's links as integer keys, split by the high bits of the
+// source into parts small enough to be sorted inside the processor's cache. A
+// key is the source's other bits, then the target, then the snapshot.
+type parts struct {
+	lowBits, nodeBits, timeBits int
+
+	start  []int // part p is keys[start[p]:start[p+1]]
+	keys   []uint64
+	weight []float64 // nil when all are 1
+}
+
+// linksPerWorker is the least work for which another goroutine pays.
+const linksPerWorker = 1 << 15
+
+// partition checks the links against the spec and deals them into parts.
+func partition(spec Spec, batches []batch) (*parts, error) {
+	total, weighted := 0, false
+	for _, b := range batches {
+		total += len(b.t)
+		weighted = weighted || b.weight != nil
+	}
+	n, m := len(spec.Labels), spec.Snapshots
+	p := &parts{nodeBits: bits.Len(uint(n - 1)), timeBits: bits.Len(uint(m - 1))}
+	p.lowBits = max(0, p.nodeBits-min(9, bits.Len(uint(total>>13))))
+	p.lowBits = min(p.lowBits, 64-p.nodeBits-p.timeBits)
+	p.start = make([]int, (n-1)>>p.lowBits+2)
+
+	shares := parallel.Workers(total / linksPerWorker)
+	share := func(s int) []batch { return batches[s*len(batches)/shares : (s+1)*len(batches)/shares] }
+	next := make([][]int, shares)
+	err := parallel.For(context.Background(), shares, func(_, s int) error {
+		count, low := make([]int, len(p.start)-1), p.lowBits&31
+		next[s] = count
+		for _, b := range share(s) {
+			for i, t := range b.t {
+				from, to := b.from[i], b.to[i]
+				if uint(t) >= uint(m) || uint(from) >= uint(n) || uint(to) >= uint(n) {
+					return outside(int(t), int(from), int(to))
+				}
+				if spec.Undirected {
+					from, to = min(from, to), max(from, to)
+					b.from[i], b.to[i] = from, to
+				}
+				count[from>>low]++
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	offsets(p.start, next)
+	p.keys = make([]uint64, total)
+	if weighted {
+		p.weight = make([]float64, total)
+	}
+	parallel.Each(shares, func(_, s int) {
+		for _, b := range share(s) {
+			p.deal(b, next[s])
+		}
+	})
+	return p, nil
+}
+
+// offsets turns each worker's count per bucket into its first position there,
+// and fills start with the bounds of the buckets.
+func offsets(start []int, counts [][]int) {
+	at := 0
+	for bucket := range len(start) - 1 {
+		for _, count := range counts {
+			count[bucket], at = at, at+count[bucket]
+		}
+		start[bucket+1] = at
+	}
+}
+
+func (p *parts) deal(b batch, next []int) {
+	low, node, time := p.lowBits&31, p.nodeBits&63, p.timeBits&63
+	keys, weight := p.keys, p.weight
+	for i, from := range b.from {
+		at := next[from>>low]
+		next[from>>low]++
+		keys[at] = (uint64(from&(1<<low-1))<<node|uint64(b.to[i]))<<time | uint64(b.t[i])
+		if b.weight != nil {
+			weight[at] = b.weight[i]
+		} else if weight != nil {
+			weight[at] = 1
+		}
+	}
+}
+
+// part returns the keys of part i and their weights, which may be nil.
+func (p *parts) part(i int) ([]uint64, []float64) {
+	if p.weight == nil {
+		return p.keys[p.start[i]:p.start[i+1]], nil
+	}
+	return p.keys[p.start[i]:p.start[i+1]], p.weight[p.start[i]:p.start[i+1]]
+}
+
+// assemble sorts the parts, merges repeats and lays the links out by snapshot.
+func (p *parts) assemble(spec Spec) (*Network, error) {
+	shares := parallel.Workers(len(p.keys) / max(linksPerWorker, spec.Snapshots))
+	first := make([]int, shares+1) // each worker has a run of parts, of about equal size
+	for s := range first {
+		first[s], _ = slices.BinarySearch(p.start, s*len(p.keys)/shares)
+	}
+	next, linkStart := make([][]int, shares), make([]int, shares+1)
+	parallel.Each(shares, func(_, s int) {
+		next[s] = make([]int, spec.Snapshots)
+		var sorter radix
+		for i := first[s]; i < first[s+1]; i++ {
+			keys, weight := p.part(i)
+			sorter.sort(keys, weight, p.timeBits, p.lowBits+p.nodeBits+p.timeBits)
+			linkStart[s+1] += p.count(keys, next[s])
+		}
+	})
+	for s := range shares {
+		linkStart[s+1] += linkStart[s]
+	}
+	links := make([]Link, linkStart[shares])
+	out := &snap.Sparse{Links: len(links), Start: make([]int, spec.Snapshots+1)}
+	offsets(out.Start, next)
+	out.Index = make([]int32, out.Start[spec.Snapshots])
+	if p.weight != nil || len(out.Index) < len(p.keys) {
+		out.Weight = make([]float64, len(out.Index))
+	}
+	err := parallel.For(context.Background(), shares, func(_, s int) (err error) {
+		j := linkStart[s] - 1
+		for i := first[s]; i < first[s+1] && err == nil; i++ {
+			j, err = p.emit(&spec, i, links, j, out, next[s])
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return spec.network(links, snap.Compact(out)), nil
+}
+
+// count adds the distinct keys of a sorted part to perSnapshot and returns the
+// number of its distinct links.
+func (p *parts) count(keys []uint64, perSnapshot []int) (links int) {
+	if len(keys) == 0 {
+		return 0
+	}
+	mask, previous := uint64(1)<<p.timeBits-1, keys[0]
+	perSnapshot[previous&mask]++
+	for _, key := range keys {
+		perSnapshot[key&mask] += int(min(1, key^previous))
+		links += int(min(1, (key^previous)&^mask))
+		previous = key
+	}
+	return links + 1
+}
+
+// emit writes sorted part i to out. It numbers the part's links after j and
+// returns the last number.
+func (p *parts) emit(spec *Spec, i int, links []Link, j int, out *snap.Sparse, next []int) (int, error) {
+	keys, weight := p.part(i)
+	node, time := p.nodeBits&63, p.timeBits&63
+	for k := 0; k < len(keys); {
+		key, end := keys[k], k+1
+		for end < len(keys) && keys[end] == key {
+			end++
+		}
+		if pair := key >> time; k == 0 || pair != keys[k-1]>>time {
+			j++
+			links[j] = Link{int32(i<<p.lowBits) | int32(pair>>node), int32(pair & (1<<node - 1))}
+		}
+		t := key & (1<<time - 1)
+		at := next[t]
+		next[t]++
+		out.Index[at] = int32(j)
+		if weight != nil {
+			out.Weight[at] = orderedSum(weight[k:end])
+			if !finite(out.Weight[at]) {
+				return j, spec.weightError(int(t), links[j], out.Weight[at])
+			}
+		} else if out.Weight != nil {
+			out.Weight[at] = float64(end - k)
+		}
+		k = end
+	}
+	return j, nil
+}
+
+// orderedSum adds the terms in ascending order, so that rounding is the same
+// however they were listed.
+func orderedSum(terms []float64) (sum float64) {
+	if len(terms) > 2 {
+		slices.Sort(terms)
+	}
+	for _, term := range terms {
+		sum += term
+	}
+	return sum
+}
+
+// radix is the scratch space of a least-significant-digit radix sort.
+type radix struct {
+	keys   []uint64
+	weight []float64
+}
+
+// sort orders keys of the given number of bits, and their weights if not nil.
+// It skips the low timeBits when those ascend already, as they do in most files.
+func (r *radix) sort(keys []uint64, weight []float64, timeBits, keyBits int) {
+	const digitBits = 11
+	shift, timeMask := timeBits, uint64(1)<<timeBits-1
+	for i := 1; i < len(keys) && shift > 0; i++ {
+		if keys[i]&timeMask < keys[i-1]&timeMask {
+			shift = 0
+		}
+	}
+	if len(keys) < 2 || shift == keyBits {
+		return
+	}
+	passes := (keyBits - shift + digitBits - 1) / digitBits
+	width := (keyBits - shift + passes - 1) / passes
+	r.keys, r.weight = slices.Grow(r.keys[:0], len(keys)), slices.Grow(r.weight[:0], len(weight))
+	src, dst, srcWeight, dstWeight := keys, r.keys[:len(keys)], weight, r.weight[:len(weight)]
+	for range passes {
+		var next [1 << digitBits]int
+		by, mask := shift&63, (uint64(1)<<width-1)&(1<<digitBits-1)
+		for _, key := range src {
+			next[key>>by&mask]++
+		}
+		at := 0
+		for digit := range mask + 1 {
+			next[digit], at = at, at+next[digit]
+		}
+		for i, key := range src {
+			at := next[key>>by&mask]
+			next[key>>by&mask]++
+			dst[at] = key
+			if weight != nil {
+				dstWeight[at] = srcWeight[i]
+			}
+		}
+		src, dst, srcWeight, dstWeight, shift = dst, src, dstWeight, srcWeight, shift+width
+	}
+	if passes%2 == 1 {
+		copy(keys, src)
+		copy(weight, srcWeight)
+	}
+}

@@ -1,0 +1,147 @@
+package temporal
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tnkit/tnkit/internal/snap"
+)
+
+// Window returns snapshots from to to−1, on the same nodes. See [Axis.Index]
+// for the snapshot of a date.
+func (n *Network) Window(from, to int) (*Network, error) {
+	if from < 0 || from >= to || to > n.Len() {
+		return nil, fmt.Errorf("a window needs 0 ≤ from < to ≤ %d, not %d and %d", n.Len(), from, to)
+	}
+	spec := n.Spec()
+	spec.Snapshots, spec.Axis = to-from, n.axis.Shift(from)
+	return n.rebuild(spec, from, to, func(b *Builder, t int, l Link, w float64) {
+		b.Add(t-from, int(l.From), int(l.To), w)
+	})
+}
+
+// Subset returns the named nodes, in the order given, with the links among
+// them and their attributes.
+func (n *Network) Subset(labels ...string) (*Network, error) {
+	known := make(map[string]int, n.Nodes())
+	for i, label := range n.labels {
+		known[label] = i
+	}
+	number := slices.Repeat([]int{-1}, n.Nodes())
+	for k, label := range labels {
+		i, ok := known[label]
+		if !ok {
+			return nil, fmt.Errorf("no node is named %q", label)
+		}
+		number[i] = k
+	}
+	spec := n.Spec()
+	spec.Labels = labels
+	subset, err := n.rebuild(spec, 0, n.Len(), func(b *Builder, t int, l Link, w float64) {
+		if from, to := number[l.From], number[l.To]; from >= 0 && to >= 0 {
+			b.Add(t, from, to, w)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	subset.attributes = map[string][]string{}
+	for name, values := range n.attributes {
+		kept := make([]string, len(labels))
+		for k, label := range labels {
+			kept[k] = values[known[label]]
+		}
+		subset.attributes[name] = kept
+	}
+	return subset, nil
+}
+
+// Where returns the [Network.Subset] of the nodes whose attribute has one of
+// the values.
+func (n *Network) Where(attribute string, values ...string) (*Network, error) {
+	have, err := n.Attribute(attribute)
+	if err != nil {
+		return nil, err
+	}
+	if len(values) == 0 {
+		return nil, errors.New("choosing nodes by attribute needs at least one value")
+	}
+	for _, value := range values {
+		if !slices.Contains(have, value) {
+			return nil, fmt.Errorf("no node has the %s %q", attribute, value)
+		}
+	}
+	var labels []string
+	for i, value := range have {
+		if slices.Contains(values, value) {
+			labels = append(labels, n.labels[i])
+		}
+	}
+	return n.Subset(labels...)
+}
+
+// Coarsen returns the network whose snapshots are the sums of every factor
+// consecutive ones, counted from the first. The last may cover fewer.
+func (n *Network) Coarsen(factor int) (*Network, error) {
+	if factor < 1 || factor > MaxSnapshots {
+		return nil, fmt.Errorf("snapshots are merged in groups of 1 to %d, not %d", MaxSnapshots, factor)
+	}
+	spec := n.Spec()
+	spec.Snapshots, spec.Axis.Step = (n.Len()+factor-1)/factor, n.axis.Width()*float64(factor)
+	return n.rebuild(spec, 0, n.Len(), func(b *Builder, t int, l Link, w float64) {
+		b.Add(t/factor, int(l.From), int(l.To), w)
+	})
+}
+
+// Symmetrised returns the undirected network in which the weights of (u, v)
+// and (v, u) are added. A self-loop keeps its weight, and an undirected network
+// is returned as it is. It fails only if a sum overflows.
+func (n *Network) Symmetrised() (*Network, error) {
+	if n.undirected {
+		return n, nil
+	}
+	spec := n.Spec()
+	spec.Undirected = true
+	return n.rebuild(spec, 0, n.Len(), func(b *Builder, t int, l Link, w float64) {
+		b.Add(t, int(l.From), int(l.To), w)
+	})
+}
+
+// Binary returns the network in which every link that is present has weight 1,
+// also one whose weights were negative or added up to zero.
+func (n *Network) Binary() *Network {
+	ones := &snap.Sparse{Links: len(n.links), Start: []int{0}}
+	switch s := n.storage.(type) {
+	case *snap.Bits:
+		return n
+	case *snap.Sparse:
+		ones.Start, ones.Index = s.Start, s.Index
+	default:
+		var buf snap.Buffer
+		for t := range n.Len() {
+			index, _ := s.Row(t, &buf)
+			ones.Index = append(ones.Index, index...)
+			ones.Start = append(ones.Start, len(ones.Index))
+		}
+	}
+	return n.Derive(n.axis, snap.Compact(ones))
+}
+
+// rebuild passes the links of snapshots from to to−1 through add, and gives the
+// result n's attributes.
+func (n *Network) rebuild(spec Spec, from, to int, add func(b *Builder, t int, l Link, weight float64)) (*Network, error) {
+	var b Builder
+	var buf snap.Buffer
+	for t := from; t < to; t++ {
+		index, weight := n.storage.Row(t, &buf)
+		for k, j := range index {
+			add(&b, t, n.links[j], weight[k])
+		}
+	}
+	built, err := b.Build(spec)
+	if err == nil {
+		built.attributes = n.attributes
+	}
+	return built, err
+}
