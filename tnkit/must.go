@@ -3,6 +3,8 @@ package tnkit
 import (
 	"fmt"
 	"os"
+
+	"github.com/tnkit/tnkit/internal/cellenv"
 )
 
 // Must returns value. If err is not nil, it ends the cell or program with the
@@ -16,6 +18,6 @@ func Must[T any](value T, err error) T {
 func Check(err error) {
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "tnkit:", err)
-		os.Exit(1)
+		os.Exit(cellenv.ExitStatus(err))
 	}
 }

@@ -15,8 +15,9 @@ const (
 	// Integrity is the checksum of the script. Browsers check it wherever the script comes from.
 	Integrity = "sha384-pPi0zxBAoDu6+JXW/C68UZLvBUUtU+7zonhif43rqj7pxsGyqyqzcian2Rj37Rss"
 
-	// LocalPath is where a Jupyter server of ours serves the script, below its base URL.
-	LocalPath = "static/tnkit/echarts-" + Version + ".min.js"
+	// LocalPath is where a Jupyter server serves the script, below its base URL:
+	// it lies beside the description of the kernel.
+	LocalPath = "kernelspecs/tnkit/echarts-" + Version + ".min.js"
 
 	// PublicURL is where a page gets the script if no such server has it.
 	PublicURL = "https://cdn.jsdelivr.net/npm/echarts@" + Version + "/dist/echarts.min.js"

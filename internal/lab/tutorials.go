@@ -1,0 +1,50 @@
+package lab
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	source "github.com/tnkit/tnkit"
+	"github.com/tnkit/tnkit/internal/atomicfile"
+)
+
+// tutorialDir is the folder of the tutorials within the source.
+const tutorialDir = "notebooks"
+
+// Workspace returns the folder to open in JupyterLab, with the tutorials in it.
+// That is dir if it is given; otherwise the clone's own tutorials or, outside a
+// clone, tnkit-notebooks in the user's home. Files that exist are left alone.
+func Workspace(dir string) (string, error) {
+	if dir == "" {
+		if clone := Clone(); clone != "" {
+			return filepath.Join(clone, tutorialDir), nil
+		}
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", err
+		}
+		dir = filepath.Join(home, "tnkit-notebooks")
+	}
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return "", err
+	}
+	return dir, fs.WalkDir(source.Files, tutorialDir, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		target := filepath.Join(dir, entry.Name())
+		if _, err := os.Lstat(target); err == nil {
+			return nil
+		}
+		content, err := source.Files.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		return atomicfile.WriteBytes(target, content)
+	})
+}
