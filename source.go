@@ -12,7 +12,7 @@ import (
 
 // Files holds what a notebook's cells compile against, and the tutorials.
 //
-//go:embed go.mod go.sum LICENSE display internal tnkit
+//go:embed go.mod go.sum LICENSE display generators internal tnkit
 var Files embed.FS
 
 // BuildDir returns the folder in which this program was compiled. It may be gone.

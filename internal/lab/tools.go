@@ -24,7 +24,7 @@ const (
 // cellPackages are compiled during set-up, so that the first cell is quick and
 // needs no network.
 var cellPackages = []string{
-	"./tnkit/...", "./display/...", gonbModule + "/gonbui/widgets",
+	"./tnkit", "./display", "./generators", gonbModule + "/gonbui/widgets",
 	"gonum.org/v1/plot/plotutil", "github.com/go-echarts/go-echarts/v2/charts",
 }
 
