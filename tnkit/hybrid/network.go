@@ -121,3 +121,16 @@ func Farms(net *temporal.Network) []bool {
 func HasRegions(net *temporal.Network) bool {
 	return slices.Contains(net.Attributes(), RegionAttribute)
 }
+
+// Is reports whether the network is hybrid.
+func Is(net *temporal.Network) bool { return slices.Contains(net.Attributes(), RoleAttribute) }
+
+// Focal returns the region that the farms of a hybrid network lie in, and the
+// empty text for any other network.
+func Focal(net *temporal.Network) string {
+	regions, err := net.Attribute(RegionAttribute)
+	if farm := slices.Index(Farms(net), true); err == nil && farm >= 0 {
+		return regions[farm]
+	}
+	return ""
+}

@@ -1,0 +1,208 @@
+package gof
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/tnkit/tnkit/internal/limit"
+	"github.com/tnkit/tnkit/internal/parallel"
+	"github.com/tnkit/tnkit/internal/progress"
+	"github.com/tnkit/tnkit/internal/rng"
+	"github.com/tnkit/tnkit/tnkit/hybrid"
+	"github.com/tnkit/tnkit/tnkit/magnetic"
+	"github.com/tnkit/tnkit/tnkit/temporal"
+	"github.com/tnkit/tnkit/tnkit/turnover"
+	"github.com/tnkit/tnkit/tnkit/walk"
+)
+
+// Model draws one network, with r as its only source of chance. It is called
+// from several goroutines at once.
+//
+// If the observation is a hybrid network and the model draws holdings with
+// regions, each replicate is contracted around the observation's focal region.
+type Model func(r *rand.Rand) (*temporal.Network, error)
+
+// Options configures [Fit] and [Simulate].
+type Options struct {
+	// Replicates is the number of networks drawn from the model; 0 means 999.
+	Replicates int
+	// Seed selects the replicates.
+	Seed uint64
+	// Level is the chance of rejecting a true model; 0 means 0.05.
+	Level float64
+	// Statistics are tested together. The default is [Turnover], [FarmMass] and
+	// [Spectrum] with their default options.
+	Statistics []Statistic
+	// Name is what reports call the model.
+	Name string
+}
+
+const maxReplicates = 10_000_000
+
+// Fit tests the model against the observed network. The replicates are computed
+// in parallel, and only their curves are kept.
+func Fit(ctx context.Context, observed *temporal.Network, model Model, opts Options) (*Result, error) {
+	e, err := prepare(ctx, observed, model, opts)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := e.replicate(ctx, 0, e.Replicates)
+	if err != nil {
+		return nil, err
+	}
+	return e.summarise(ctx, slices.Insert(rows, 0, e.observed))
+}
+
+// design is what a result needs besides the measurements. Each network is
+// measured into a row, which holds its curves end to end.
+type design struct {
+	Model      string     `json:"model"`
+	Replicates int        `json:"replicates"`
+	Seed       uint64     `json:"seed"`
+	Level      float64    `json:"level"`
+	Statistics []string   `json:"statistics"`
+	Curves     []shape    `json:"curves"`
+	Snapshots  int        `json:"snapshots"`
+	Axis       storedAxis `json:"axis"`
+}
+
+type shape struct {
+	Name   string `json:"name"`
+	Length int    `json:"length"`
+	Width  int    `json:"width"`
+}
+
+func (d *design) check() error {
+	switch {
+	case d.Replicates < 1 || d.Replicates > maxReplicates:
+		return fmt.Errorf("a test needs 1 to %d replicates, not %d", maxReplicates, d.Replicates)
+	case !(d.Level > 0 && d.Level < 1):
+		return fmt.Errorf("the level must lie between 0 and 1, as 0.05 does, not %g", d.Level)
+	case len(d.Curves) == 0:
+		return errors.New("the statistics have no curves to test; the farm mass needs a hybrid network")
+	}
+	for _, c := range d.Curves {
+		if c.Length < 1 || c.Length > math.MaxInt32 || c.Width < 0 || c.Length%max(c.Width, 1) != 0 {
+			return fmt.Errorf("the curve %q has %d values and width %d; it needs one or more whole points", c.Name, c.Length, c.Width)
+		}
+	}
+	return nil
+}
+
+func (d *design) rowLength() (length int) {
+	for _, c := range d.Curves {
+		length += c.Length
+	}
+	return length
+}
+
+func fitsMemory(rows, length int) error {
+	return limit.Memory(float64(rows)*(8*float64(length)+200), "the curves of the replicates", "use fewer replicates, snapshots or eigenvalues")
+}
+
+// experiment measures the replicates of a design.
+type experiment struct {
+	design
+	net        *temporal.Network
+	focal      string // empty unless net is hybrid
+	model      Model
+	statistics []Statistic
+	observed   []float64
+}
+
+func prepare(ctx context.Context, net *temporal.Network, model Model, opts Options) (*experiment, error) {
+	if net == nil || model == nil {
+		return nil, errors.New("a test needs an observed network and a model")
+	}
+	e := &experiment{net: net, focal: hybrid.Focal(net), model: model, statistics: opts.Statistics, design: design{
+		Model: opts.Name, Replicates: cmp.Or(opts.Replicates, 999), Seed: opts.Seed, Level: cmp.Or(opts.Level, 0.05),
+		Snapshots: net.Len(), Axis: storedAxis(net.Axis()),
+	}}
+	if len(e.statistics) == 0 {
+		e.statistics = []Statistic{Turnover(turnover.Options{}), FarmMass(walk.Options{}), Spectrum(magnetic.Options{})}
+	}
+	for _, s := range e.statistics {
+		if s.Measure == nil {
+			return nil, fmt.Errorf("the statistic %q has no function to measure with", s.Name)
+		}
+		e.Statistics = append(e.Statistics, s.Name)
+	}
+	var err error
+	if e.observed, e.Curves, err = e.measure(ctx, net); err != nil {
+		return nil, err
+	}
+	if err := e.check(); err != nil {
+		return nil, err
+	}
+	return e, fitsMemory(e.Replicates, len(e.observed)) // a shard is of no use if the whole cannot be merged
+}
+
+func (e *experiment) measure(ctx context.Context, net *temporal.Network) (row []float64, shapes []shape, err error) {
+	row = make([]float64, 0, len(e.observed))
+	for _, s := range e.statistics {
+		curves, err := s.Measure(ctx, net)
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, c := range curves {
+			if at := slices.IndexFunc(c.Values, func(v float64) bool { return math.IsInf(v, 0) }); at >= 0 {
+				return nil, nil, fmt.Errorf("the curve %q is infinite at position %d; use NaN for an undefined value", c.Name, at)
+			}
+			row, shapes = append(row, c.Values...), append(shapes, shape{cmp.Or(c.Name, s.Name), len(c.Values), c.Width})
+		}
+	}
+	return row, shapes, nil
+}
+
+// replicate returns the rows of the replicates in [first, end).
+func (e *experiment) replicate(ctx context.Context, first, end int) ([][]float64, error) {
+	rows := make([][]float64, end-first)
+	ctx, meter := progress.Start(ctx, len(rows))
+	return rows, parallel.For(ctx, len(rows), func(_, i int) error {
+		defer meter.Add(1)
+		var shapes []shape
+		net, err := e.draw(ctx, first+i)
+		if err == nil {
+			rows[i], shapes, err = e.measure(ctx, net)
+		}
+		if err == nil && !slices.Equal(shapes, e.Curves) {
+			err = fmt.Errorf("its curves, as name, length and width, are %v and the observation's are %v", shapes, e.Curves)
+		}
+		if err != nil {
+			return fmt.Errorf("replicate %d: %w", first+i+1, err)
+		}
+		return nil
+	})
+}
+
+func (e *experiment) draw(ctx context.Context, i int) (*temporal.Network, error) {
+	// Generators use a seed's low streams. No replicate may repeat the
+	// observation that a generator made from the same seed.
+	net, err := e.model(rng.New(e.Seed, 1<<63|uint64(i)))
+	switch {
+	case err != nil:
+		return nil, err
+	case net == nil:
+		return nil, errors.New("the model returned no network")
+	case net.Len() != e.net.Len():
+		return nil, fmt.Errorf("the model drew %d snapshots and the observation has %d", net.Len(), e.net.Len())
+	case net.Directed() != e.net.Directed():
+		return nil, errors.New("the model's network and the observation must both be directed or both undirected")
+	case hybrid.Is(net) == (e.focal != ""):
+		return net, nil
+	case e.focal == "":
+		return nil, errors.New("the model drew a hybrid network and the observation is not one; contract it first")
+	case !hybrid.HasRegions(net):
+		return nil, errors.New("the observation is a hybrid network and the model's nodes have no regions; see hybrid.Mark")
+	}
+	contracted, err := hybrid.Contract(ctx, net, hybrid.Options{Focal: e.focal})
+	if err != nil {
+		return nil, err
+	}
+	return contracted.Network, nil
+}

@@ -1,0 +1,139 @@
+package gof
+
+import (
+	"math/rand/v2"
+
+	"github.com/tnkit/tnkit/internal/snap"
+	"github.com/tnkit/tnkit/tnkit/temporal"
+)
+
+// Source is anything that holds a temporal network.
+type Source interface{ Temporal() *temporal.Network }
+
+// Shuffle returns the null model that puts the snapshots in a random order. It
+// conserves every snapshot, and so asks whether their order matters.
+func Shuffle(source Source) Model {
+	net := source.Temporal()
+	entries := 0
+	for _, count := range net.EdgeCounts() {
+		entries += count
+	}
+	return func(r *rand.Rand) (*temporal.Network, error) {
+		shuffled := &snap.Sparse{
+			Links: len(net.Links()), Start: make([]int, 1, net.Len()+1),
+			Index: make([]int32, 0, entries), Weight: make([]float64, 0, entries),
+		}
+		var buf snap.Buffer
+		for _, t := range r.Perm(net.Len()) {
+			index, weight := net.Storage().Row(t, &buf)
+			shuffled.Index, shuffled.Weight = append(shuffled.Index, index...), append(shuffled.Weight, weight...)
+			shuffled.Start = append(shuffled.Start, len(shuffled.Index))
+		}
+		return net.Derive(net.Axis(), snap.Compact(shuffled)), nil
+	}
+}
+
+// swapsPerLink attempts leave a link untouched with probability e⁻²⁰.
+const swapsPerLink = 10
+
+// Rewire returns the degree-preserving null model, which asks whether it matters
+// who is linked to whom. In each snapshot separately, pairs of links exchange
+// their targets unless that would repeat a link or make a self-loop.
+//
+// It conserves each snapshot's self-loops, its list of weights, and every node's
+// in- and out-degree. In a directed network it conserves out-strengths too.
+func Rewire(source Source) Model {
+	net := source.Temporal()
+	return func(r *rand.Rand) (*temporal.Network, error) {
+		var (
+			builder temporal.Builder
+			links   []temporal.Link
+			weights []float64
+		)
+		present := newLinkSet(net)
+		for t := range net.Len() {
+			links, weights = links[:0], weights[:0]
+			for link, weight := range net.Snapshot(t).Edges() {
+				if link.From == link.To {
+					builder.Add(t, int(link.From), int(link.To), weight)
+					continue
+				}
+				links, weights = append(links, link), append(weights, weight)
+				present.toggle(link)
+			}
+			swap(r, links, present)
+			for k, link := range links {
+				builder.Add(t, int(link.From), int(link.To), weights[k])
+				present.toggle(link)
+			}
+		}
+		rewired, err := builder.Build(net.Spec())
+		if err != nil {
+			return nil, err
+		}
+		return rewired.WithAttributesOf(net)
+	}
+}
+
+func swap(r *rand.Rand, links []temporal.Link, present *linkSet) {
+	for range swapsPerLink * len(links) {
+		i, j := r.IntN(len(links)), r.IntN(len(links))
+		a, b := links[i], links[j]
+		if present.undirected && r.IntN(2) == 0 {
+			b.From, b.To = b.To, b.From
+		}
+		c, d := temporal.Link{From: a.From, To: b.To}, temporal.Link{From: b.From, To: a.To}
+		if c.From == c.To || d.From == d.To || present.has(c) || present.has(d) {
+			continue
+		}
+		for _, link := range [...]temporal.Link{a, b, c, d} {
+			present.toggle(link)
+		}
+		links[i], links[j] = c, d
+	}
+}
+
+// linkSet is a matrix of bits on few nodes, and a hash table on many.
+type linkSet struct {
+	nodes      uint64
+	undirected bool
+	bits       []uint64
+	table      map[uint64]struct{}
+}
+
+func newLinkSet(net *temporal.Network) *linkSet {
+	s := &linkSet{nodes: uint64(net.Nodes()), undirected: !net.Directed()}
+	if s.nodes <= 4096 {
+		s.bits = make([]uint64, s.nodes*s.nodes/64+1)
+	} else {
+		s.table = map[uint64]struct{}{}
+	}
+	return s
+}
+
+func (s *linkSet) key(l temporal.Link) uint64 {
+	if s.undirected && l.From > l.To {
+		l.From, l.To = l.To, l.From
+	}
+	return uint64(l.From)*s.nodes + uint64(l.To)
+}
+
+func (s *linkSet) has(l temporal.Link) bool {
+	key := s.key(l)
+	if s.bits != nil {
+		return s.bits[key/64]>>(key%64)&1 != 0
+	}
+	_, found := s.table[key]
+	return found
+}
+
+func (s *linkSet) toggle(l temporal.Link) {
+	switch key := s.key(l); {
+	case s.bits != nil:
+		s.bits[key/64] ^= 1 << (key % 64)
+	case s.has(l):
+		delete(s.table, key)
+	default:
+		s.table[key] = struct{}{}
+	}
+}
