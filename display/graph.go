@@ -54,19 +54,32 @@ type GraphOptions struct {
 	Areas []Area
 }
 
-// The most that a drawing holds.
-const mostNodes, mostEdges = 20_000, 2000
+// mostNodes and mostEdges are what a drawing holds.
+func (g *graph) mostNodes() int {
+	if g.placed {
+		return 20_000
+	}
+	return 4000
+}
+
+func (g *graph) mostEdges() int {
+	if len(g.areas) > 0 {
+		return 500
+	}
+	return 3000
+}
 
 // Graph draws nodes and the edges between them.
 //
-// Of more than 20,000 nodes it draws the best connected, and of more than 2,000
-// edges the heaviest of each kind. The figure then says so.
+// Of more than 4,000 nodes (20,000 with X and Y) it draws the best connected,
+// and of more than 3,000 edges (500 on a map) the heaviest of each kind. The
+// figure then says so.
 func Graph(nodes int, edges []Edge, opts GraphOptions) Figure {
 	g, err := newGraph(nodes, opts, 1, func(int) []Edge { return edges })
 	if err != nil {
 		return Failure(err)
 	}
-	return Figure{body: g.showing(edges, mostEdges)}
+	return Figure{body: g.showing(edges, g.mostEdges())}
 }
 
 // graph is a node-link drawing. Its nodes are those that are drawn, with the
@@ -83,6 +96,7 @@ type graph struct {
 	areas    []Area
 
 	edges   []Edge
+	label   string // the frame's, in a player
 	omitted string // what is left out of the edges
 	fade    bool   // nodes without an edge are pale
 }
@@ -128,7 +142,8 @@ func newGraph(nodes int, opts GraphOptions, frames int, edgesOf func(frame int) 
 	var weights extent
 	var springs springSet
 	for frame := range frames {
-		for _, e := range edgesOf(frame) {
+		edges := edgesOf(frame)
+		for _, e := range edges {
 			switch {
 			case min(e.From, e.To) < 0 || max(e.From, e.To) >= nodes:
 				return nil, fmt.Errorf("an edge runs from node %d to node %d, but the nodes are 0 to %d", e.From, e.To, nodes-1)
@@ -140,16 +155,16 @@ func newGraph(nodes int, opts GraphOptions, frames int, edgesOf func(frame int) 
 			degree[e.From]++
 			degree[e.To]++
 			weights.add(math.Abs(e.Weight))
-			if !g.placed {
-				springs.add(e)
-			}
+		}
+		if !g.placed {
+			springs.add(edges, mostSprings/frames)
 		}
 	}
 	g.widths = widthScale{cmp.Or(opts.Weight, "Weight"), weights.least, weights.hi}
 
 	order := indices(nodes)
 	slices.SortStableFunc(order, func(a, b int) int { return degree[b] - degree[a] })
-	order = order[:min(nodes, mostNodes)]
+	order = order[:min(nodes, g.mostNodes())]
 	g.number = slices.Repeat([]int{-1}, nodes)
 	for k, i := range order {
 		g.number[i] = k
@@ -206,8 +221,7 @@ func (g *graph) groupLook(group int) (color.Color, Shape) {
 }
 
 // showing returns the graph with at most so many of the edges. The kinds share
-// that number, so that heavy edges of one do not hide all of another. Ties are
-// broken by a hash, which spreads the choice over the graph.
+// that number, so that heavy edges of one do not hide all of another.
 func (g *graph) showing(edges []Edge, most int) *graph {
 	byKind := make([][]Edge, len(g.kinds))
 	for _, e := range edges {
@@ -215,27 +229,52 @@ func (g *graph) showing(edges []Edge, most int) *graph {
 			byKind[e.Kind] = append(byKind[e.Kind], e)
 		}
 	}
-	hash := func(e Edge) uint64 { return (uint64(e.From)*0x9e3779b97f4a7c15 ^ uint64(e.To)) * 0xbf58476d1ce4e5b9 }
 	slices.SortStableFunc(byKind, func(a, b []Edge) int { return len(a) - len(b) })
 	shown := *g
 	shown.edges = nil
 	for k, kind := range byKind {
 		if share := max(1, (most-len(shown.edges))/(len(byKind)-k)); len(kind) > share {
-			slices.SortFunc(kind, func(a, b Edge) int {
-				return cmp.Or(cmp.Compare(math.Abs(b.Weight), math.Abs(a.Weight)), cmp.Compare(hash(a), hash(b)))
-			})
-			kind = kind[:share]
+			kind = heaviest(kind, share)
 		}
 		shown.edges = append(shown.edges, kind...)
 	}
 	if len(shown.edges) < len(edges) {
 		which := "the heaviest "
-		if !g.widths.varies() {
-			which = "a sample of "
+		if !g.widths.varies() || len(shown.edges) < most && len(g.nodes) < len(g.number) {
+			which = ""
 		}
 		shown.omitted = which + Format(len(shown.edges)) + " of " + Format(len(edges)) + " links"
 	}
 	return &shown
+}
+
+// heaviest returns so many of the edges, which it reorders. Ties are broken by a
+// hash, which spreads the choice over the graph and keeps it from frame to frame.
+func heaviest(edges []Edge, n int) []Edge {
+	hash := func(e Edge) uint64 { return (uint64(e.From)*0x9e3779b97f4a7c15 ^ uint64(e.To)) * 0xbf58476d1ce4e5b9 }
+	order := func(a, b Edge) int {
+		if x, y := math.Abs(a.Weight), math.Abs(b.Weight); x != y {
+			return cmp.Compare(y, x)
+		}
+		return cmp.Compare(hash(a), hash(b))
+	}
+	if stride := max(8, n/32); len(edges) > 4*n+64 { // a sample gives a bar that spares most of the sorting
+		var sample []Edge
+		for i := 0; i < len(edges); i += stride {
+			sample = append(sample, edges[i])
+		}
+		bar, above := slices.MaxFunc(heaviest(sample, 3*n/stride/2+2), order), 0
+		for i, e := range edges {
+			if order(e, bar) <= 0 {
+				edges[i], edges[above], above = edges[above], e, above+1
+			}
+		}
+		if above >= n {
+			edges = edges[:above]
+		}
+	}
+	slices.SortFunc(edges, order)
+	return edges[:n]
 }
 
 // note says what the drawing leaves out.
@@ -255,7 +294,7 @@ func (g *graph) describe() string {
 	if len(g.areas) > 0 {
 		kind = "Map"
 	}
-	return joinFilled(". ", fmt.Sprintf("%s of %s nodes and %s links", kind, Format(len(g.nodes)), Format(len(g.edges))), g.note())
+	return joinFilled(". ", g.label, fmt.Sprintf("%s of %s nodes and %s links", kind, Format(len(g.nodes)), Format(len(g.edges))), g.note())
 }
 
 // widthScale turns the magnitude of a weight into one of a few line widths.

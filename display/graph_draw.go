@@ -42,17 +42,17 @@ func (g *graph) size(float64) (w, h float64) {
 	return w, h
 }
 
-// layout places the nodes within b, for frames of about so many edges.
-func (g *graph) layout(b box, edges int, noted bool) *scene {
+// layout places the nodes within b.
+func (g *graph) layout(b box) *scene {
 	s := &scene{graph: g, enlarged: make([]int, len(g.nodes))}
-	crowding := math.Sqrt(float64(edges) * 4000 / (b.w * b.h))
+	crowding := math.Sqrt(float64(len(g.edges)) * 4000 / (b.w * b.h))
 	s.weight, s.opacity = min(1, max(0.5, 1.8/crowding)), min(0.9, max(0.3, 1.5/crowding))
 	_, legend := layoutLegend(s.legend(), b.w-2*pad)
 	right, bottom := float64(pad), float64(pad)
 	if g.colors != nil {
 		right += g.colors.barWidth(b.h - legend - 2*pad)
 	}
-	if noted {
+	if g.label != "" || g.note() != "" {
 		bottom += captionStyle.leading()
 	}
 	s.area = b.inset(pad, pad+legend, right, bottom)
@@ -103,16 +103,19 @@ func fitting(from, to box, stretch float64) func(point) point {
 }
 
 func (g *graph) draw(p *pen, b box) {
-	s := g.layout(b, len(g.edges), g.note() != "")
+	s := g.layout(b)
 	s.drawGround(p, b)
 	links := s.links(g.edges)
 	s.drawLinks(p, links)
-	active := make([]bool, len(s.spots))
-	for _, l := range links {
-		active[l.from], active[l.to] = true, true
+	s.drawNodes(p)
+	if g.fade {
+		s.veilIdle(p, links)
 	}
-	s.drawNodes(p, func(i int) bool { return g.fade && !active[i] })
-	p.text(point{b.x + pad, s.area.bottom() + 4}, captionStyle.fit(g.note(), b.w-2*pad), captionStyle)
+	s.drawNote(p, captionStyle.fit(joinFilled(". ", g.label, g.note()), b.w-2*pad))
+}
+
+func (s *scene) drawNote(p *pen, note string) {
+	p.text(point{s.area.x, s.area.bottom() + 4}, note, captionStyle)
 }
 
 // drawGround draws what lies below and around the edges.
@@ -205,7 +208,7 @@ func (s *scene) links(edges []Edge) []link {
 // arrowhead, as a share of its own.
 const bend, barb = 0.16, 0.36
 
-// trace returns an edge's line and arrowhead. player.js draws the same.
+// trace returns an edge's line and arrowhead. reel.js draws the same.
 func (s *scene) trace(l link, head float64) (line, arrow []point) {
 	a, b := s.spots[l.from], s.spots[l.to]
 	if l.from == l.to {
@@ -247,14 +250,26 @@ func (s *scene) drawLinks(p *pen, links []link) {
 	}
 }
 
-// paled returns the colour of a node that takes no part.
-func paled(c color.Color) color.Color {
-	n := nrgba(c)
-	mix := func(v uint8) uint8 { return 255 - (255-v)/3 }
-	return color.NRGBA{mix(n.R), mix(n.G), mix(n.B), 0xff}
+// veil lies over nodes that take no part in a frame.
+var veil = translucent(paper, 0.7)
+
+func (s *scene) veilSize() float64 { return 2*s.spots[0].radius + 0.6 }
+
+func (s *scene) veilIdle(p *pen, links []link) {
+	active := make([]bool, len(s.spots))
+	for _, l := range links {
+		active[l.from], active[l.to] = true, true
+	}
+	var idle []point
+	for i, n := range s.spots {
+		if !active[i] {
+			idle = append(idle, n.point)
+		}
+	}
+	p.marks(Dot, s.veilSize(), veil, idle...)
 }
 
-func (s *scene) drawNodes(p *pen, pale func(spot int) bool) {
+func (s *scene) drawNodes(p *pen) {
 	type style struct {
 		color  color.Color
 		shape  Shape
@@ -268,12 +283,6 @@ func (s *scene) drawNodes(p *pen, pale func(spot int) bool) {
 		}
 		batches[st] = append(batches[st], at)
 	}
-	fill := func(i int) color.Color {
-		if pale(i) {
-			return paled(s.spots[i].color)
-		}
-		return s.spots[i].color
-	}
 	for _, n := range s.spots {
 		if n.marked {
 			add(style{ink, Ring, n.radius + 3}, n.point)
@@ -282,8 +291,8 @@ func (s *scene) drawNodes(p *pen, pale func(spot int) bool) {
 			add(style{muted, n.shape, n.radius + 0.7}, n.point)
 		}
 	}
-	for i, n := range s.spots {
-		add(style{fill(i), n.shape, n.radius}, n.point)
+	for _, n := range s.spots {
+		add(style{n.color, n.shape, n.radius}, n.point)
 	}
 	for _, st := range styles {
 		p.marks(st.shape, 2*st.radius, st.color, batches[st]...)
@@ -292,10 +301,10 @@ func (s *scene) drawNodes(p *pen, pale func(spot int) bool) {
 		s.drawLabelsBeside(p)
 		return
 	}
-	for i, n := range s.spots {
+	for _, n := range s.spots {
 		text := textStyle{size: 11, anchor: 0.5}
 		text.size = min(11, 11*1.7*n.radius/max(1, text.width(n.label)))
-		if color.GrayModel.Convert(fill(i)).(color.Gray).Y < 135 {
+		if color.GrayModel.Convert(n.color).(color.Gray).Y < 135 {
 			text.color = paper
 		}
 		p.text(n.point, n.label, text)

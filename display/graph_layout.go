@@ -15,45 +15,36 @@ type spring struct {
 	strength float64
 }
 
-// springSet sums edges by pair of nodes.
-type springSet struct {
-	springs []spring
-	merged  int // how many there were after the last merge
+// springSet collects edges, which pull their ends together.
+type springSet []spring
+
+// mostSprings is enough to show the shape of any graph that can be drawn.
+const mostSprings = 200_000
+
+// add takes the edges, or a random sample of so many.
+func (s *springSet) add(edges []Edge, most int) {
+	random, n := rng.New(0, uint64(len(*s))), min(len(edges), most)
+	for k := range n {
+		from, to := k*len(edges)/n, (k+1)*len(edges)/n
+		e := edges[from+random.IntN(to-from)]
+		// The root keeps a few heavy edges from pulling their ends into one spot.
+		strength := math.Sqrt(cmp.Or(math.Abs(e.Weight), 1)) * float64(to-from)
+		*s = append(*s, spring{int32(min(e.From, e.To)), int32(max(e.From, e.To)), strength})
+	}
 }
 
-func (s *springSet) add(e Edge) {
-	if e.From == e.To {
-		return
-	}
-	// The root keeps a few heavy edges from pulling their ends into one spot.
-	s.springs = append(s.springs, spring{int32(min(e.From, e.To)), int32(max(e.From, e.To)), math.Sqrt(cmp.Or(math.Abs(e.Weight), 1))})
-	if len(s.springs) > 4*s.merged+1<<20 {
-		s.merge()
-	}
-}
-
-func (s *springSet) merge() {
-	slices.SortFunc(s.springs, func(p, q spring) int { return int(p.a-q.a)<<32 + int(p.b-q.b) })
-	merged := s.springs[:0]
-	for _, next := range s.springs {
-		if last := len(merged) - 1; last >= 0 && merged[last].a == next.a && merged[last].b == next.b {
-			merged[last].strength += next.strength
-		} else {
-			merged = append(merged, next)
+// among returns one spring for each pair of drawn nodes, in their numbering.
+func (s springSet) among(number []int) (kept []spring) {
+	position := map[[2]int32]int{}
+	for _, p := range s {
+		pair := [2]int32{int32(number[p.a]), int32(number[p.b])}
+		if p.a == p.b || min(pair[0], pair[1]) < 0 {
+			continue
 		}
-	}
-	s.springs, s.merged = merged, len(merged)
-}
-
-// among returns the springs between drawn nodes, in their numbering. Of very
-// many it returns a sample.
-func (s *springSet) among(number []int) (kept []spring) {
-	const most = 200_000
-	s.merge()
-	random := rng.New(0, 0)
-	for _, p := range s.springs {
-		if a, b := number[p.a], number[p.b]; min(a, b) >= 0 && random.IntN(len(s.springs)) < most {
-			kept = append(kept, spring{int32(a), int32(b), p.strength})
+		if k, known := position[pair]; known {
+			kept[k].strength += p.strength
+		} else {
+			position[pair], kept = len(kept), append(kept, spring{pair[0], pair[1], p.strength})
 		}
 	}
 	return kept

@@ -17,6 +17,7 @@ type markup interface {
 type page struct {
 	strings.Builder
 	standalone bool // it is a file, not an output
+	fleeting   bool // it is soon replaced, so speed counts for more than size
 	hasECharts bool // the file already carries the library
 }
 
@@ -56,7 +57,7 @@ func (out *page) picture(f Figure) {
 // source returns the drawing as a data URL: SVG, or PNG where that is much smaller.
 func (out *page) source(p *pen, description string) string {
 	svg := p.svg(description)
-	if large := 40 << 10; len(svg) > large && !out.standalone || len(svg) > 10*large {
+	if large := 40 << 10; len(svg) > large && !out.standalone && !out.fleeting || len(svg) > 10*large {
 		if png := p.preview(2); 3*len(png) < 2*len(svg) {
 			return dataURL("image/png", png)
 		}

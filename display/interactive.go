@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"os"
-	"strings"
 	"sync"
 
 	"github.com/tnkit/tnkit/internal/echarts"
@@ -54,19 +53,8 @@ func (out *page) interactive(f Figure, body explorable) {
 	class := fmt.Sprintf("tnkit-chart-%08x", crc32.ChecksumIEEE(encoded))
 	out.printf(`<div><div class="%s" style="display:inline-block;vertical-align:top;max-width:100%%">`, class)
 	out.picture(f)
-	out.printf("</div></div><script>(%s)(%q,%s,%s)</script>", compactJS(), class, where, encoded)
+	out.printf("</div></div><script>(%s)(%q,%s,%s)</script>", oneLine(interactiveJS), class, where, encoded)
 }
-
-// compactJS is the script without its comments and indentation.
-var compactJS = sync.OnceValue(func() string {
-	var lines []string
-	for line := range strings.Lines(interactiveJS) {
-		if line = strings.TrimSpace(line); !strings.HasPrefix(line, "//") {
-			lines = append(lines, line)
-		}
-	}
-	return strings.Join(lines, "")
-})
 
 // localECharts returns this machine's copy of ECharts, gzipped and in base 64,
 // or "" if it has none that matches the checksum.

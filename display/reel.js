@@ -1,0 +1,84 @@
+// Plays a reel in place of its picture. Lines are joined before this is sent,
+// so every statement ends with a semicolon and comments have their own lines.
+async (host, packed) => {
+  const bytes = Uint8Array.from(atob(packed), c => c.charCodeAt(0));
+  const {lines, frames, start, note, stage} = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).json();
+  const picture = host.querySelector('img');
+  if (!picture) return;
+
+  const along = (p, d, k) => [p[0] + k * d[0], p[1] + k * d[1]];
+  const minus = (p, q) => along(p, q, -1);
+  const towards = (p, q, by) => along(p, minus(q, p), by / Math.max(Math.hypot(...minus(q, p)), 1e-9));
+  // The line and the arrowhead of a link, as scene.trace has them.
+  const trace = ({bend, head}, a, b) => {
+    if (a == b) {
+      const r = Math.max(3, 0.65 * a[2]), c = towards(a, stage.centre, -a[2] - 0.6 * r);
+      return [`M${c[0] - r},${c[1]}a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0`];
+    }
+    const d = minus(b, a), control = along(along(a, d, 0.5), [d[1], -d[0]], bend);
+    const tip = towards(b, control, b[2] + 1);
+    head = Math.max(0, Math.min(head, (Math.hypot(...d) - a[2] - b[2]) / 2));
+    const end = towards(tip, control, head), back = minus(end, tip), side = [back[1], -back[0]];
+    return [`M${towards(a, control, a[2])}Q${control} ${end}`, head && `M${tip}L${along(end, side, stage.barb)} ${along(end, side, -stage.barb)}z`];
+  };
+  const staged = ({links = []}) => {
+    let svg = lines[0];
+    const idle = new Set(stage.veil ? stage.spots : []);
+    for (let i = 0; i < links.length; i += 3) {
+      const look = stage.looks[links[i]], a = stage.spots[links[i + 1]], b = stage.spots[links[i + 2]];
+      const [line, arrow] = trace(look, a, b);
+      svg += `<path class="link" d="${line}" fill="none"${look.line}/>` + (arrow ? `<path d="${arrow}"${look.arrow}/>` : '');
+      idle.delete(a);
+      idle.delete(b);
+    }
+    const veil = [...idle].map(s => `M${s[0]},${s[1]}h0`).join('');
+    return svg + lines[1] + `<path d="${veil}"${stage.veil}/>` + lines[2];
+  };
+
+  const add = (parent, tag, style, properties) => {
+    const element = Object.assign(parent.appendChild(document.createElement(tag)), properties);
+    element.style.cssText = style;
+    return element;
+  };
+  host.style.width = picture.getAttribute('width') + 'px';
+  // The notebook would take the arrow keys for itself.
+  host.dataset.lmSuppressShortcuts = 'true';
+  const screen = add(host, 'div', 'line-height:0');
+  const bar = add(host, 'div', 'display:flex;align-items:center;gap:8px;margin:4px 8px');
+  const button = add(bar, 'button', 'width:4.5em', {type: 'button', textContent: 'Play'});
+  const slider = add(bar, 'input', 'flex:1;min-width:0', {type: 'range', ariaLabel: 'Time', max: frames.length - 1, value: start});
+  const label = add(bar, 'output', `min-width:${Math.max(...frames.map(f => f.label.length))}ch;white-space:nowrap;text-align:right`);
+  add(host, 'div', 'font-size:0.85em;margin:0 8px', {textContent: note});
+  const show = () => {
+    const frame = frames[slider.value];
+    screen.innerHTML = stage ? staged(frame) : frame.lines.map(i => lines[i]).join('');
+    const svg = screen.firstChild;
+    svg.style.cssText = 'max-width:100%;height:auto';
+    // A title would be a tooltip over the whole picture.
+    svg.querySelector('title').remove();
+    svg.ariaLabel = picture.alt;
+    if (stage) svg.lastElementChild.textContent = frame.label + (frame.note ? '. ' + frame.note : '');
+    label.textContent = slider.ariaValueText = frame.label;
+  };
+
+  let timer;
+  const pause = () => {
+    timer = clearInterval(timer);
+    button.textContent = 'Play';
+  };
+  button.onclick = () => {
+    if (timer) return pause();
+    button.textContent = 'Pause';
+    timer = setInterval(() => {
+      slider.value = (+slider.value + 1) % frames.length;
+      show();
+      if (slider.value == slider.max || !host.isConnected) pause();
+    }, Math.min(600, Math.max(80, 12000 / frames.length)));
+  };
+  slider.oninput = () => {
+    pause();
+    show();
+  };
+  show();
+  picture.remove();
+}
