@@ -1,0 +1,184 @@
+package local
+
+import (
+	"bytes"
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/tnkit/tnkit/internal/linalg"
+	"github.com/tnkit/tnkit/internal/rng"
+)
+
+// record holds series that were sampled together, in units that even out their
+// errors: sample k of series i is divided by scales[i]·rateᵏ.
+type record struct {
+	values []float64 // all series at time 0, then at time 1, and so on
+	scales []float64
+	rate   float64
+}
+
+func newRecord(series [][]float64, rate float64) record {
+	p := len(series)
+	r := record{make([]float64, p*len(series[0])), make([]float64, p), rate}
+	for i, u := range series {
+		even := slices.Clone(u)
+		for k := 0; k < len(u) && rate != 1; k++ {
+			even[k] = r.grow(u[k], -k)
+		}
+		r.scales[i] = cmp.Or(largest(even), 1)
+		for k, x := range even {
+			r.values[k*p+i] = x / r.scales[i]
+		}
+	}
+	return r
+}
+
+// grow returns x·rateᵏ, also where rateᵏ alone would overflow.
+func (r record) grow(x float64, k int) float64 {
+	return x * math.Pow(r.rate, float64(k/2)) * math.Pow(r.rate, float64(k-k/2))
+}
+
+func (r record) samples() int { return len(r.values) / len(r.scales) }
+
+// windows returns stretches of the given length as rows: the transpose of the
+// paper's Hankel matrix. Late in a long record it skips starts, irregularly so
+// that no two modes fall into step, and never so many that a sample is left out.
+func (r record) windows(length int) *mat.Dense {
+	p := len(r.scales)
+	random := rng.New(0, probeStream)
+	var rows []float64
+	for k := 0; k+length <= r.samples(); k += 1 + random.IntN(min(length, max(k/(length*p), 1))) {
+		rows = append(rows, r.values[k*p:(k+length)*p]...)
+	}
+	return mat.NewDense(len(rows)/(length*p), length*p, rows)
+}
+
+// envelopeRate returns the factor by which the series grow in a step, rounded
+// to 1 if they change little from the first quarter to the last.
+func envelopeRate(series [][]float64) float64 {
+	n := len(series[0])
+	quarter := max(n/4, 1)
+	var first, last float64
+	for _, u := range series {
+		first, last = max(first, largest(u[:quarter])), max(last, largest(u[n-quarter:]))
+	}
+	change := math.Log(last) - math.Log(first)
+	if !finite(change) || math.Abs(change) < 3 {
+		return 1
+	}
+	return math.Exp(change / float64(n-quarter))
+}
+
+// roundingErrors bounds the error of each sample by the digits that the series
+// is written with. Whole numbers and numbers of one or two digits count as exact.
+func roundingErrors(u []float64) []float64 {
+	digits, decimals := 0, 0
+	var text []byte
+	for _, x := range u {
+		text = strconv.AppendFloat(text[:0], math.Abs(x), 'e', -1, 64)
+		mantissa, exponent, _ := bytes.Cut(text, []byte("e"))
+		count := max(len(mantissa)-1, 1)
+		power, _ := strconv.Atoi(string(exponent))
+		if digits, decimals = max(digits, count), max(decimals, count-1-power); digits > 15 {
+			break
+		}
+	}
+	bounds := make([]float64, len(u))
+	for k, x := range u {
+		bounds[k] = 4 * epsilon * math.Abs(x)
+		if 3 <= digits && digits <= 15 && decimals > 0 {
+			leading := math.Floor(math.Log10(math.Abs(x)))
+			bounds[k] = max(bounds[k], math.Pow(10, max(float64(-decimals), leading+1-float64(digits)))/2)
+		}
+	}
+	return bounds
+}
+
+// hankel is the singular value decomposition of a record's windows.
+type hankel struct {
+	record
+	length, rows int
+	singular     []float64
+	vectors      *mat.Dense // the right singular vectors, in columns
+	rounding     float64    // bounds the error of a typical sample
+}
+
+func (r record) decompose(length int) (*hankel, error) {
+	windows := r.windows(length)
+	h := &hankel{record: r, length: length, rows: windows.RawMatrix().Rows}
+	var err error
+	_, h.singular, h.vectors, err = linalg.SVD(linalg.R(windows))
+	return h, err
+}
+
+// analyse decomposes the series in the units that leave them less noise: as they
+// are, which suits errors of one size, or with their growth or decay divided out,
+// which suits errors in proportion to the values.
+func analyse(series [][]float64, length int) (*hankel, error) {
+	bounds := make([][]float64, len(series))
+	for i, u := range series {
+		bounds[i] = roundingErrors(u)
+	}
+	var best *hankel
+	least := math.Inf(1)
+	for _, rate := range slices.Compact([]float64{1, envelopeRate(series)}) {
+		h, err := newRecord(series, rate).decompose(length)
+		if err != nil {
+			return nil, err
+		}
+		errs := newRecord(bounds, rate)
+		for i, e := range errs.values {
+			e *= errs.scales[i%len(series)] / h.scales[i%len(series)]
+			h.rounding += e * e / float64(len(errs.values))
+		}
+		h.rounding = math.Sqrt(h.rounding)
+		order, _ := h.order()
+		noise := math.Log(h.noise(order)) + math.Log(slices.Max(h.scales)) + math.Log(rate)*float64(h.samples())/2
+		if best == nil || noise < least-1 {
+			best, least = h, noise
+		}
+	}
+	return best, nil
+}
+
+// most returns the largest order that the windows can hold.
+func (h *hankel) most() int { return min(h.rows, (h.length-1)*len(h.scales)) }
+
+// rank counts the singular values that rounding cannot explain.
+func (h *hankel) rank() int {
+	cutoff := max(h.rounding*math.Sqrt(float64(h.rows*h.length*len(h.scales))), 16*epsilon*h.singular[0])
+	if rank := slices.IndexFunc(h.singular, func(s float64) bool { return s <= cutoff }); rank >= 0 {
+		return rank
+	}
+	return len(h.singular)
+}
+
+// order counts the singular values that stand out from rounding and from noise,
+// and reports whether any are left over to show the size of those.
+func (h *hankel) order() (order int, confirmed bool) {
+	rank := h.rank()
+	if rank < len(h.singular) && h.singular[rank] < 1e-12*h.singular[0] {
+		return min(rank, h.most()), rank <= h.most()
+	}
+	// Noise gives singular values of one size. The fewer are left to judge
+	// that by, the more a mode must exceed them.
+	for order = min(rank, h.most(), len(h.singular)-1); order > 0; order-- {
+		rest := h.singular[order:]
+		if order == rank || h.singular[order-1] > 3.5*math.Pow(1e3, 1/float64(len(rest)))*rest[(len(rest)-1)/2] {
+			return order, true
+		}
+	}
+	return min(rank, h.most()), false
+}
+
+// noise returns the standard deviation of what the given number of modes leave
+// of a sample.
+func (h *hankel) noise(order int) float64 {
+	free := float64(max(h.rows-order, 1) * max(h.length*len(h.scales)-order, 1))
+	return max(floats.Norm(h.singular[order:], 2)/math.Sqrt(free), h.rounding/2)
+}

@@ -1,0 +1,137 @@
+package local
+
+import (
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/tnkit/tnkit/internal/limit"
+	"github.com/tnkit/tnkit/internal/linalg"
+)
+
+// realisation is a linear system whose output is the record: a state z stands
+// for the window basis·z and steps to shift·z.
+type realisation struct {
+	record
+	basis, shift *mat.Dense
+}
+
+// realise keeps the given number of modes. This is the matrix pencil method.
+func (h *hankel) realise(order int) (*realisation, error) {
+	p, n := len(h.scales), h.length*len(h.scales)
+	basis := mat.DenseCopyOf(h.vectors.Slice(0, n, 0, order))
+	shift, _, err := linalg.LeastSquares(basis.Slice(0, n-p, 0, order), basis.Slice(p, n, 0, order), 1e-14)
+	return &realisation{h.record, basis, shift}, err
+}
+
+// eigenvalues returns those of the shift, in the series' own units.
+func (r *realisation) eigenvalues() ([]complex128, error) {
+	values, err := eigenvalues(r.shift)
+	for i := range values {
+		values[i] *= complex(r.rate, 0)
+	}
+	return values, err
+}
+
+// delays returns the fewest samples that fix the state, given the error of an
+// entry of the basis.
+func (r *realisation) delays(blur float64) (int, error) {
+	p := len(r.scales)
+	n, order := r.basis.Dims()
+	s := (order + p - 1) / p
+	for ; s < n/p-1; s++ {
+		values, err := linalg.SingularValues(r.basis.Slice(0, s*p, 0, order))
+		if err != nil || values[order-1] > 10*max(blur, epsilon)*math.Sqrt(float64(s*p)) {
+			return s, err
+		}
+	}
+	return s, nil
+}
+
+// weights returns the [W₀ … W_{s−1}] of least norm that the output obeys, in the
+// series' own units.
+func (r *realisation) weights(delays int) (*mat.Dense, error) {
+	p, order := len(r.scales), r.shift.RawMatrix().Rows
+	windows := mat.NewDense(order, (delays+1)*p, nil) // the outputs from each unit state
+	read := r.basis.Slice(0, p, 0, order)
+	for k := range delays + 1 {
+		block := windows.Slice(0, order, k*p, (k+1)*p).(*mat.Dense)
+		block.Apply(func(_, _ int, v float64) float64 { return r.grow(v, k) }, read.T())
+		read = linalg.Mul(read, r.shift)
+	}
+	x, _, err := linalg.LeastSquares(windows.Slice(0, order, 0, delays*p), windows.Slice(0, order, delays*p, (delays+1)*p), 1e-15)
+	if err != nil {
+		return nil, err
+	}
+	var weights mat.Dense
+	weights.Apply(func(i, j int, w float64) float64 { return w * r.scales[i] / r.scales[j%p] }, x.T())
+	return &weights, nil
+}
+
+// follow finds the state from the last window of the series and returns the
+// samples after it.
+func (r *realisation) follow(series [][]float64, steps int) (*mat.Dense, error) {
+	p := len(series)
+	if steps < 1 {
+		return nil, fmt.Errorf("a prediction has one step at least, not %d", steps)
+	}
+	if err := limit.Memory(8*float64(p)*float64(steps), "the prediction", "take fewer steps"); err != nil {
+		return nil, err
+	}
+	n, order := r.basis.Dims()
+	length := min(n/p, len(series[0]))
+	window := mat.NewDense(length*p, 1, nil)
+	for i, u := range series {
+		if err := checkFinite("the start", u); err != nil {
+			return nil, err
+		}
+		for k, x := range u[len(u)-length:] {
+			window.Set(k*p+i, 0, r.grow(x/r.scales[i], -k))
+		}
+	}
+	state, _, err := linalg.LeastSquares(r.basis.Slice(0, length*p, 0, order), window, 1e-14)
+	if err != nil {
+		return nil, err
+	}
+	// Read the samples off the end of the window, so that errors in the shift
+	// start to add up only there.
+	z, next := mat.Col(nil, 0, state), make([]float64, order)
+	for j := range z {
+		z[j] = r.grow(z[j], length-1)
+	}
+	samples := mat.NewDense(p, steps, nil)
+	for k := range steps {
+		for j := range next {
+			next[j] = r.rate * linalg.Dot(r.shift.RawRowView(j), z)
+		}
+		z, next = next, z
+		for i := range p {
+			x := r.scales[i] * linalg.Dot(r.basis.RawRowView((length-1)*p+i), z)
+			if !finite(x) {
+				return nil, fmt.Errorf("the prediction overflows at step %d; take fewer steps", k+1)
+			}
+			samples.Set(i, k, x)
+		}
+	}
+	return samples, nil
+}
+
+// companion returns the matrix that shifts a window and appends weights times it.
+func companion(weights *mat.Dense) *mat.Dense {
+	p, n := weights.Dims()
+	c := mat.NewDense(n, n, nil)
+	for i := range n - p {
+		c.Set(i, i+p, 1)
+	}
+	c.Slice(n-p, n, 0, n).(*mat.Dense).Copy(weights)
+	return c
+}
+
+func rowsOf(a *mat.Dense) [][]float64 {
+	rows := make([][]float64, a.RawMatrix().Rows)
+	for i := range rows {
+		rows[i] = a.RawRowView(i)
+	}
+	return rows
+}
