@@ -26,8 +26,8 @@ type EdgeKind struct {
 	Dashed bool
 }
 
-// GraphOptions holds the settings of [Graph] and [Player]. Each slice but Kinds
-// and Areas is empty or has an entry for every node.
+// GraphOptions holds the settings of [Graph] and [Player]. Each slice but Kinds,
+// GroupOrder and Areas is empty or has an entry for every node.
 type GraphOptions struct {
 	// Directed draws arrows, and bends those that run both ways.
 	Directed bool
@@ -36,6 +36,9 @@ type GraphOptions struct {
 	Labels []string
 	// Groups colour the nodes and make a legend. The empty group is gray.
 	Groups []string
+	// GroupOrder lists the groups in the order of their colours, so that several
+	// figures can agree. Those that it lacks follow in alphabetical order.
+	GroupOrder []string
 	// Values colour the nodes instead, on the Color axis of a colour bar.
 	// Groups are then told apart by shape.
 	Values  []float64
@@ -180,8 +183,12 @@ func newGraph(nodes int, opts GraphOptions, frames int, edgesOf func(frame int) 
 
 // dress gives the chosen nodes their looks.
 func (g *graph) dress(chosen []int, opts GraphOptions) {
-	g.groups = slices.Compact(slices.Sorted(slices.Values(opts.Groups)))
-	g.groups = slices.DeleteFunc(g.groups, func(name string) bool { return name == "" })
+	groups := map[string]int{}
+	for _, name := range slices.Concat(opts.GroupOrder, slices.Sorted(slices.Values(opts.Groups))) {
+		if _, known := groups[name]; !known && name != "" {
+			groups[name], g.groups = len(g.groups), append(g.groups, name)
+		}
+	}
 	if len(opts.Values) > 0 {
 		var values extent
 		values.add(opts.Values...)
@@ -193,7 +200,7 @@ func (g *graph) dress(chosen []int, opts GraphOptions) {
 		n := node{color: Blue, marked: len(opts.Marked) > 0 && opts.Marked[i]}
 		if len(opts.Groups) > 0 {
 			n.color = Gray
-			if group, named := slices.BinarySearch(g.groups, opts.Groups[i]); named {
+			if group, named := groups[opts.Groups[i]]; named {
 				n.color, n.shape = g.groupLook(group)
 			}
 		}
@@ -214,7 +221,7 @@ func (g *graph) groupLook(group int) (color.Color, Shape) {
 	switch {
 	case g.colors != nil:
 		return Gray, []Shape{Dot, Square, Diamond, Triangle}[group%4]
-	case len(g.areas) > 0: // colour belongs to the flows
+	case slices.ContainsFunc(g.kinds, func(k EdgeKind) bool { return k.Color != nil && !k.Dashed }) && len(g.groups) <= 4: // colour belongs to the edges
 		return []color.Color{Black, muted}[group%2], []Shape{Dot, Square, Diamond, Triangle}[group%4]
 	}
 	return SeriesColor(group), Dot

@@ -24,7 +24,10 @@ type (
 )
 
 // HybridNetwork is a network of farms and regions. It is a [Source].
-type HybridNetwork struct{ *hybrid.Network }
+type HybridNetwork struct {
+	*hybrid.Network
+	boundaries *geo.Map
+}
 
 // TurnoverResult holds the turnover of links (TEA) and of nodes (TNA).
 type TurnoverResult struct{ *turnover.Result }
@@ -50,7 +53,7 @@ func Contract(net Source, opts ContractOptions) (*HybridNetwork, error) {
 		if err != nil {
 			return nil, err
 		}
-		return &HybridNetwork{contracted}, nil
+		return &HybridNetwork{Network: contracted}, nil
 	})
 }
 

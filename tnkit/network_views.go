@@ -1,0 +1,223 @@
+package tnkit
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/tnkit/tnkit/display"
+	"github.com/tnkit/tnkit/internal/snap"
+	"github.com/tnkit/tnkit/tnkit/temporal"
+)
+
+// Activity plots the number of links in each snapshot, and of nodes that have one.
+func (n *Network) Activity() display.Figure {
+	links, nodes := make([]float64, n.Len()), make([]float64, n.Len())
+	all, lastSeen := n.Links(), make([]int32, n.Nodes())
+	var buffer snap.Buffer
+	for t := range links {
+		index, _ := n.Storage().Row(t, &buffer)
+		active, stamp := 0, int32(t+1)
+		for _, j := range index {
+			for _, node := range [2]int32{all[j].From, all[j].To} {
+				if lastSeen[node] != stamp {
+					lastSeen[node] = stamp
+					active++
+				}
+			}
+			if active == len(lastSeen) {
+				break
+			}
+		}
+		links[t], nodes[t] = float64(len(index)), float64(active)
+	}
+	times, x := timeline(n.Axis(), n.Len())
+	return display.Plot(display.Axes{X: x, Y: display.Axis{Label: "Number per snapshot", Max: math.NaN()}},
+		display.Line{Name: "Links", X: times, Y: links, Markers: n.Len() <= 40},
+		display.Line{Name: "Active nodes", X: times, Y: nodes, Markers: n.Len() <= 40},
+	).Title("Activity").Interactive()
+}
+
+// Heatmap draws the adjacency matrix of snapshot t, counted from 0. Nodes are
+// sorted by the attributes in groupBy; without any, by the first attribute that
+// has 2 to 12 values.
+func (n *Network) Heatmap(t int, groupBy ...string) display.Figure {
+	if err := checkSnapshot(t, n.Len()); err != nil {
+		return display.Failure(err)
+	}
+	return snapshotHeatmap(n.Snapshot(t), display.HeatmapOptions{Color: display.Axis{Label: "Weight"}}, groupBy).Title(snapshotName(n.Axis(), t))
+}
+
+// snapshotHeatmap draws any graph on a network's nodes, with the colours of opts.
+func snapshotHeatmap(s *temporal.Snapshot, opts display.HeatmapOptions, groupBy []string) display.Figure {
+	net := s.Network()
+	groups, err := nodeGroups(net, groupBy)
+	if err != nil {
+		return display.Failure(err)
+	}
+	opts.X.Label, opts.Y.Label = "Node", "Node"
+	if net.Directed() {
+		opts.X.Label, opts.Y.Label = "Target", "Source"
+	}
+	if groups == nil {
+		opts.X.Categories, opts.Y.Categories = net.Labels(), net.Labels()
+		return display.Heatmap(s, opts)
+	}
+	sorted := reordered{s, make([]int, len(groups)), make([]int, len(groups))}
+	for i := range groups {
+		sorted.node[i] = i
+	}
+	slices.SortFunc(sorted.node, func(a, b int) int { return cmp.Or(cmp.Compare(groups[a], groups[b]), a-b) })
+	for row, i := range sorted.node {
+		sorted.row[i], opts.RowGroups = row, append(opts.RowGroups, groups[i])
+	}
+	opts.ColumnGroups = opts.RowGroups
+	return display.Heatmap(sorted, opts)
+}
+
+// reordered is a snapshot with its nodes in another order.
+type reordered struct {
+	*temporal.Snapshot
+	node, row []int // of each row, and of each node
+}
+
+func (r reordered) At(i, j int) float64 { return r.Snapshot.At(r.node[i], r.node[j]) }
+func (r reordered) T() mat.Matrix       { return mat.Transpose{Matrix: r} }
+
+func (r reordered) DoNonZero(visit func(i, j int, weight float64)) {
+	r.Snapshot.DoNonZero(func(u, v int, weight float64) { visit(r.row[u], r.row[v], weight) })
+}
+
+// nodeGroups returns each node's values of the attributes, or nil for no groups.
+func nodeGroups(net *temporal.Network, groupBy []string) (groups []string, err error) {
+	if len(groupBy) == 0 {
+		for _, name := range net.Attributes() {
+			values, _ := net.Attribute(name) // it has just been listed
+			const most = 12                  // as many as there are colours
+			distinct := map[string]bool{}
+			for i := 0; i < len(values) && len(distinct) <= most; i++ {
+				distinct[values[i]] = true
+			}
+			if len(distinct) > 1 && len(distinct) <= most && len(distinct) < len(values) {
+				return values, nil
+			}
+		}
+	}
+	for _, name := range groupBy {
+		values, err := net.Attribute(name)
+		if err != nil {
+			return nil, err
+		}
+		if groups == nil {
+			groups = slices.Clone(values)
+			continue
+		}
+		for i, value := range values {
+			groups[i] += " " + value
+		}
+	}
+	return groups, nil
+}
+
+// Drawing draws snapshot t, counted from 0, as nodes and links. Of more than 30
+// nodes, those without a link are left out. Nodes are coloured by their groups:
+// see [Network.Heatmap].
+func (n *Network) Drawing(t int, groupBy ...string) display.Figure {
+	opts, err := n.graphOptions(groupBy)
+	if err = cmp.Or(checkSnapshot(t, n.Len()), err); err != nil {
+		return display.Failure(err)
+	}
+	edges, caption := snapshotEdges(n.Network, linkKind(n.Network, &opts))(t), ""
+	if len(edges) == 0 {
+		caption = "This snapshot has no links."
+	} else if n.Nodes() > 30 {
+		if opts = keepLinked(edges, opts); len(opts.Labels) < n.Nodes() {
+			caption = fmt.Sprintf("%s of %s nodes have a link in this snapshot.", display.Format(len(opts.Labels)), display.Format(n.Nodes()))
+		}
+	}
+	return display.Graph(len(opts.Labels), edges, opts).Title(snapshotName(n.Axis(), t)).Caption(caption)
+}
+
+// Player draws the snapshots under a time slider that needs no running kernel;
+// see [display.Player]. Nodes are coloured by their groups: see [Network.Heatmap].
+func (n *Network) Player(groupBy ...string) display.Figure {
+	opts, err := n.graphOptions(groupBy)
+	if err != nil {
+		return display.Failure(err)
+	}
+	return playerOf(n.Network, snapshotEdges(n.Network, linkKind(n.Network, &opts)), opts)
+}
+
+func playerOf(net *temporal.Network, edges func(t int) []display.Edge, opts display.GraphOptions) display.Figure {
+	return display.Player(net.Nodes(), net.Len(), func(t int) (string, []display.Edge) {
+		return snapshotName(net.Axis(), t), edges(t)
+	}, opts)
+}
+
+func (n *Network) graphOptions(groupBy []string) (display.GraphOptions, error) {
+	groups, err := nodeGroups(n.Network, groupBy)
+	return display.GraphOptions{Directed: n.Directed(), Labels: n.Labels(), Groups: groups}, err
+}
+
+// linkKind tells negative links from positive ones, in a network that has any.
+func linkKind(net *temporal.Network, opts *display.GraphOptions) func(temporal.Link, float64) int {
+	var weights []float64
+	switch storage := net.Storage().(type) {
+	case *snap.Dense:
+		weights = storage.Data
+	case *snap.Sparse:
+		weights = storage.Weight
+	}
+	if slices.ContainsFunc(weights, func(w float64) bool { return w < 0 }) {
+		opts.Kinds = []display.EdgeKind{{Name: "Positive"}, {Name: "Negative", Color: display.Red, Dashed: true}}
+	}
+	return func(_ temporal.Link, weight float64) int {
+		if weight < 0 {
+			return 1
+		}
+		return 0
+	}
+}
+
+// snapshotEdges returns a function that lists a snapshot's links in a slice that
+// it reuses. It leaves out those of a negative kind.
+func snapshotEdges(net *temporal.Network, kind func(link temporal.Link, weight float64) int) func(t int) []display.Edge {
+	var buffer snap.Buffer
+	var edges []display.Edge
+	links := net.Links()
+	return func(t int) []display.Edge {
+		index, weights := net.Storage().Row(t, &buffer)
+		edges = slices.Grow(edges[:0], len(index))
+		for i, j := range index {
+			if k := kind(links[j], weights[i]); k >= 0 {
+				edges = append(edges, display.Edge{From: int(links[j].From), To: int(links[j].To), Weight: weights[i], Kind: k})
+			}
+		}
+		return edges
+	}
+}
+
+// keepLinked renumbers the edges, and returns the options of only their nodes.
+func keepLinked(edges []display.Edge, all display.GraphOptions) display.GraphOptions {
+	kept, numbers := all, make([]int, len(all.Labels))
+	kept.Labels, kept.Groups = nil, nil
+	number := func(node int) int {
+		if numbers[node] == 0 {
+			kept.Labels = append(kept.Labels, all.Labels[node])
+			if numbers[node] = len(kept.Labels); all.Groups != nil {
+				kept.Groups = append(kept.Groups, all.Groups[node])
+			}
+		}
+		return numbers[node] - 1
+	}
+	for i, e := range edges {
+		edges[i].From, edges[i].To = number(e.From), number(e.To)
+	}
+	if all.Groups != nil { // a group has one colour in every snapshot
+		kept.GroupOrder = slices.Compact(slices.Sorted(slices.Values(all.Groups)))
+	}
+	return kept
+}
