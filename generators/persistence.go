@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -74,9 +73,9 @@ func (o PersistenceOptions) String() string {
 // is a model for a goodness-of-fit test.
 func (o PersistenceOptions) Draw(r *rand.Rand) (*temporal.Network, error) {
 	persistence, farmBirth, otherBirth := o.Probabilities()
-	for i, p := range []float64{persistence, farmBirth, otherBirth} {
-		if !(p >= 0 && p <= 1) {
-			return nil, fmt.Errorf("the %s probability must lie in [0, 1], not %g", []string{"persistence", "farm birth", "other birth"}[i], p)
+	for i, p := range []*float64{o.Persistence, o.FarmBirth, o.OtherBirth} {
+		if _, err := probability([]string{"Persistence", "FarmBirth", "OtherBirth"}[i], p, 0); err != nil {
+			return nil, err
 		}
 	}
 	stage, err := o.stage()
@@ -104,9 +103,13 @@ func (o PersistenceOptions) Draw(r *rand.Rand) (*temporal.Network, error) {
 		} else {
 			survivors := spare[:0]
 			for _, l := range today {
-				if r.Float64() < persistence {
-					survivors = append(survivors, weightedLink{l.pair, l.weight * (0.85 + 0.3*r.Float64())})
+				if r.Float64() >= persistence {
+					continue
 				}
+				if !stage.steady {
+					l.weight *= 0.85 + 0.3*r.Float64()
+				}
+				survivors = append(survivors, l)
 			}
 			born = stage.births(born[:0], r, birth)
 			today, spare = stage.join(today[:0], r, survivors, born), survivors
@@ -141,6 +144,7 @@ type persistenceStage struct {
 	side    []uint8    // which of the two each node is
 	first   []weightedLink
 	weights [4][]float64 // by block, the weights that a new link draws from
+	steady  bool         // a surviving link keeps its weight
 }
 
 func (s *persistenceStage) divide(isFarm func(node int) bool) {
@@ -190,17 +194,12 @@ func (o PersistenceOptions) stage() (*persistenceStage, error) {
 	return stage, nil
 }
 
-// births appends, in order, the pairs whose birth is drawn today. It jumps from
-// one to the next by a geometric number of pairs.
+// births appends, in order, the pairs whose birth is drawn today.
 func (s *persistenceStage) births(born []uint64, r *rand.Rand, birth [4]float64) []uint64 {
 	for b, p := range birth {
 		sources, targets := s.sides[b>>1], s.sides[b&1]
-		pairs, rate := float64(len(sources))*float64(len(targets)), -math.Log1p(-p)
-		for k := -1.0; p > 0; {
-			if k += 1 + math.Floor(r.ExpFloat64()/rate); k >= pairs {
-				break
-			}
-			if from, to := sources[int(k)/len(targets)], targets[int(k)%len(targets)]; from < to || from > to && !s.spec.Undirected {
+		for k := range rng.Successes(r, len(sources)*len(targets), p) {
+			if from, to := sources[k/len(targets)], targets[k%len(targets)]; from < to || from > to && !s.spec.Undirected {
 				born = append(born, pairOf(from, to))
 			}
 		}

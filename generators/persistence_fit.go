@@ -21,10 +21,11 @@ type observation struct {
 // Networks drawn from the fitted model have the observed nodes and time axis.
 // They start from the observed first snapshot, because real records do not start
 // empty, and a new link takes the weight of a random observed new link of its
-// block. The probabilities may be changed before drawing.
+// block. If no observed link changes its weight, as in a binary network, no drawn
+// one does. The probabilities may be changed before drawing.
 func FitPersistence(source interface{ Temporal() *temporal.Network }) (PersistenceOptions, error) {
 	net := source.Temporal()
-	o := &observation{persistenceStage{spec: net.Spec()}, net}
+	o := &observation{persistenceStage{spec: net.Spec(), steady: true}, net}
 	farm := hybrid.Farms(net)
 	o.divide(func(node int) bool { return farm == nil || farm[node] })
 
@@ -46,6 +47,7 @@ func FitPersistence(source interface{ Temporal() *temporal.Network }) (Persisten
 			b := o.block(pair)
 			if k < len(yesterday) && yesterday[k].pair == pair {
 				class[b].stayed++
+				o.steady = o.steady && weight == yesterday[k].weight
 				continue
 			}
 			o.weights[b] = append(o.weights[b], weight)

@@ -51,15 +51,16 @@ func Shipments(opts ShipmentsOptions) (*temporal.Network, error) {
 // a model for a goodness-of-fit test.
 func (o ShipmentsOptions) Draw(r *rand.Rand) (*temporal.Network, error) {
 	places := geo.COROP()
-	holdings, days, loyalty := cmp.Or(o.Holdings, 1600), cmp.Or(o.Days, 28), *cmp.Or(o.Loyalty, new(0.7))
+	holdings, days := cmp.Or(o.Holdings, 1600), cmp.Or(o.Days, 28)
+	loyalty, err := probability("Loyalty", o.Loyalty, 0.7)
 	perDay := float64(cmp.Or(o.PerDay, holdings/2))
 	switch {
 	case holdings < 2*len(places) || holdings > maxHoldings:
 		return nil, fmt.Errorf("the country needs %d to %d holdings, not %d", 2*len(places), maxHoldings, holdings)
 	case days < 1 || days > temporal.MaxSnapshots || perDay < 0:
 		return nil, fmt.Errorf("shipments need 1 to %d days and a positive number a day, not %d and %g", temporal.MaxSnapshots, days, perDay)
-	case !(loyalty >= 0 && loyalty <= 1):
-		return nil, fmt.Errorf("the loyalty must lie in [0, 1], not %g", loyalty)
+	case err != nil:
+		return nil, err
 	}
 	if err := limit.Memory(80*perDay*float64(days), "the shipments", "use fewer days or shipments"); err != nil {
 		return nil, err

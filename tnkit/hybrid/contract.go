@@ -35,11 +35,11 @@ func Contract(ctx context.Context, net *temporal.Network, opts Options) (*Networ
 	if err != nil {
 		return nil, err
 	}
-	if farm := slices.Index(Farms(net), true); farm >= 0 {
-		if opts.Focal != "" && fold(opts.Focal) != fold(regions[farm]) {
-			return nil, fmt.Errorf("the network is already contracted around %q; contract the original around %q", regions[farm], opts.Focal)
+	if focal := Focal(net); focal != "" {
+		if opts.Focal != "" && fold(opts.Focal) != fold(focal) {
+			return nil, fmt.Errorf("the network is already contracted around %q; contract the original around %q", focal, opts.Focal)
 		}
-		opts.Focal = regions[farm]
+		opts.Focal = focal
 	}
 	codes := slices.Compact(slices.Sorted(slices.Values(regions)))
 	at := slices.IndexFunc(codes, func(code string) bool { return fold(code) == fold(opts.Focal) })
