@@ -1,0 +1,192 @@
+package gram
+
+import (
+	"context"
+	"errors"
+	"math"
+	"sort"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// ErrNoVariation is returned when there is nothing to decompose.
+var ErrNoVariation = errors.New("no variation: the snapshots are all the same, so there is nothing to decompose")
+
+var errRange = errors.New("the weights are too large or too small to be squared; give them in another unit")
+
+// Shares of the largest eigenvalue, that is, squares of shares of the largest
+// singular value.
+const (
+	trusted   = 1e-6  // a Gram matrix gives larger eigenvalues to ten digits
+	usable    = 1e-11 // and these to five
+	gramFloor = 1e-13 // smaller ones it cannot tell from zero
+	zero      = 1e-22 // smaller ones are rounding errors on any route
+)
+
+// Request describes a matrix H and how much of its decomposition is wanted.
+// Row t of H joins the rows t to t+Delays of Y.
+type Request struct {
+	Delays int
+	// SkipLast leaves the last row of H out of the decomposition. It still gets scores.
+	SkipLast bool
+	// Centre takes the mean of the decomposed rows off every row.
+	Centre bool
+	// Count is how many directions to find at first.
+	Count int
+	// Keep, if not nil, says how many directions are wanted, given some leading
+	// ones. While it wants them all, more are found.
+	Keep func(*Basis) int
+}
+
+// Basis holds leading singular directions of H. None has a singular value that
+// could be a rounding error.
+type Basis struct {
+	// Values are the squared singular values, descending.
+	Values []float64
+	// Scores has the coordinates of each row of H on the directions. It is nil
+	// if there is none.
+	Scores *mat.Dense
+	// Total is the sum of all squared singular values.
+	Total float64
+	// Complete reports that H has no further directions.
+	Complete bool
+	// Room is the most directions that H could have, given its size and its empty rows.
+	Room int
+}
+
+// Reaching returns how many directions hold the given share of the total, or
+// all of them if they hold less.
+func (b *Basis) Reaching(share float64) int {
+	sum := 0.0
+	for k, value := range b.Values {
+		if sum += value; share < 1 && sum >= share*b.Total*(1-1e-12) {
+			return k + 1
+		}
+	}
+	return len(b.Values)
+}
+
+// Head returns the basis of the first k directions, or of all if there are fewer.
+func (b *Basis) Head(k int) *Basis {
+	if k >= len(b.Values) {
+		return b
+	}
+	head := &Basis{Values: b.Values[:k:k], Total: b.Total, Room: b.Room}
+	if k > 0 {
+		head.Scores = Columns(b.Scores, 0, k)
+	}
+	return head
+}
+
+// above returns how many values exceed floor.
+func (b *Basis) above(floor float64) int {
+	return sort.Search(len(b.Values), func(k int) bool { return b.Values[k] <= floor })
+}
+
+// embedding is the matrix H of a request.
+type embedding struct {
+	*Data
+	Request
+	all, used int // the rows of H, and those that are decomposed
+	width     int
+}
+
+// Decompose returns the directions that the request keeps, or all if H has fewer.
+// It needs at least one row to decompose.
+func (d *Data) Decompose(ctx context.Context, req Request) (*Basis, error) {
+	e := embedding{Data: d, Request: req, all: d.rows - req.Delays, width: d.links * (req.Delays + 1)}
+	e.used = e.all
+	if req.SkipLast {
+		e.used--
+	}
+	if e.Keep == nil {
+		e.Keep = func(*Basis) int { return req.Count }
+	}
+	most, accurate := min(e.used, e.width), false
+	for k := min(req.Count, most); ; {
+		var b *Basis
+		var scale float64
+		var err error
+		way := e.route(k)
+		if accurate = accurate || way == direct; accurate {
+			b, err = e.factorise(ctx, k)
+		} else {
+			b, scale, err = e.squared(ctx, way, k)
+		}
+		if err != nil {
+			return nil, err
+		}
+		b.Room = e.room()
+		b.Complete = b.Complete || k == most
+		keep := 0
+		if len(b.Values) > 0 {
+			keep = e.Keep(b)
+		}
+		switch {
+		case !accurate && e.doubtful(b, keep, k, scale):
+			accurate = true
+		case len(b.Values) == 0:
+			return nil, ErrNoVariation
+		case req.Keep != nil && keep >= len(b.Values) && !b.Complete && k < most:
+			k = min(3*k, most)
+		default:
+			return b.Head(keep), nil
+		}
+	}
+}
+
+// room counts all empty rows of H as one.
+func (e embedding) room() int {
+	rows, run := 0, 0
+	for t := range e.used + e.Delays {
+		if run++; !e.empty(t) {
+			run = 0
+		}
+		if t >= e.Delays && run <= e.Delays {
+			rows++
+		}
+	}
+	rows = min(rows+1, e.used)
+	if e.Centre {
+		rows--
+	}
+	return min(rows, e.width)
+}
+
+// floor returns the eigenvalue of H that rounding, of the weights themselves or
+// in the arithmetic, can account for.
+func (e embedding) floor(largest float64) (float64, error) {
+	const epsilon = 0x1p-52
+	raw := floats.Sum(e.Norms()) + float64(e.rows)*e.MeanNorm()
+	if !(raw < 1e290) || raw < 1e-270 && floats.Norm(e.average, math.Inf(1)) > 0 {
+		return 0, errRange
+	}
+	return max(zero*largest, 4*epsilon*epsilon*raw*float64(e.Delays+1)), nil
+}
+
+// doubtful reports whether squaring may have spoilt or hidden a direction that
+// is wanted, of the k sought. Rounding errors are relative to scale.
+func (e embedding) doubtful(b *Basis, keep, k int, scale float64) bool {
+	found := len(b.Values)
+	if found == 0 {
+		return true
+	}
+	least := trusted
+	if !e.affordable(min(e.rows, e.links)) {
+		least = usable
+	}
+	if b.above(least*scale) < min(keep, found) {
+		return true
+	}
+	return found < min(k, b.Room) && keep >= found && e.hides(b)
+}
+
+// FirstCount returns the Count with which to start when Keep decides: every
+// direction if that costs little, and otherwise a few.
+func FirstCount(snapshots int) int {
+	if snapshots <= 400 {
+		return snapshots
+	}
+	return 24
+}
