@@ -191,10 +191,25 @@ func (r *Result) Mean() *temporal.Snapshot { return r.Network.Weighted(r.data.Me
 
 // ModeMatrix returns mode k, counted from 1, as a weighted graph.
 func (r *Result) ModeMatrix(k int) (*temporal.Snapshot, error) {
-	if k < 1 || k > r.Rank() {
-		return nil, fmt.Errorf("there is no mode %d; the modes are numbered 1 to %d", k, r.Rank())
+	if err := r.check(k); err != nil {
+		return nil, err
 	}
 	return r.Network.Weighted(mat.Col(nil, 0, r.modes(k-1, k))), nil
+}
+
+// Coordinate returns αₖ(t) for every snapshot t, with k counted from 1.
+func (r *Result) Coordinate(k int) ([]float64, error) {
+	if err := r.check(k); err != nil {
+		return nil, err
+	}
+	return mat.Col(nil, k-1, r.Coordinates), nil
+}
+
+func (r *Result) check(k int) error {
+	if k < 1 || k > r.Rank() {
+		return fmt.Errorf("there is no mode %d; the modes are numbered 1 to %d", k, r.Rank())
+	}
+	return nil
 }
 
 func (r *Result) doubts(opts Options) []string {
