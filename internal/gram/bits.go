@@ -51,13 +51,13 @@ func transposed(s *snap.Bits, rows int) *snap.Bits {
 	return out
 }
 
-func bitSums(s *snap.Bits, rows int) []float64 {
+func bitMean(s *snap.Bits, rows int) []float64 {
 	byLink := transposed(s, rows)
-	sums := make([]float64, s.Links)
-	for j := range sums {
-		sums[j] = float64(byLink.Count(j))
+	mean := make([]float64, s.Links)
+	for j := range mean {
+		mean[j] = float64(byLink.Count(j)) / float64(rows)
 	}
-	return sums
+	return mean
 }
 
 // byteBits spells out each byte, lowest bit first.

@@ -92,41 +92,21 @@ func New(net *temporal.Network, rows int, centred bool) (*Data, error) {
 			}
 		}
 	}
-	d.average = columnSums(d.storage, rows)
-	for j := range d.average {
-		d.average[j] /= float64(rows)
-	}
-	if centred {
-		d.mean = d.average
+	average := func(mean []float64) shape {
+		if d.average = mean; centred {
+			d.mean = mean
+		}
+		return d.shape
 	}
 	switch s := d.storage.(type) {
 	case *snap.Dense:
-		d.layout = dense{d.shape, mat.NewDense(rows, d.links, s.Data[:rows*d.links])}
+		d.layout = dense{average(denseMean(s, rows)), mat.NewDense(rows, d.links, s.Data[:rows*d.links])}
 	case *snap.Bits:
-		d.layout = bitSets{d.shape, s}
+		d.layout = bitSets{average(bitMean(s, rows)), s}
 	case *snap.Sparse:
-		d.layout = newSparse(d.shape, s)
+		d.layout = newSparse(average(sparseMean(s, rows)), s)
 	}
 	return d, nil
-}
-
-func columnSums(storage snap.Matrix, rows int) []float64 {
-	switch s := storage.(type) {
-	case *snap.Dense:
-		return denseSums(s, rows)
-	case *snap.Bits:
-		return bitSums(s, rows)
-	}
-	_, links := storage.Dims()
-	sums := make([]float64, links)
-	var buf snap.Buffer
-	for t := range rows {
-		index, weight := storage.Row(t, &buf)
-		for k, j := range index {
-			sums[j] += weight[k]
-		}
-	}
-	return sums
 }
 
 // Dims returns the numbers of snapshots and of links.

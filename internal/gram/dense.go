@@ -19,16 +19,23 @@ type dense struct {
 	values *mat.Dense
 }
 
-func denseSums(s *snap.Dense, rows int) []float64 {
-	const width = 4096
-	sums := make([]float64, s.Links)
+// denseMean adds up differences from the first snapshot, so that the sums stay
+// small and a constant weight is exactly its own mean.
+func denseMean(s *snap.Dense, rows int) []float64 {
+	const width = 2048
+	mean := make([]float64, s.Links)
 	parallel.Each((s.Links+width-1)/width, func(_, i int) {
 		lo, hi := i*width, min((i+1)*width, s.Links)
+		sums, first := mean[lo:hi], s.Values(0)[lo:hi]
 		for t := range rows {
-			linalg.Axpy(sums[lo:hi], 1, s.Values(t)[lo:hi])
+			linalg.Axpy(sums, 1, s.Values(t)[lo:hi])
+			linalg.Axpy(sums, -1, first)
+		}
+		for j, w := range first {
+			sums[j] = w + sums[j]/float64(rows)
 		}
 	})
-	return sums
+	return mean
 }
 
 // view presents raw weights of the links lo to hi as columns of Y.

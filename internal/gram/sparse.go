@@ -33,6 +33,29 @@ func (l lists) row(i int) ([]int32, []float64) {
 	return l.index[l.start[i]:l.start[i+1]], l.weight[l.start[i]:l.start[i+1]]
 }
 
+// sparseMean adds up differences from the first snapshot, as denseMean does.
+func sparseMean(s *snap.Sparse, rows int) []float64 {
+	type total struct{ first, sum, count float64 }
+	totals := make([]total, s.Links)
+	var buf snap.Buffer
+	for t := range rows {
+		index, weight := s.Row(t, &buf)
+		for e, j := range index {
+			link := &totals[j]
+			if t == 0 {
+				link.first = weight[e]
+			}
+			link.sum += weight[e] - link.first
+			link.count++
+		}
+	}
+	mean := make([]float64, s.Links)
+	for j, link := range totals {
+		mean[j] = link.first*(link.count/float64(rows)) + link.sum/float64(rows)
+	}
+	return mean
+}
+
 func newSparse(sh shape, storage *snap.Sparse) sparse {
 	entries := storage.Start[sh.rows]
 	s := sparse{shape: sh, shift: make([]float64, sh.links)}
