@@ -315,7 +315,7 @@ const widthSteps = 8
 func (s widthScale) varies() bool { return s.hi > s.lo*(1+1e-9) }
 
 // logarithmic reports whether the weights span too much for square roots.
-func (s widthScale) logarithmic() bool { return s.hi > 300*s.lo }
+func (s widthScale) logarithmic() bool { return s.hi > 2000*s.lo }
 
 // step returns the weight's step, from 0 to widthSteps-1.
 func (s widthScale) step(weight float64) int {
@@ -331,18 +331,25 @@ func (s widthScale) step(weight float64) int {
 	return int(share*(widthSteps-1) + 0.5)
 }
 
-// samples returns the weights that the legend shows.
+// samples returns the weights that the legend shows: round ones, if the range has them.
 func (s widthScale) samples() []float64 {
 	if !s.varies() {
 		return nil
 	}
-	middle := s.hi / 3
-	if s.logarithmic() {
-		middle = math.Sqrt(s.lo) * math.Sqrt(s.hi)
+	oneDigit := func(v float64, round func(float64) float64) float64 {
+		unit := math.Pow(10, math.Floor(math.Log10(v)))
+		return unit * round(math.Round(1e9*(v/unit))/1e9)
 	}
-	unit := math.Pow(10, math.Floor(math.Log10(middle)))
-	if middle = unit * math.Round(middle/unit); !(middle > 2*s.lo) {
+	lo, hi := oneDigit(s.lo, math.Ceil), oneDigit(s.hi, math.Floor)
+	if !(hi >= 2*lo) {
 		return []float64{s.lo, s.hi}
 	}
-	return []float64{s.lo, middle, s.hi}
+	middle := oneDigit(hi/3, math.Round)
+	if s.logarithmic() {
+		middle = oneDigit(math.Sqrt(lo)*math.Sqrt(hi), math.Round)
+	}
+	if !(middle > 2*lo) {
+		return []float64{lo, hi}
+	}
+	return []float64{lo, middle, hi}
 }

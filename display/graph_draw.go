@@ -46,6 +46,9 @@ func (g *graph) size(float64) (w, h float64) {
 func (g *graph) layout(b box) *scene {
 	s := &scene{graph: g, enlarged: make([]int, len(g.nodes))}
 	crowding := math.Sqrt(float64(len(g.edges)) * 4000 / (b.w * b.h))
+	if len(g.areas) > 0 { // flows bunch together, and the land has to show
+		crowding *= 1.7
+	}
 	s.weight, s.opacity = min(1, max(0.5, 1.8/crowding)), min(0.9, max(0.3, 1.5/crowding))
 	_, legend := layoutLegend(s.legend(), b.w-2*pad)
 	right, bottom := float64(pad), float64(pad)
@@ -135,7 +138,9 @@ func (s *scene) legend() (entries []legendEntry) {
 	}
 	for k, kind := range s.kinds {
 		if style := s.line(look{kind: k}); kind.Name != "" {
-			style.color, style.width = cmp.Or(kind.Color, muted), 2
+			solid := nrgba(cmp.Or(kind.Color, muted))
+			solid.A = 0xff
+			style.color, style.width = solid, 2
 			entries = append(entries, legendEntry{kind.Name, sample(style)})
 		}
 	}
@@ -166,8 +171,11 @@ type link struct {
 }
 
 func (s *scene) line(l look) lineStyle {
-	kind := s.kinds[l.kind]
-	style := lineStyle{color: translucent(cmp.Or(kind.Color, axisLine.color), s.opacity), width: s.weight * (0.7 + 0.16*float64(l.step) + 0.04*float64(l.step*l.step))}
+	kind, opacity := s.kinds[l.kind], s.opacity
+	if s.widths.varies() { // heavy edges stand out of a crowd
+		opacity = min(0.9, opacity*(0.85+0.07*float64(l.step)))
+	}
+	style := lineStyle{color: translucent(cmp.Or(kind.Color, axisLine.color), opacity), width: s.weight * (0.7 + 0.16*float64(l.step) + 0.04*float64(l.step*l.step))}
 	if kind.Dashed {
 		style.dash = dashes
 	}

@@ -20,7 +20,7 @@ type Area struct {
 }
 
 var (
-	landColor, borderColor    = rgb(0xf0f0ee), rgb(0xc4c4c0)
+	landColor, borderColor    = rgb(0xf1f0ea), rgb(0xb9b6a8)
 	focusColor, focusRimColor = rgb(0xfdf1c7), rgb(0xb8a25a)
 )
 
@@ -122,7 +122,7 @@ func (s *scene) layoutMap() {
 			members = append(members, s.nodes[k])
 		}
 	}
-	side := s.area.inset(page.w+24, 28, 4, 4)
+	side := s.area.inset(page.w+24, 28, 10, 10)
 	shape := reach(s.areas[focus:focus+1], members)
 	toSide := fitting(shape, side, 1)
 	radius := min(4, max(1, side.w/14/math.Sqrt(float64(len(members)))))

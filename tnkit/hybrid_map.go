@@ -3,6 +3,7 @@ package tnkit
 import (
 	"cmp"
 	"fmt"
+	"image/color"
 	"math"
 	"slices"
 	"strings"
@@ -103,6 +104,7 @@ func someOf(names []string) string {
 // graphOptions places the nodes, and says what the reader should know of that.
 func (h *HybridNetwork) graphOptions() (opts display.GraphOptions, caption string, err error) {
 	opts = display.GraphOptions{Directed: h.Directed(), Kinds: h.blockKinds(), Labels: make([]string, h.Nodes())}
+	opts.Kinds[0].Color = color.NRGBA{0x70, 0x70, 0x70, 0x80} // the outer flows are only the context
 	var farms, regions []int
 	for i, farm := range h.Farm {
 		if farm {
@@ -156,7 +158,7 @@ func (h *HybridNetwork) graphOptions() (opts display.GraphOptions, caption strin
 		caption += " Not on the map, and drawn to its left: " + someOf(strangers) + "."
 	}
 	if atlas.Credit != "" {
-		caption += " " + strings.TrimSuffix(atlas.Credit, ".") + "."
+		caption += " Map: " + atlas.Credit + "."
 	}
 	if caption = "Farm positions are random." + caption; atlas.Schematic {
 		caption = "Schematic boundaries. " + caption

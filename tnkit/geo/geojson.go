@@ -1,6 +1,7 @@
 package geo
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -110,6 +111,9 @@ func decode(r io.Reader) ([]feature, error) {
 	if len(content) > MaxBytes {
 		return nil, fmt.Errorf("%w: a map may have %d MB; simplify its boundaries", limit.ErrTooLarge, MaxBytes>>20)
 	}
+	if len(content) == 0 {
+		return nil, errors.New("this is not GeoJSON: the file is empty")
+	}
 	// Features are counted before they are decoded: an empty one takes three
 	// bytes in a file and over a hundred in memory.
 	var head struct {
@@ -117,6 +121,10 @@ func decode(r io.Reader) ([]feature, error) {
 		Features []struct{}
 	}
 	if err := json.Unmarshal(content, &head); err != nil {
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			before := content[:syntax.Offset]
+			err = fmt.Errorf("line %d, column %d: %w", 1+bytes.Count(before, []byte("\n")), len(before)-1-bytes.LastIndexByte(before, '\n'), err)
+		}
 		return nil, fmt.Errorf("this is not GeoJSON: %w", err)
 	}
 	if len(head.Features) > MaxFeatures {
@@ -157,7 +165,7 @@ func (g geometry) rings() (rings []orb.Ring, err error) {
 		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the coordinates are not those of a %s: %w", g.Type, err)
+		return nil, fmt.Errorf("the coordinates are not those of a %s, which are rings of pairs of unquoted numbers", g.Type)
 	}
 	for _, polygon := range polygons {
 		direction := orb.CCW

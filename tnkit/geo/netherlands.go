@@ -56,7 +56,7 @@ var netherlands = sync.OnceValue(func() *Map {
 		}
 	}
 	m := newMap(regions)
-	m.Schematic, m.Credit = true, "outline: Natural Earth; centres: CBS, Kadaster"
+	m.Schematic, m.Credit = true, "outline from Natural Earth, centres from CBS and Kadaster"
 	return m
 })
 
