@@ -13,7 +13,8 @@
 // A model that was fitted to the observation is rejected less often than α.
 //
 // The ranking is the area measure of the global rank envelope test, as in
-// Myllymäki and Mrkvička, "GET: Global envelopes in R".
+// Myllymäki and Mrkvička, "GET: Global envelopes in R", with each curve's average
+// as one more point.
 //
 // # Several machines
 //

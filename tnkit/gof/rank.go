@@ -9,8 +9,12 @@ import (
 )
 
 // sample holds one curve of every network. Network 0 is the observation.
+//
+// A curve's average counts as one more point after its last. Ranks at single
+// points would miss a curve that is a little too high everywhere.
 type sample struct {
 	curves   [][]float64
+	averages []float64
 	oneSided bool // the curves are distances
 	depths   []depth
 	varies   bool
@@ -25,7 +29,21 @@ func newSample(rows [][]float64, offset int, c shape) *sample {
 	if s.oneSided {
 		s.curves = distances(s.curves, c.Width)
 	}
+	for _, curve := range s.curves {
+		s.averages = append(s.averages, average(curve))
+	}
 	return s
+}
+
+// average returns the mean of the values that are defined.
+func average(values []float64) float64 {
+	var sum, count float64
+	for _, v := range values {
+		if !math.IsNaN(v) {
+			sum, count = sum+v, count+1
+		}
+	}
+	return sum / count
 }
 
 // distances replaces every width values by their root mean square distance from
@@ -98,29 +116,28 @@ func (s *sample) rank(ctx context.Context, c *Check, level float64) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		sorted = sorted[:0]
 		for i, curve := range s.curves {
-			if column[i] = curve[t]; i > 0 && !math.IsNaN(curve[t]) {
-				sorted = append(sorted, curve[t])
-			}
+			column[i] = curve[t]
 		}
-		slices.Sort(sorted)
-		if len(sorted) > 0 {
+		if sorted = sortReplicates(sorted, column); len(sorted) > 0 {
 			c.Mean[t], c.PointLow[t], c.PointHigh[t] = s.band(sorted, level)
 		}
-		if !math.IsNaN(observed) {
-			at, _ := slices.BinarySearch(sorted, observed)
-			sorted = slices.Insert(sorted, at, observed)
-		} else if 2*len(sorted) > len(column) {
+		if math.IsNaN(observed) && 2*len(sorted) > len(column) {
 			s.lacking++
 		}
-		if len(sorted) > 0 && sorted[0] < sorted[len(sorted)-1] {
-			s.varies = true
-			s.deepen(column, sorted)
-		}
+		s.deepen(column, sorted)
 	}
+	s.deepen(s.averages, sortReplicates(sorted, s.averages))
+	c.Average.Observed, c.Average.Mean = s.averages[0], average(s.averages[1:])
 	c.P = pValues(s.depths)[0]
 	return nil
+}
+
+// sortReplicates writes the replicates' defined values to dst, ascending.
+func sortReplicates(dst, column []float64) []float64 {
+	dst = slices.DeleteFunc(append(dst[:0], column[1:]...), math.IsNaN)
+	slices.Sort(dst)
+	return dst
 }
 
 func undefinedLike(curve []float64) []float64 {
@@ -145,6 +162,14 @@ func (s *sample) band(sorted []float64, level float64) (mean, low, high float64)
 // deepen adds one point to the depths. Where some networks are undefined, the
 // ranks of the others are spread over the full range.
 func (s *sample) deepen(column, sorted []float64) {
+	if observed := column[0]; !math.IsNaN(observed) {
+		at, _ := slices.BinarySearch(sorted, observed)
+		sorted = slices.Insert(sorted, at, observed)
+	}
+	if len(sorted) == 0 || sorted[0] == sorted[len(sorted)-1] {
+		return
+	}
+	s.varies = true
 	n := float64(len(sorted))
 	for i, v := range column {
 		if math.IsNaN(v) {
@@ -186,22 +211,27 @@ func continuousRank(sorted []float64, v float64) (below, above float64) {
 // enclose sets the check's global envelope to the range of the central networks.
 func (s *sample) enclose(c *Check, central func(network int) bool) {
 	c.Low, c.High = undefinedLike(c.Observed), undefinedLike(c.Observed)
+	c.Average.Low, c.Average.High = math.NaN(), math.NaN()
 	for i, curve := range s.curves {
-		if !central(i) {
-			continue
+		if central(i) {
+			for t, v := range curve {
+				s.widen(&c.Low[t], &c.High[t], v)
+			}
+			s.widen(&c.Average.Low, &c.Average.High, s.averages[i])
 		}
-		for t, v := range curve {
-			if math.IsNaN(v) {
-				continue
-			}
-			if !(c.High[t] >= v) {
-				c.High[t] = v
-			}
-			if s.oneSided {
-				c.Low[t] = 0
-			} else if !(c.Low[t] <= v) {
-				c.Low[t] = v
-			}
-		}
+	}
+}
+
+func (s *sample) widen(low, high *float64, v float64) {
+	if math.IsNaN(v) {
+		return
+	}
+	if !(*high >= v) {
+		*high = v
+	}
+	if s.oneSided {
+		*low = 0
+	} else if !(*low <= v) {
+		*low = v
 	}
 }

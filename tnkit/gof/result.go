@@ -47,9 +47,11 @@ type Check struct {
 	// PointLow and PointHigh hold a share 1 − Level of the replicates at each
 	// point by itself.
 	PointLow, PointHigh []float64
-	// ObservedAverage and ModelAverage are the means of Observed and Mean, and
+	// Average is the curve's mean over its points. It is tested as one more
+	// point, and has its own part of the global envelope.
+	Average struct{ Observed, Mean, Low, High float64 }
 	// Deviation is the mean of |Observed − Mean|, over the points that have both.
-	ObservedAverage, ModelAverage, Deviation float64
+	Deviation float64
 	// Coverage is the share of those points that lie within the pointwise band.
 	Coverage float64
 	// Outside lists the points at which Observed leaves the global envelope.
@@ -57,6 +59,12 @@ type Check struct {
 	// P is the p-value of a test of this curve alone. Of many curves, some have a
 	// small one by chance.
 	P float64
+}
+
+// Escapes reports whether the observed curve, or its average, leaves the global
+// envelope.
+func (c *Check) Escapes() bool {
+	return len(c.Outside) > 0 || c.Average.Observed < c.Average.Low || c.Average.Observed > c.Average.High
 }
 
 // summarise makes the result of the rows of the observation and the replicates.
@@ -102,7 +110,7 @@ func (d *design) summarise(ctx context.Context, rows [][]float64) (*Result, erro
 				check.Name, s.lacking, len(check.Observed))
 		}
 		if check.Name == spectralDistance {
-			r.SpectralDistance = check.ObservedAverage
+			r.SpectralDistance = check.Average.Observed
 		}
 	}
 	if len(undefined) == len(samples) {
@@ -134,8 +142,6 @@ func (c *Check) score() {
 			continue
 		}
 		points++
-		c.ObservedAverage += v
-		c.ModelAverage += c.Mean[t]
 		c.Deviation += math.Abs(v - c.Mean[t])
 		if v >= c.PointLow[t] && v <= c.PointHigh[t] {
 			c.Coverage++
@@ -144,9 +150,7 @@ func (c *Check) score() {
 			c.Outside = append(c.Outside, t)
 		}
 	}
-	for _, sum := range []*float64{&c.ObservedAverage, &c.ModelAverage, &c.Deviation, &c.Coverage} {
-		*sum /= points
-	}
+	c.Deviation, c.Coverage = c.Deviation/points, c.Coverage/points
 	if points == 0 {
 		c.P = math.NaN()
 	}
