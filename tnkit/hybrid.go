@@ -98,6 +98,9 @@ type HybridOptions struct {
 	// Focal is the region whose holdings stay separate nodes. Leave it out for a
 	// network that is hybrid already, or that has no regions.
 	Focal string
+	// Unknown is the region given to holdings that have none. By default such a
+	// holding is an error.
+	Unknown string
 	// Turnover, Walk and Magnetic configure the three families of statistics.
 	Turnover TurnoverOptions
 	Walk     WalkOptions
@@ -121,7 +124,7 @@ func Hybrid(net Source, opts HybridOptions) (*HybridResult, error) {
 		err error
 	)
 	if opts.Focal != "" || hybrid.HasRegions(net.Temporal()) {
-		if r.Network, err = Contract(net, ContractOptions{Focal: opts.Focal}); err != nil {
+		if r.Network, err = Contract(net, ContractOptions{Focal: opts.Focal, Unknown: opts.Unknown}); err != nil {
 			return nil, err
 		}
 		net = r.Network
