@@ -145,6 +145,17 @@ func (d *Data) Products(c *mat.Dense) (snapshots, mutual *mat.Dense) {
 	return snapshots, linalg.Mul(c.T(), snapshots)
 }
 
+// Gram returns Y·Yᵀ, which must not be changed.
+func (d *Data) Gram(ctx context.Context) (g *mat.Dense, err error) {
+	if d.gram == nil {
+		if g, err = d.layout.gram(ctx); err != nil {
+			return nil, err
+		}
+		d.gram = g
+	}
+	return d.gram, nil
+}
+
 // square returns Y·Yᵀ·c.
 func (d *Data) square(c *mat.Dense) *mat.Dense {
 	if d.gram != nil {
@@ -238,6 +249,18 @@ func (d *Data) empty(t int) bool {
 		return !slices.ContainsFunc(s.Values(t), func(w float64) bool { return w != 0 })
 	}
 	return d.storage.Count(t) == 0
+}
+
+// constant reports whether all snapshots are the same.
+func (d *Data) constant() bool {
+	var first, buf snap.Buffer
+	links, weights := d.storage.Row(0, &first)
+	for t := 1; t < d.rows; t++ {
+		if index, weight := d.storage.Row(t, &buf); !slices.Equal(index, links) || !slices.Equal(weight, weights) {
+			return false
+		}
+	}
+	return true
 }
 
 // Release frees what Decompose kept.

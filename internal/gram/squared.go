@@ -74,8 +74,8 @@ func (e embedding) squared(ctx context.Context, way route, k int) (*Basis, float
 	}
 	what := fmt.Sprintf("%d modes of %d snapshots and %d links", k, e.rows, e.links)
 	err := limit.Memory(bytes, what, "ask for fewer modes or use wider bins")
-	if err == nil && way == bySnapshots && e.gram == nil {
-		e.gram, err = e.layout.gram(ctx)
+	if err == nil && way == bySnapshots {
+		_, err = e.Gram(ctx)
 	}
 	if err == nil {
 		_, err = e.floor(0)
