@@ -61,7 +61,7 @@ func (a animation) size(width float64) (w, h float64) {
 func (a animation) draw(p *pen, b box) { a.frames[0].draw(p, b) }
 
 func (a animation) describe() string {
-	return "Animation of " + Format(a.total) + " frames. " + a.frames[0].description()
+	return "Animation of " + counted(a.total, "frame") + ". " + a.frames[0].description()
 }
 
 func (a animation) html(out *page, f Figure) {

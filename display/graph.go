@@ -301,7 +301,15 @@ func (g *graph) describe() string {
 	if len(g.areas) > 0 {
 		kind = "Map"
 	}
-	return joinFilled(". ", g.label, fmt.Sprintf("%s of %s nodes and %s links", kind, Format(len(g.nodes)), Format(len(g.edges))), g.note())
+	return joinFilled(". ", g.label, kind+" of "+counted(len(g.nodes), "node")+" and "+counted(len(g.edges), "link"), g.note())
+}
+
+// counted writes a number of things.
+func counted(n int, thing string) string {
+	if n != 1 {
+		thing += "s"
+	}
+	return Format(n) + " " + thing
 }
 
 // widthScale turns the magnitude of a weight into one of a few line widths.

@@ -2,7 +2,6 @@ package display
 
 import (
 	"bytes"
-	"fmt"
 	"math"
 	"slices"
 )
@@ -72,7 +71,7 @@ type player struct {
 }
 
 func (p *player) describe() string {
-	return fmt.Sprintf("Player of %s frames. %s", Format(len(p.frames)), p.graph.describe())
+	return "Player of " + counted(len(p.frames), "frame") + ". " + p.graph.describe()
 }
 
 // stage is what reel.js needs to draw links.

@@ -179,6 +179,7 @@ func TestBadFiles(t *testing.T) {
 	}{
 		{"", Options{}, "not GeoJSON"},
 		{"code,name\n", Options{}, "not GeoJSON"},
+		{"{\n  \"type\": NaN}", Options{}, "line 2, column 11"},
 		{`{"type":"Topology"}`, Options{}, `"Topology"`},
 		{collection(), Options{}, "no regions"},
 		{collection(`{"area":3}`, square), Options{}, `name one of ["area"]`},
