@@ -34,7 +34,8 @@ func ExampleAnimation() {
 func ExampleLive() {
 	side := display.Control{Name: "Side", Value: 3, Min: 1, Max: 10, Step: 0.5}
 	display.Live([]display.Control{side}, func(settings map[string]float64) display.Figure {
-		return display.Text(fmt.Sprint("The area is ", settings["Side"]*settings["Side"]))
+		fmt.Println("The area is", settings["Side"]*settings["Side"])
+		return display.Figure{}
 	})
 	// Output: The area is 9
 }
