@@ -1,6 +1,12 @@
 package tnkit
 
-import "github.com/tnkit/tnkit/tnkit/temporal"
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/tnkit/tnkit/tnkit/netio"
+	"github.com/tnkit/tnkit/tnkit/temporal"
+)
 
 // Source is anything that holds a temporal network: a [*Network], or the
 // [*temporal.Network] that a generator returns.
@@ -11,6 +17,9 @@ type Source interface {
 // Network is a temporal network that shows itself and hands out figures.
 type Network struct {
 	*temporal.Network
+	// Report accounts for the rows of the file that the network was loaded from.
+	// It is nil for any other network.
+	Report *netio.Report
 }
 
 // View gives a generated or computed network the figures of a loaded one.
@@ -19,4 +28,57 @@ func View(source Source) *Network {
 		return net
 	}
 	return &Network{Network: source.Temporal()}
+}
+
+func viewed(net *temporal.Network, err error) (*Network, error) {
+	if err != nil {
+		return nil, err
+	}
+	return View(net), nil
+}
+
+// Window returns snapshots from to to−1: see [temporal.Network.Window].
+func (n *Network) Window(from, to int) (*Network, error) { return viewed(n.Network.Window(from, to)) }
+
+// Between returns the snapshots that begin at or after start and before end.
+// Both are dates, such as "2019-03-01" or "2019-03-01 12:00", or they are
+// numbers in the unit of the time axis. An empty one leaves that side open.
+func (n *Network) Between(start, end string) (*Network, error) {
+	return viewed(n.Network.Between(start, end))
+}
+
+// Subset returns the named nodes and the links among them.
+func (n *Network) Subset(labels ...string) (*Network, error) {
+	return viewed(n.Network.Subset(labels...))
+}
+
+// Where returns the nodes whose attribute has one of the values, and the links
+// among them.
+func (n *Network) Where(attribute string, values ...string) (*Network, error) {
+	return viewed(n.Network.Where(attribute, values...))
+}
+
+// Coarsen adds up every factor consecutive snapshots, counted from the first.
+func (n *Network) Coarsen(factor int) (*Network, error) { return viewed(n.Network.Coarsen(factor)) }
+
+// Symmetrised returns the undirected network in which the weights of (u, v) and
+// (v, u) are added.
+func (n *Network) Symmetrised() (*Network, error) { return viewed(n.Network.Symmetrised()) }
+
+// Binary returns the network with weight 1 wherever n has a weight other than 0.
+func (n *Network) Binary() *Network { return View(n.Network.Binary()) }
+
+// WithAttribute returns the network with one more attribute, a value per node.
+func (n *Network) WithAttribute(name string, values []string) (*Network, error) {
+	return viewed(n.Network.WithAttribute(name, values))
+}
+
+// Save writes the network as an edge list that [Load] turns into an equal
+// network: see [netio.Write]. A path that ends in ".gz" is packed, and one that
+// ends in ".npy" gets the stack of adjacency matrices instead.
+func (n *Network) Save(path string) error {
+	if strings.EqualFold(filepath.Ext(path), ".npy") {
+		return netio.SaveStack(path, n.Network)
+	}
+	return netio.Save(path, n.Network)
 }

@@ -22,8 +22,8 @@ const (
 // that begins with the field.
 var (
 	ErrNotNumber = errors.New("is not a number")
-	ErrAmbiguous = errors.New(`may have a decimal mark or a thousands mark; set the decimal mark to "." or ","`)
-	errOtherMark = errors.New("has another decimal mark than the rest of its column")
+	ErrAmbiguous = errors.New("may have a decimal mark or a thousands mark")
+	ErrOtherMark = errors.New("has another decimal mark than the rest of its column")
 )
 
 // DefaultDecimal returns what is known before any number has been seen.
@@ -66,8 +66,8 @@ func (d Decimal) Plain(field []byte) (string, error) {
 	switch {
 	case !isPoint && !isComma:
 		return "", ErrNotNumber
-	case d == Point && !isPoint, d == Comma && !isComma:
-		return "", errOtherMark
+	case (d == Point || d == LikelyPoint) && !isPoint, d == Comma && !isComma:
+		return "", ErrOtherMark
 	case d == Comma || !isPoint:
 		return comma, nil
 	case d == Point || !isComma || point == comma || d == LikelyPoint && !strings.Contains(text, ","):

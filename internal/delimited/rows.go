@@ -10,8 +10,8 @@ type Dialect struct {
 	// Separator parts the fields. A space stands for any run of spaces and
 	// tabs, and a line feed for a table of one column.
 	Separator byte
-	// clocks keeps "2019-02-08 10:00" in one field although spaces separate.
-	clocks bool
+	// Clocks keeps "2019-02-08 10:00" in one field although spaces separate.
+	Clocks bool
 }
 
 // Rows steps through the rows of a block. Fields lose the blanks around them
@@ -125,7 +125,7 @@ func (r *Rows) split() bool {
 		if closed == start || end > closed { // text after the closing mark makes the marks text
 			field = text[start:end]
 		}
-		if last := len(fields) - 1; r.dialect.clocks && last >= 0 && continuesDate(fields[last], field) {
+		if last := len(fields) - 1; r.dialect.Clocks && last >= 0 && continuesDate(fields[last], field) {
 			fields[last] = bytes.Join([][]byte{fields[last], field}, []byte{' '})
 		} else {
 			fields = append(fields, field)

@@ -34,7 +34,7 @@ func (r *Reader) Sniff(separator string, columns int) error {
 		rows := r.Rows(Block{text: head})
 		for n := 0; n < sampleRows && rows.Next(); n++ {
 			for i := range rows.Fields {
-				r.clocks = r.clocks || continuesDate(rows.Field(i-1), rows.Fields[i])
+				r.Clocks = r.Clocks || continuesDate(rows.Field(i-1), rows.Fields[i])
 			}
 		}
 	}

@@ -1,10 +1,14 @@
 package temporal
 
 import (
+	"errors"
+	"fmt"
 	"math"
 	"sort"
 	"strconv"
 	"time"
+
+	"github.com/tnkit/tnkit/internal/datetext"
 )
 
 // Unit is the unit of a time axis, in the singular.
@@ -142,4 +146,30 @@ func (a Axis) Index(date time.Time) int {
 		end *= 2
 	}
 	return sort.Search(end, after) - 1
+}
+
+// reached returns a test of whether a snapshot begins at or after a written time.
+func (a Axis) reached(text string) (func(t int) bool, error) {
+	if !a.Dated() {
+		value, err := strconv.ParseFloat(text, 64)
+		if err != nil || math.IsNaN(value) {
+			return nil, fmt.Errorf("the snapshots have no dates, so a time is a number of %s, not %q", a.Unit.Plural(), text)
+		}
+		return func(t int) bool { return a.Value(t) >= value-1e-9*a.Width() }, nil
+	}
+	date, _, err := datetext.Parse([]byte(text), datetext.AnyOrder)
+	if err == nil && date.Zone != nil && !date.Zoned {
+		err = errors.New("names a zone")
+	}
+	if err != nil {
+		return nil, fmt.Errorf(`%q %w; write it as "2019-03-01" or "2019-03-01 12:00"`, text, err)
+	}
+	return func(t int) bool {
+		start := a.Date(t)
+		_, offset := start.Zone()
+		if date.Zoned {
+			offset = int(date.Offset)
+		}
+		return !start.Before(time.Unix(date.Wall-int64(offset), int64(date.Nano)))
+	}, nil
 }

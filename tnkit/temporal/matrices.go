@@ -22,26 +22,28 @@ func FromMatrices(spec Spec, matrices []mat.Matrix) (*Network, error) {
 	spec.Snapshots = len(matrices)
 	n := len(spec.Labels)
 	var b Builder
+	row := make([]float64, n)
 	for t, a := range matrices {
 		if rows, columns := a.Dims(); rows != n || columns != n {
 			return nil, fmt.Errorf("matrix %d is %d × %d; the network has %d nodes", t, rows, columns, n)
 		}
+		if sparse, ok := a.(mat.NonZeroDoer); ok {
+			sparse.DoNonZero(func(u, v int, w float64) { b.Add(t, u, v, w) })
+			continue
+		}
 		for u := range n {
-			for v := range n {
-				w := a.At(u, v)
-				switch {
-				case !finite(w):
-					return nil, spec.weightError(t, Link{int32(u), int32(v)}, w)
-				case spec.Undirected && v < u:
-					if w != a.At(v, u) {
-						return nil, fmt.Errorf("matrix %d is not symmetric at nodes %q and %q, so it is no undirected network",
-							t, spec.Labels[v], spec.Labels[u])
-					}
-				case w != 0:
+			for v, w := range mat.Row(row, u, a) {
+				if w != 0 {
 					b.Add(t, u, v, w)
 				}
 			}
 		}
 	}
-	return b.Build(spec)
+	undirected := spec.Undirected
+	spec.Undirected = false
+	net, err := b.Build(spec)
+	if err != nil || !undirected {
+		return net, err
+	}
+	return net.Undirected()
 }

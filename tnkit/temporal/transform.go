@@ -4,12 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sort"
 
 	"github.com/tnkit/tnkit/internal/snap"
 )
 
-// Window returns snapshots from to to−1, on the same nodes. See [Axis.Index]
-// for the snapshot of a date.
+// Window returns snapshots from to to−1, on the same nodes.
 func (n *Network) Window(from, to int) (*Network, error) {
 	if from < 0 || from >= to || to > n.Len() {
 		return nil, fmt.Errorf("a window needs 0 ≤ from < to ≤ %d, not %d and %d", n.Len(), from, to)
@@ -19,6 +19,29 @@ func (n *Network) Window(from, to int) (*Network, error) {
 	return n.rebuild(spec, from, to, func(b *Builder, t int, l Link, w float64) {
 		b.Add(t-from, int(l.From), int(l.To), w)
 	})
+}
+
+// Between returns the [Network.Window] of the snapshots that begin at or after
+// start and before end. On a dated axis both are dates in its zone, such as
+// "2019-03-01" or "2019-03-01 12:00", and otherwise numbers in its unit. An empty
+// one leaves that side open.
+func (n *Network) Between(start, end string) (*Network, error) {
+	bounds := [2]int{0, n.Len()}
+	for i, text := range []string{start, end} {
+		if text == "" {
+			continue
+		}
+		reached, err := n.axis.reached(text)
+		if err != nil {
+			return nil, err
+		}
+		bounds[i] = sort.Search(n.Len(), reached)
+	}
+	if bounds[0] >= bounds[1] {
+		return nil, fmt.Errorf("no snapshot begins between %q and %q; they begin from %s to %s",
+			start, end, n.axis.Label(0), n.axis.Label(n.Len()-1))
+	}
+	return n.Window(bounds[0], bounds[1])
 }
 
 // Subset returns the named nodes, in the order given, with the links among
@@ -108,9 +131,55 @@ func (n *Network) Symmetrised() (*Network, error) {
 	})
 }
 
-// Binary returns the network in which every link that is present has weight 1,
-// also one whose weights were negative or added up to zero.
+// Undirected returns the undirected network with the same adjacency matrices,
+// which must be symmetric. [Network.Symmetrised] takes any network.
+func (n *Network) Undirected() (*Network, error) {
+	if n.undirected {
+		return n, nil
+	}
+	spec := n.Spec()
+	spec.Undirected = true
+	reverse := make([]int, len(n.links))
+	for j, l := range n.links {
+		var found bool
+		if reverse[j], found = slices.BinarySearchFunc(n.links, Link{l.To, l.From}, Link.Compare); !found {
+			reverse[j] = len(n.links)
+		}
+	}
+	var buf snap.Buffer
+	row := make([]float64, len(n.links)+1)
+	for t := range n.Len() {
+		index, weight := n.storage.Row(t, &buf)
+		for k, j := range index {
+			row[j] = weight[k]
+		}
+		for _, j := range index {
+			if l := n.links[j]; row[j] != row[reverse[j]] {
+				return nil, fmt.Errorf("matrix %d is not symmetric at nodes %q and %q, so it is no undirected network; "+
+					"Symmetrised adds up the two directions", t, n.labels[l.From], n.labels[l.To])
+			}
+		}
+		for _, j := range index {
+			row[j] = 0
+		}
+	}
+	return n.rebuild(spec, 0, n.Len(), func(b *Builder, t int, l Link, w float64) {
+		if l.From <= l.To {
+			b.Add(t, int(l.From), int(l.To), w)
+		}
+	})
+}
+
+// Binary returns the network with weight 1 wherever n has a weight other than 0.
 func (n *Network) Binary() *Network {
+	if s, ok := n.storage.(*snap.Sparse); ok && slices.Contains(s.Weight, 0) {
+		binary, _ := n.rebuild(n.Spec(), 0, n.Len(), func(b *Builder, t int, l Link, w float64) { // n's own spec is sound
+			if w != 0 {
+				b.Add(t, int(l.From), int(l.To), 1)
+			}
+		})
+		return binary
+	}
 	ones := &snap.Sparse{Links: len(n.links), Start: []int{0}}
 	switch s := n.storage.(type) {
 	case *snap.Bits:

@@ -1,0 +1,51 @@
+package tnkit
+
+import (
+	"context"
+	"io"
+	"sync"
+
+	"github.com/tnkit/tnkit/internal/netcache"
+	"github.com/tnkit/tnkit/tnkit/netio"
+)
+
+// LoadOptions says how to read an edge list. The zero value suits a file whose
+// header has usual names, such as time, source, target and weight.
+type LoadOptions = netio.Options
+
+// Load reads an edge list, or a .npy stack of adjacency matrices.
+//
+// What it makes of a file of a megabyte or more is kept in the user's cache
+// folder, under the file's content and the options, so that the next cell gets
+// it at once and never gets a stale one. TNKIT_CACHE names another folder, or
+// is "off". [netio.Load] is the same without a cache.
+func Load(path string, options LoadOptions) (*Network, error) {
+	return compute("Loading", func(ctx context.Context) (*Network, error) {
+		net, report, err := netcache.Load(ctx, path, options)
+		if err != nil {
+			return nil, err
+		}
+		return &Network{net, report}, nil
+	})
+}
+
+// Read is [Load] for an edge list that is not in a file. It uses no cache.
+func Read(r io.Reader, options LoadOptions) (*Network, error) {
+	return compute("Loading", func(ctx context.Context) (*Network, error) {
+		net, report, err := netio.Read(ctx, r, options)
+		if err != nil {
+			return nil, err
+		}
+		return &Network{net, report}, nil
+	})
+}
+
+// Lazy returns a function that computes a value when it is first called, and
+// treats an error as [Must] does.
+//
+// Every cell of a notebook is a new program, which runs the initialisers of all
+// variables again. A variable that holds a Lazy costs nothing in the cells that
+// do not call it, and is computed once in each of those that do.
+func Lazy[T any](value func() (T, error)) func() T {
+	return sync.OnceValue(func() T { return Must(value()) })
+}

@@ -1,0 +1,139 @@
+package netio
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/tnkit/tnkit/internal/atomicfile"
+	"github.com/tnkit/tnkit/internal/delimited"
+	"github.com/tnkit/tnkit/internal/limit"
+	"github.com/tnkit/tnkit/internal/npy"
+	"github.com/tnkit/tnkit/tnkit/temporal"
+)
+
+// SaveMatrix writes a matrix as a .npy file of float64.
+func SaveMatrix(path string, m mat.Matrix) error {
+	rows, columns := m.Dims()
+	return saveArray(path, false, []int{rows, columns}, func(i int, row []float64) { mat.Row(row, i, m) })
+}
+
+// SaveComplexMatrix writes a matrix as a .npy file of complex128.
+func SaveComplexMatrix(path string, m mat.CMatrix) error {
+	rows, columns := m.Dims()
+	return saveArray(path, true, []int{rows, columns}, func(i int, row []float64) {
+		for j := range columns {
+			row[2*j], row[2*j+1] = real(m.At(i, j)), imag(m.At(i, j))
+		}
+	})
+}
+
+// SaveStack writes a network's adjacency matrices as a .npy file of shape
+// (snapshots, nodes, nodes). It holds no names and no times; [Save] keeps those.
+func SaveStack(path string, net *temporal.Network) error {
+	n := net.Nodes()
+	return saveArray(path, false, []int{net.Len(), n, n}, func(t int, matrix []float64) {
+		clear(matrix)
+		net.Snapshot(t).DoNonZero(func(u, v int, weight float64) { matrix[u*n+v] = weight })
+	})
+}
+
+// saveArray writes an array whose slices along the first axis come from fill.
+func saveArray(path string, isComplex bool, shape []int, fill func(i int, values []float64)) error {
+	size := 1
+	if isComplex {
+		size = 2
+	}
+	for _, length := range shape[1:] {
+		size *= length
+	}
+	if err := limit.Memory(8*float64(size)*float64(shape[0]), fmt.Sprintf("an array of shape %v", shape), "save a part, or an edge list"); err != nil {
+		return err
+	}
+	return atomicfile.Write(path, func(w io.Writer) error {
+		values := make([]float64, size)
+		err := npy.WriteHeader(w, isComplex, shape...)
+		for i := 0; i < shape[0] && err == nil; i++ {
+			fill(i, values)
+			err = npy.Write(w, values)
+		}
+		return err
+	})
+}
+
+// readStack makes a network of an array of shape (snapshots, nodes, nodes).
+func readStack(r io.Reader, o Options) (*temporal.Network, *Report, error) {
+	if (o != Options{Bin: o.Bin, Undirected: o.Undirected, Binary: o.Binary, Nodes: o.Nodes, NodeColumns: o.NodeColumns,
+		Regions: o.Regions, Encoding: o.Encoding, SourceRegion: o.SourceRegion, TargetRegion: o.TargetRegion}) {
+		return nil, nil, errors.New("a stack of matrices has no columns and no times; of the options it takes Bin, " +
+			"as the time between snapshots, Undirected, Binary, Nodes and Regions")
+	}
+	step, err := parseWidth(o.Bin, 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	array, err := npy.NewReader(r)
+	if err != nil {
+		return nil, nil, err
+	}
+	shape := array.Shape
+	if len(shape) != 3 || shape[1] != shape[2] || slices.Contains(shape, 0) {
+		return nil, nil, fmt.Errorf("the array has the shape %v, and a network needs (snapshots, nodes, nodes); "+
+			"if time is its last axis, save numpy.moveaxis(a, -1, 0)", shape)
+	}
+	if float64(shape[0])*float64(shape[1])*float64(shape[2]) > delimited.MaxBytes || shape[0] > temporal.MaxSnapshots {
+		return nil, nil, fmt.Errorf("%w: the array has the shape %v", limit.ErrTooLarge, shape)
+	}
+	builder, err := readEntries(array)
+	if err != nil {
+		return nil, nil, err
+	}
+	net, err := builder.Build(temporal.Spec{Labels: temporal.Numbered(shape[1]), Snapshots: shape[0], Axis: step.axis()})
+	if err == nil && o.Undirected {
+		net, err = net.Undirected()
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	if o.Binary {
+		net = net.Binary()
+	}
+	report := new(Report)
+	report.count(net)
+	report.Rows, report.Merged = report.Edges, 0
+	net, err = describeNodes(net, o, nil, nil, report)
+	return net, report, err
+}
+
+// readEntries collects the entries that are not zero.
+func readEntries(array *npy.Reader) (*temporal.Builder, error) {
+	outer, n, inner := array.Shape[0], array.Shape[1], array.Shape[2]
+	if array.Fortran {
+		outer, inner = inner, outer
+	}
+	builder, values, entries := new(temporal.Builder), make([]float64, inner), 0
+	for i := range outer {
+		for u := range n {
+			if err := array.Read(values); err != nil {
+				return nil, err
+			}
+			for k, w := range values {
+				if w == 0 {
+					continue
+				}
+				if entries++; array.Fortran {
+					builder.Add(k, u, i, w)
+				} else {
+					builder.Add(i, u, k, w)
+				}
+			}
+		}
+		if err := limit.Memory(bytesPerRow*float64(entries), fmt.Sprintf("the first %d entries", entries), "split the array"); err != nil {
+			return nil, err
+		}
+	}
+	return builder, nil
+}

@@ -1,0 +1,114 @@
+package netio
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// regionAttribute is the node attribute that holds regions.
+const regionAttribute = "region"
+
+// regionLog notes each region that a node is listed in, with the first line that
+// says so.
+type regionLog struct {
+	names interner
+	// latest holds, for each node, the number plus 1 of the region last noted.
+	latest  []int32
+	entries []listing
+	seen    map[[2]int32]bool // for the few nodes with more than one spelling
+}
+
+type listing struct {
+	node, region int32
+	line         int
+}
+
+func (l *regionLog) note(node int32, name []byte, line int) error {
+	if len(name) == 0 {
+		return nil
+	}
+	if int(node) >= len(l.latest) {
+		l.latest = append(l.latest, make([]int32, int(node)+1-len(l.latest))...)
+	}
+	region := l.names.number(name)
+	if l.latest[node] == region+1 {
+		return nil
+	}
+	if l.latest[node] != 0 {
+		if l.seen[[2]int32{node, region}] {
+			return nil
+		} else if l.seen == nil {
+			l.seen = map[[2]int32]bool{}
+		}
+		l.seen[[2]int32{node, region}] = true
+	}
+	l.latest[node] = region + 1
+	l.entries = append(l.entries, listing{node, region, line})
+	return checkText(name)
+}
+
+// claim is a line's statement that a node lies in a region.
+type claim struct {
+	node   int32
+	region string
+	file   string // empty for the edge list
+	line   int
+}
+
+// claims returns the entries, with their nodes renumbered.
+func (l *regionLog) claims(number []int32) []claim {
+	names := make([]string, l.names.len())
+	for i := range names {
+		names[i] = string(tidy(l.names.at(int32(i))))
+	}
+	claims := make([]claim, len(l.entries))
+	for i, e := range l.entries {
+		claims[i] = claim{node: number[e.node], region: names[e.region], line: e.line}
+	}
+	return claims
+}
+
+func (c claim) place() string {
+	if c.file == "" {
+		return fmt.Sprintf("line %d", c.line)
+	}
+	return fmt.Sprintf("line %d of %s", c.line, c.file)
+}
+
+// settleRegions returns each node's region. Spellings that differ in letter
+// case are one region, which goes by the first of them in sorted order.
+func settleRegions(labels []string, claims []claim) ([]string, error) {
+	spelling, folded := map[string]string{}, map[string]string{}
+	for _, c := range claims {
+		if _, known := folded[c.region]; !known {
+			key := strings.ToLower(c.region)
+			folded[c.region], spelling[key] = key, min(c.region, cmp.Or(spelling[key], c.region))
+		}
+	}
+	regions := make([]string, len(labels))
+	var disputed []claim
+	for _, c := range claims {
+		name := spelling[folded[c.region]]
+		if regions[c.node] == "" {
+			regions[c.node] = name
+		} else if name != "" && name != regions[c.node] {
+			disputed = append(disputed, c)
+		}
+	}
+	if disputed == nil {
+		return regions, nil
+	}
+	node := slices.MinFunc(disputed, func(a, b claim) int { return cmp.Compare(a.node, b.node) }).node
+	about := slices.DeleteFunc(claims, func(c claim) bool { return c.node != node || c.region == "" })
+	slices.SortFunc(about, func(a, b claim) int { return cmp.Or(cmp.Compare(a.file, b.file), cmp.Compare(a.line, b.line)) })
+	first := about[0]
+	second := about[slices.IndexFunc(about, func(c claim) bool { return folded[c.region] != folded[first.region] })]
+	err := fmt.Errorf("%s is in the region %s on %s and in %s on %s; a node can be in only one",
+		quote(labels[node]), quote(first.region), first.place(), quote(second.region), second.place())
+	if first.file == "" && second.file == "" {
+		err = fmt.Errorf(`%w (to do without regions, set %s and %s to "-")`, err, option("SourceRegion"), option("TargetRegion"))
+	}
+	return nil, err
+}
