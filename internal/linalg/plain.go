@@ -3,82 +3,11 @@ package linalg
 import (
 	"context"
 	"errors"
-	"math/bits"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/lapack/lapack64"
 	"gonum.org/v1/gonum/mat"
 )
-
-// Centred is the matrix with entries (Data[i][j] − Mean[j])·Scale[j]. Products
-// apply both as they read Data, so it costs no copy. Either may be nil.
-type Centred struct {
-	Data        *mat.Dense
-	Mean, Scale []float64
-}
-
-// Dims implements [mat.Matrix].
-func (c Centred) Dims() (rows, columns int) { return c.Data.Dims() }
-
-// T implements [mat.Matrix].
-func (c Centred) T() mat.Matrix { return mat.Transpose{Matrix: c} }
-
-// At implements [mat.Matrix].
-func (c Centred) At(i, j int) float64 {
-	v := c.Data.At(i, j)
-	if c.Mean != nil {
-		v -= c.Mean[j]
-	}
-	if c.Scale != nil {
-		v *= c.Scale[j]
-	}
-	return v
-}
-
-// Mul returns a·b.
-func Mul(a, b mat.Matrix) *mat.Dense {
-	var c mat.Dense
-	c.Mul(mat.DenseCopyOf(a), mat.DenseCopyOf(b))
-	return &c
-}
-
-// MulAdd adds alpha·a·b to dst.
-func MulAdd(dst *mat.Dense, alpha float64, a, b mat.Matrix) {
-	c := Mul(a, b)
-	c.Scale(alpha, c)
-	dst.Add(dst, c)
-}
-
-// Gram returns x·xᵀ with both triangles filled.
-func Gram(ctx context.Context, x mat.Matrix) (*mat.Dense, error) {
-	var g mat.SymDense
-	g.SymOuterK(1, mat.DenseCopyOf(x))
-	return mat.DenseCopyOf(&g), ctx.Err()
-}
-
-// BitGram returns the sizes of the pairwise intersections of rows bit sets of
-// equal length, which lie end to end in words.
-func BitGram(ctx context.Context, words []uint64, rows int) (*mat.Dense, error) {
-	g, stride := mat.NewDense(rows, rows, nil), len(words)/rows
-	for i := range rows {
-		for j := range i + 1 {
-			count := 0
-			for k, w := range words[i*stride : (i+1)*stride] {
-				count += bits.OnesCount64(w & words[j*stride+k])
-			}
-			g.Set(i, j, float64(count))
-			g.Set(j, i, float64(count))
-		}
-	}
-	return g, ctx.Err()
-}
-
-// Dot returns the inner product of x and y.
-func Dot(x, y []float64) float64 { return floats.Dot(x, y) }
-
-// Axpy adds alpha·x to dst.
-func Axpy(dst []float64, alpha float64, x []float64) { floats.AddScaled(dst, alpha, x) }
 
 // ErrNotFinite is returned for a matrix that holds NaN or an infinity.
 var ErrNotFinite = errors.New("the values are too large to compute with, or not numbers")

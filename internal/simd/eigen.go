@@ -1,0 +1,195 @@
+package simd
+
+import "math"
+
+// Strip is the number of columns that [Rotate] works on.
+const Strip = 16
+
+// Rotate applies plane rotations to the rows of z, which are [Strip] long.
+// Rotation i has cosine turns[2i] and sine turns[2i+1], and replaces rows
+// x = i and y = i+1 with c·x − s·y and s·x + c·y. The last one comes first.
+func Rotate(z, turns []float64) {
+	n := len(turns) / 2
+	z = z[:Strip*(n+1)]
+	if active != portable && n > 0 {
+		rotate(&z[Strip*n], &turns[2*n-2], n)
+		return
+	}
+	for i := n - 1; i >= 0; i-- {
+		c, s, rows := turns[2*i], turns[2*i+1], (*[2 * Strip]float64)(z[Strip*i:])
+		for j := range Strip {
+			x, y := rows[j], rows[Strip+j]
+			rows[j], rows[Strip+j] = c*x-s*y, s*x+c*y
+		}
+	}
+}
+
+// Packing is a layout of vectors and of symmetric or Hermitian matrices. Its
+// value is the number of parts in an entry.
+//
+// A vector is a run of blocks of eight entries: eight real parts and then, if
+// it is complex, eight imaginary parts. A matrix is its rows, end to end, each
+// up to and including the block that holds its diagonal entry.
+type Packing int
+
+// The two packings.
+const (
+	Real    Packing = 1
+	Complex Packing = 2
+)
+
+// Index returns where entry i of a vector lies. An imaginary part lies 8 later.
+func (k Packing) Index(i int) int { return i&^7*int(k) + i&7 }
+
+// Len returns the length of a vector of n entries.
+func (k Packing) Len(n int) int { return (n + 7) &^ 7 * int(k) }
+
+// Row returns where row i of a matrix starts, which is the length of a matrix
+// of order i.
+func (k Packing) Row(i int) int { return (i>>3 + 1) * (i&^7*4 + i&7*8) * int(k) }
+
+// Reduce subtracts v·wᴴ + w·vᴴ from rows from to to−1 of a, and multiplies the
+// outcome by u in the same pass. Once every row has been through it, with p
+// zero at first, the product is p + q.
+func (k Packing) Reduce(a, v, w, u, p, q []float64, from, to int) {
+	n := k.Len(to)
+	a, v, w, u, p, q = a[:k.Row(to)], v[:n], w[:n], u[:n], p[:n], q[:n]
+	if active != portable && from < to {
+		reduce(k, &a[k.Row(from)], &v[0], &w[0], &u[0], &p[0], &q[0], from, to)
+		return
+	}
+	for i := from; i < to; i++ {
+		row, own := a[k.Row(i):k.Row(i+1)], k.Index(i)
+		if k == Real {
+			q[own] = reduceRealRow(row, v, w, u, p, own)
+		} else {
+			q[own], q[own+8] = reduceComplexRow(row, v, w, u, p, own)
+		}
+	}
+}
+
+func reduceRealRow(row, v, w, u, p []float64, own int) (sum float64) {
+	vi, wi, ui := v[own], w[own], u[own]
+	for j, x := range row {
+		x -= vi*w[j] + wi*v[j]
+		row[j] = x
+		p[j] += ui * x
+		if j < own&^7 {
+			sum += x * u[j]
+		}
+	}
+	return sum
+}
+
+func reduceComplexRow(row, v, w, u, p []float64, own int) (re, im float64) {
+	vi, wi, ui := complex(v[own], v[own+8]), complex(w[own], w[own+8]), complex(u[own], u[own+8])
+	var sum complex128
+	for block := 0; block < len(row); block += 16 {
+		row, p := (*[16]float64)(row[block:]), (*[16]float64)(p[block:])
+		v, w, u := (*[16]float64)(v[block:]), (*[16]float64)(w[block:]), (*[16]float64)(u[block:])
+		for j := range 8 {
+			x := complex(row[j], row[j+8]) - vi*complex(w[j], -w[j+8]) - wi*complex(v[j], -v[j+8])
+			y := ui * complex(real(x), -imag(x))
+			row[j], row[j+8], p[j], p[j+8] = real(x), imag(x), p[j]+real(y), p[j+8]+imag(y)
+			if block < own&^7 {
+				sum += x * complex(u[j], u[j+8])
+			}
+		}
+	}
+	return real(sum), imag(sum)
+}
+
+// MinCoupling is the least square of an off-diagonal entry that [Bisect] takes.
+// It keeps eight steps of the recurrence from underflowing.
+const MinCoupling = 1e-34
+
+// Bisect fills out with the smallest eigenvalues, ascending, of a symmetric
+// tridiagonal matrix whose order is a multiple of 8. They must lie within ±1,
+// and no entry may exceed 2. Row i has t[2i] on the diagonal, and t[2i+1] is
+// the square of the entry to its left.
+//
+// The signs of the leading minors of T − x change once for each eigenvalue
+// below x, and their recurrence needs no division.
+func Bisect(out, t []float64) {
+	if active == portable {
+		for rank := range out {
+			out[rank] = bisectOne(rank, t)
+		}
+		return
+	}
+	_, group := TileSize()
+	var ranks [24]int64
+	var values [24]float64
+	for first := 0; first < len(out); first += group {
+		for i := range ranks {
+			ranks[i] = -int64(first + i + 1)
+		}
+		bisect(&t[0], len(t)/16, &ranks[0], &values[0])
+		copy(out[first:], values[:group])
+	}
+}
+
+func bisectOne(rank int, t []float64) (x float64) {
+	for width := 0.5; width >= 0x1p-53; width /= 2 {
+		p, q, below := 1.0, 0.0, uint64(0)
+		for i := 0; i < len(t); i += 2 {
+			p, q = (t[i]-x)*p-t[i+1]*q, p
+			below += (math.Float64bits(p) ^ math.Float64bits(q)) >> 63
+			if i%16 == 14 {
+				scale := 1 / (math.Abs(p) + math.Abs(q))
+				p, q = p*scale, q*scale
+			}
+		}
+		x += math.Copysign(width, float64(rank-int(below)))
+	}
+	return x
+}
+
+// Sparse is a list of rows of a complex matrix, in any order.
+type Sparse struct {
+	order   int
+	rows    []int32 // the number and the length of each
+	columns []int32
+	values  []complex128
+}
+
+// Reset empties s and keeps its space.
+func (s *Sparse) Reset() { *s = Sparse{0, s.rows[:0], s.columns[:0], s.values[:0]} }
+
+// Row starts row i.
+func (s *Sparse) Row(i int32) {
+	s.rows, s.order = append(s.rows, i, 0), max(s.order, int(uint32(i))+1)
+}
+
+// Add appends an entry in column j to the last row.
+func (s *Sparse) Add(j int32, value complex128) {
+	s.columns, s.values, s.order = append(s.columns, j), append(s.values, value), max(s.order, int(uint32(j))+1)
+	s.rows[len(s.rows)-1]++
+}
+
+// Len returns the number of rows and entries, which measures a product's cost.
+func (s *Sparse) Len() int { return len(s.rows)/2 + len(s.columns) }
+
+// Apply sets y to alpha·S·x + beta·x + gamma·y, row by row, for eight vectors
+// at once: x and y hold eight real and eight imaginary parts for each row.
+func (s *Sparse) Apply(y, x []float64, alpha, beta, gamma float64) {
+	x, y = x[:16*s.order], y[:16*s.order]
+	if active != portable && len(s.columns) > 0 {
+		gather(&y[0], &x[0], &s.rows[0], len(s.rows)/2, &s.columns[0], &s.values[0], alpha, beta, gamma)
+		return
+	}
+	for r, at := 0, 0; r < len(s.rows); r += 2 {
+		var sum [16]float64
+		for end := at + int(s.rows[r+1]); at < end; at++ {
+			re, im, from := real(s.values[at]), imag(s.values[at]), (*[16]float64)(x[16*int(s.columns[at]):])
+			for j := range 8 {
+				sum[j] += re*from[j] - im*from[j+8]
+				sum[j+8] += re*from[j+8] + im*from[j]
+			}
+		}
+		from, to := (*[16]float64)(x[16*int(s.rows[r]):]), (*[16]float64)(y[16*int(s.rows[r]):])
+		for j := range sum {
+			to[j] = alpha*sum[j] + beta*from[j] + gamma*to[j]
+		}
+	}
+}

@@ -1,0 +1,161 @@
+package main
+
+import (
+	"fmt"
+
+	asm "github.com/mmcloughlin/avo/build"
+	op "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// stream walks n numbers of x and y: four vectors at a time, then one, then
+// what is left, under mask K1 or one number at a time.
+func (s isa) stream(x, y, n reg.Register, whole func(j int), masked, single func()) {
+	for _, count := range []int{4, 1} {
+		loop(fmt.Sprint("by", count), n, count*s.lanes, func() {
+			for j := range count {
+				whole(j)
+			}
+			advance(count*s.size(), x, y)
+		})
+	}
+	if s.lanes == 4 {
+		loop("rest", n, 1, func() {
+			single()
+			advance(8, x, y)
+		})
+		return
+	}
+	mask := asm.GP64()
+	asm.XORQ(mask, mask)
+	asm.BTSQ(n, mask)
+	asm.DECQ(mask)
+	asm.JZ(op.LabelRef("done"))
+	asm.KMOVW(mask.As32(), reg.K1)
+	masked()
+	asm.Label("done")
+}
+
+func (s isa) dot() {
+	s.begin("dot", "func(x, y *float64, n int) float64")
+	x, y, n := arg("x"), arg("y"), arg("n")
+	s.zero(0, 5)
+	s.stream(x, y, n, func(j int) {
+		asm.VMOVUPD(at(x, j*s.size()), s.v(5))
+		asm.VFMADD231PD(at(y, j*s.size()), s.v(5), s.v(j))
+	}, func() {
+		asm.VMOVUPD_Z(at(x, 0), reg.K1, s.v(5))
+		asm.VFMADD231PD(at(y, 0), s.v(5), reg.K1, s.v(3))
+	}, func() {
+		asm.VMOVSD(at(x, 0), xmm(5))
+		asm.VFMADD231SD(at(y, 0), xmm(5), xmm(4))
+	})
+	asm.VADDPD(s.v(1), s.v(0), s.v(0))
+	asm.VADDPD(s.v(3), s.v(2), s.v(2))
+	asm.VADDPD(s.v(2), s.v(0), s.v(0))
+	s.sum(0, 5, asm.VADDPD)
+	if s.lanes == 4 {
+		asm.VADDSD(xmm(4), xmm(0), xmm(0))
+	}
+	asm.VZEROUPPER()
+	asm.Store(xmm(0), asm.ReturnIndex(0))
+	asm.RET()
+}
+
+func (s isa) axpy() {
+	s.begin("axpy", "func(y, x *float64, n int, alpha float64)")
+	x, y, n := arg("x"), arg("y"), arg("n")
+	asm.VBROADCASTSD(scalar("alpha"), s.v(0))
+	s.stream(x, y, n, func(j int) {
+		asm.VMOVUPD(at(y, j*s.size()), s.v(1))
+		asm.VFMADD231PD(at(x, j*s.size()), s.v(0), s.v(1))
+		asm.VMOVUPD(s.v(1), at(y, j*s.size()))
+	}, func() {
+		asm.VMOVUPD_Z(at(y, 0), reg.K1, s.v(1))
+		asm.VFMADD231PD(at(x, 0), s.v(0), reg.K1, s.v(1))
+		asm.VMOVUPD(s.v(1), reg.K1, at(y, 0))
+	}, func() {
+		asm.VMOVSD(at(y, 0), xmm(1))
+		asm.VFMADD231SD(at(x, 0), xmm(0), xmm(1))
+		asm.VMOVSD(xmm(1), at(y, 0))
+	})
+	end()
+}
+
+// tile keeps rows × vectors sums in registers and adds an outer product to them
+// at each step.
+func (s isa) tile(rows, vectors int) {
+	s.begin(fmt.Sprintf("tile%dx%d", rows, vectors*s.lanes),
+		"func(k int, a *float64, aRow, aStep int, b *float64, bStep int, c *float64, cRow int, alpha float64)")
+	k, aRow, aStep, b, bStep, c, cRow := arg("k"), arg("aRow"), arg("aStep"), arg("b"), arg("bStep"), arg("c"), arg("cRow")
+	a, row := []reg.Register{arg("a")}, fourRows(aRow)
+	if rows == 8 {
+		a = append(a, asm.GP64())
+		asm.LEAQ(op.Mem{Base: a[0], Index: aRow, Scale: 4}, a[1])
+	}
+	sums := rows * vectors
+	factor := s.v(sums + vectors)
+	s.zero(0, sums)
+	ahead := clone(c)
+	for range rows {
+		for offset := 0; offset < vectors*s.size(); offset += 64 {
+			asm.PREFETCHT0(at(ahead, offset))
+		}
+		asm.ADDQ(cRow, ahead)
+	}
+	loop("step", k, 1, func() {
+		for j := range vectors {
+			asm.VMOVUPD(at(b, j*s.size()), s.v(sums+j))
+		}
+		for i := range rows {
+			asm.VBROADCASTSD(row(a[i/4], i%4), factor)
+			for j := range vectors {
+				asm.VFMADD231PD(s.v(sums+j), factor, s.v(i*vectors+j))
+			}
+		}
+		for _, p := range a {
+			asm.ADDQ(aStep, p)
+		}
+		asm.ADDQ(bStep, b)
+	})
+	asm.VBROADCASTSD(scalar("alpha"), factor)
+	for i := range rows {
+		for j := range vectors {
+			asm.VFMADD213PD(at(c, j*s.size()), factor, s.v(i*vectors+j))
+			asm.VMOVUPD(s.v(i*vectors+j), at(c, j*s.size()))
+		}
+		asm.ADDQ(cRow, c)
+	}
+	end()
+}
+
+// counts intersects four bit sets with four others. It leaves out the words
+// that do not fill a vector.
+func (s isa) counts() {
+	s.begin("counts", "func(n int, a *uint64, aRow int, b *uint64, bRow int, out *[16]uint64)")
+	rowOfA, rowOfB := fourRows(arg("aRow")), fourRows(arg("bRow"))
+	n, a, b, out := arg("n"), arg("a"), arg("b"), arg("out")
+	const sums, others = 2, 18
+	x, both := s.v(0), s.v(1)
+	s.zero(sums, 16)
+	loop("step", n, s.lanes, func() {
+		for j := range 4 {
+			asm.VMOVUPD(rowOfB(b, j), s.v(others+j))
+		}
+		for i := range 4 {
+			asm.VMOVUPD(rowOfA(a, i), x)
+			for j := range 4 {
+				asm.VPANDQ(s.v(others+j), x, both)
+				asm.VPOPCNTQ(both, both)
+				asm.VPADDQ(both, s.v(sums+4*i+j), s.v(sums+4*i+j))
+			}
+		}
+		advance(s.size(), a, b)
+	})
+	for r := range 16 {
+		asm.VMOVAPD(s.v(sums+r), x)
+		s.sum(0, 1, asm.VPADDQ)
+		asm.VMOVSD(xmm(0), at(out, 8*r))
+	}
+	end()
+}
