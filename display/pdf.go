@@ -5,7 +5,6 @@ import (
 	"image/color"
 	"math"
 	"strconv"
-	"strings"
 	"time"
 
 	"codeberg.org/go-pdf/fpdf"
@@ -79,7 +78,7 @@ func (p *pen) pdf(description string) ([]byte, error) {
 			paint(doc.SetTextColor, o.color)
 			doc.TransformBegin()
 			doc.TransformRotate(o.angle*180/math.Pi, k*o.at.x, k*o.at.y)
-			doc.Text(k*o.at.x, k*o.at.y, strings.Map(basicPlane, o.text))
+			doc.Text(k*o.at.x, k*o.at.y, o.legible())
 			doc.TransformEnd()
 		case imageOp:
 			name, options := strconv.Itoa(i), fpdf.ImageOptions{ImageType: "png", AllowNegativePosition: true}
@@ -91,12 +90,4 @@ func (p *pen) pdf(description string) ([]byte, error) {
 	var out bytes.Buffer
 	err := doc.Output(&out)
 	return out.Bytes(), err
-}
-
-// basicPlane replaces the characters that fpdf cannot index.
-func basicPlane(r rune) rune {
-	if r > 0xFFFF {
-		return '?'
-	}
-	return r
 }

@@ -2,19 +2,36 @@ package display
 
 import (
 	"image"
+	imagedraw "image/draw"
 	"math"
 
-	xdraw "golang.org/x/image/draw"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
 )
 
-// raster paints the drawing with scale image pixels to each pixel.
-func (p *pen) raster(scale float64) *image.RGBA {
-	c := vgimg.NewWith(vgimg.UseWH(vg.Length(math.Ceil(p.w*scale)), vg.Length(math.Ceil(p.h*scale))), vgimg.UseDPI(72))
-	img := c.Image().(*image.RGBA)
-	height := float64(img.Rect.Dy())
-	at := func(p point) vg.Point { return vg.Point{X: vg.Length(p.x * scale), Y: vg.Length(height - p.y*scale)} }
+// Draw paints the figure on a gonum/plot canvas, filling it. That gives the
+// formats of gonum's other back ends, such as EPS and TIFF, and places a figure
+// among plots of one's own. A figure that could not be made paints its error.
+func (f Figure) Draw(c draw.Canvas) {
+	if f.err != nil {
+		f = Text(f.String())
+	}
+	size := c.Size()
+	p := &pen{w: float64(size.X) * pixelsPerPoint, h: float64(size.Y) * pixelsPerPoint}
+	f.draw(p, box{0, 0, p.w, p.h})
+	c.Push()
+	defer c.Pop()
+	for _, o := range p.sharpened().ops {
+		replay(c, o, 1/pixelsPerPoint)
+	}
+}
+
+// replay paints an operation on a canvas with scale units to the pixel.
+func replay(c draw.Canvas, o op, scale float64) {
+	at := func(p point) vg.Point {
+		return vg.Point{X: c.Min.X + vg.Length(p.x*scale), Y: c.Max.Y - vg.Length(p.y*scale)}
+	}
 	trace := func(paths ...[]point) (out vg.Path) {
 		for _, path := range paths {
 			for i, p := range path {
@@ -27,40 +44,69 @@ func (p *pen) raster(scale float64) *image.RGBA {
 		}
 		return out
 	}
+	switch o := o.(type) {
+	case strokeOp:
+		style := draw.LineStyle{Color: o.color, Width: vg.Length(o.width * scale)}
+		for _, d := range o.dash {
+			style.Dashes = append(style.Dashes, vg.Length(d*scale))
+		}
+		c.SetLineStyle(style)
+		c.Stroke(trace(o.paths...))
+	case fillOp:
+		c.SetColor(o.color)
+		c.Fill(trace(o.polygons...))
+	case dotsOp:
+		c.SetColor(o.color)
+		for _, centre := range o.at {
+			c.Fill(trace(circle(centre, o.diameter/2)))
+		}
+	case textOp:
+		o.Font.Size *= vg.Length(scale)
+		c.Push()
+		c.SetColor(o.color)
+		c.Translate(at(o.at))
+		c.Rotate(o.angle)
+		c.FillString(o.typeface, vg.Point{}, o.legible())
+		c.Pop()
+	case imageOp:
+		c.DrawImage(vg.Rectangle{Min: at(point{o.x, o.bottom()}), Max: at(point{o.right(), o.y})}, o.image)
+	}
+}
+
+// raster paints the drawing with scale image pixels to each pixel.
+func (p *pen) raster(scale float64) *image.RGBA {
+	c := vgimg.NewWith(vgimg.UseWH(vg.Length(math.Ceil(p.w*scale)), vg.Length(math.Ceil(p.h*scale))), vgimg.UseDPI(72))
+	img := c.Image().(*image.RGBA)
+	canvas, fast := draw.New(c), newBrush(img, scale)
 	for _, o := range p.ops {
 		switch o := o.(type) {
 		case strokeOp:
-			var dash []vg.Length
-			for _, d := range o.dash {
-				dash = append(dash, vg.Length(d*scale))
-			}
-			c.SetColor(o.color)
-			c.SetLineWidth(vg.Length(o.width * scale))
-			c.SetLineDash(dash, 0)
-			c.Stroke(trace(o.paths...))
-		case fillOp:
-			c.SetColor(o.color)
-			c.Fill(trace(o.polygons...))
+			fast.stroke(o)
 		case dotsOp:
-			c.SetColor(o.color)
-			for _, centre := range o.at {
-				c.Fill(trace(circle(centre, o.diameter/2)))
+			fast.dots(o)
+		case fillOp:
+			if corners(o.polygons) > 100 {
+				fast.fill(o)
+			} else {
+				replay(canvas, o, scale)
 			}
-		case textOp:
-			o.Font.Size *= vg.Length(scale)
-			c.Push()
-			c.SetColor(o.color)
-			c.Translate(at(o.at))
-			c.Rotate(o.angle)
-			c.FillString(o.typeface, vg.Point{}, o.text)
-			c.Pop()
-		case imageOp:
+		case imageOp: // vgimg would blur it
 			round := func(v float64) int { return int(math.Round(v * scale)) }
-			to := image.Rect(round(o.x), round(o.y), round(o.right()), round(o.bottom()))
-			xdraw.NearestNeighbor.Scale(img, to, o.image, o.image.Bounds(), xdraw.Over, nil)
+			if to := image.Rect(round(o.x), round(o.y), round(o.right()), round(o.bottom())); to.Dx()*to.Dy() <= len(img.Pix) {
+				imagedraw.Draw(img, to, resized(o.image, to.Dx(), to.Dy()), image.Point{}, imagedraw.Over)
+			}
+		default:
+			replay(canvas, o, scale)
 		}
 	}
 	return img
+}
+
+func corners(paths [][]point) (n int) {
+	for _, path := range paths {
+		n += len(path)
+	}
+	return n
 }
 
 // sharpened repeats the pixels of coarse images, which some viewers of SVG and
@@ -76,16 +122,31 @@ func (p *pen) sharpened() *pen {
 
 func enlarged(o imageOp) image.Image {
 	size := o.image.Bounds().Size()
-	across, down := max(1, int(2*o.w)/size.X), max(1, int(2*o.h)/size.Y)
-	bounds := image.Rect(0, 0, size.X*across, size.Y*down)
-	if src, ok := o.image.(*image.Paletted); ok {
-		dst := image.NewPaletted(bounds, src.Palette)
-		for i := range dst.Pix {
-			dst.Pix[i] = src.ColorIndexAt(src.Rect.Min.X+i%dst.Stride/across, src.Rect.Min.Y+i/dst.Stride/down)
+	return resized(o.image, size.X*max(1, int(2*o.w)/size.X), size.Y*max(1, int(2*o.h)/size.Y))
+}
+
+// resized returns img at another size, with sharp pixels.
+func resized(img image.Image, w, h int) image.Image {
+	from, to := img.Bounds(), image.Rect(0, 0, w, h)
+	column := make([]int, w)
+	for x := range column {
+		column[x] = from.Min.X + (2*x+1)*from.Dx()/(2*w)
+	}
+	row := func(y int) int { return from.Min.Y + (2*y+1)*from.Dy()/(2*h) }
+	if src, ok := img.(*image.Paletted); ok {
+		dst := image.NewPaletted(to, src.Palette)
+		for y := range h {
+			for x, line := 0, row(y); x < w; x++ {
+				dst.Pix[y*w+x] = src.ColorIndexAt(column[x], line)
+			}
 		}
 		return dst
 	}
-	dst := image.NewRGBA(bounds)
-	xdraw.NearestNeighbor.Scale(dst, bounds, o.image, o.image.Bounds(), xdraw.Src, nil)
+	dst := image.NewRGBA(to)
+	for y := range h {
+		for x := range w {
+			dst.Set(x, y, img.At(column[x], row(y)))
+		}
+	}
 	return dst
 }

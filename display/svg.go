@@ -90,7 +90,7 @@ func (s *svgWriter) pair(command byte, x, y float64) {
 
 func (s *svgWriter) text(o textOp) {
 	sin, cos := math.Sincos(o.angle)
-	shift := o.anchor * float64(o.Width(o.text))
+	shift := o.anchor * textRun{text: o.text, face: o.typeface}.width()
 	x, y := decimal(o.at.x+shift*cos), decimal(o.at.y-shift*sin)
 	fmt.Fprintf(s, `<text x="%s" y="%s" font-size="%s"%s`, x, y, decimal(float64(o.Font.Size)), svgPaint("fill", o.color))
 	if o.anchor == 1 {

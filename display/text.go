@@ -58,7 +58,7 @@ func (s textStyle) leading() float64 { return math.Ceil(1.3 * cmp.Or(s.size, 12)
 
 func (s textStyle) width(text string) (w float64) {
 	for _, r := range s.runs(text) {
-		w += float64(r.face.Width(r.text))
+		w += r.width()
 	}
 	return w
 }
@@ -68,6 +68,13 @@ type textRun struct {
 	text string
 	face typeface
 	rise float64
+}
+
+// width allows a full square for each character that the font lacks, since the
+// viewer of an SVG file takes it from another.
+func (r textRun) width() float64 {
+	text := textOp{typeface: r.face, text: r.text}.legible()
+	return float64(r.face.Width(text)) + 0.4*float64(r.face.Font.Size)*float64(strings.Count(text, "□"))
 }
 
 // runs splits text at its superscripts and subscripts, which are set as small
@@ -167,7 +174,7 @@ func (p *pen) text(at point, text string, s textStyle) {
 	for _, r := range runs {
 		start := point{at.x + along*cos + (below-r.rise)*sin, at.y - along*sin + (below-r.rise)*cos}
 		p.ops = append(p.ops, textOp{r.face, cmp.Or(s.color, ink), start, s.angle, s.anchor, r.text})
-		along += float64(r.face.Width(r.text))
+		along += r.width()
 	}
 }
 
@@ -211,3 +218,16 @@ func joinFilled(separator string, parts ...string) string {
 	}
 	return strings.Join(filled, separator)
 }
+
+// legible returns the text with a box for each character that its font lacks,
+// which would otherwise vanish from PNG and PDF files without a trace.
+func (o textOp) legible() string {
+	return strings.Map(func(r rune) rune {
+		if glyph, _ := o.Face.GlyphIndex(nil, r); glyph == 0 || r > 0xFFFF {
+			return cmp.Or(lookalikes[r], '□')
+		}
+		return r
+	}, o.text)
+}
+
+var lookalikes = map[rune]rune{'⟨': '‹', '⟩': '›', '∈': 'ϵ', '∥': '‖', '∣': '|', '⋅': '·', '∗': '*', '∼': '~', '⇄': '↔', '⇒': '→'}
