@@ -112,7 +112,9 @@ type experiment struct {
 	focal      string // empty unless net is hybrid
 	model      Model
 	statistics []Statistic
-	observed   []float64
+	catalogue  *catalogue
+	curves     [][]Curve // the observation's, by statistic
+	observed   []float64 // the same as a row
 }
 
 func prepare(ctx context.Context, net *temporal.Network, model Model, opts Options) (*experiment, error) {
@@ -130,10 +132,15 @@ func prepare(ctx context.Context, net *temporal.Network, model Model, opts Optio
 		if s.Measure == nil {
 			return nil, fmt.Errorf("the statistic %q has no function to measure with", s.Name)
 		}
-		e.Statistics = append(e.Statistics, s.Name)
+		curves, err := s.Measure(ctx, net)
+		if err != nil {
+			return nil, err
+		}
+		e.Statistics, e.curves = append(e.Statistics, s.Name), append(e.curves, curves)
 	}
+	e.catalogue = newCatalogue(net)
 	var err error
-	if e.observed, e.Curves, err = e.measure(ctx, net); err != nil {
+	if e.observed, e.Curves, err = e.join(e.curves); err != nil {
 		return nil, err
 	}
 	if err := e.check(); err != nil {
@@ -143,13 +150,22 @@ func prepare(ctx context.Context, net *temporal.Network, model Model, opts Optio
 }
 
 func (e *experiment) measure(ctx context.Context, net *temporal.Network) (row []float64, shapes []shape, err error) {
-	row = make([]float64, 0, len(e.observed))
-	for _, s := range e.statistics {
-		curves, err := s.Measure(ctx, net)
-		if err != nil {
+	curves, order := make([][]Curve, len(e.statistics)), e.catalogue.order(net)
+	for i, s := range e.statistics {
+		if s.timeless && order != nil {
+			curves[i] = reorder(e.curves[i], order)
+		} else if curves[i], err = s.Measure(ctx, net); err != nil {
 			return nil, nil, err
 		}
-		for _, c := range curves {
+	}
+	return e.join(curves)
+}
+
+// join lays the curves of all statistics end to end.
+func (e *experiment) join(curves [][]Curve) (row []float64, shapes []shape, err error) {
+	row = make([]float64, 0, len(e.observed))
+	for i, s := range e.statistics {
+		for _, c := range curves[i] {
 			if at := slices.IndexFunc(c.Values, func(v float64) bool { return math.IsInf(v, 0) }); at >= 0 {
 				return nil, nil, fmt.Errorf("the curve %q is infinite at position %d; use NaN for an undefined value", c.Name, at)
 			}

@@ -21,6 +21,8 @@ type Statistic struct {
 	// Measure returns the same curves, with the same lengths, for every network.
 	// It is called from several goroutines at once.
 	Measure func(context.Context, *temporal.Network) ([]Curve, error)
+
+	timeless bool // each point depends on its own snapshot alone
 }
 
 // Curve is a list of numbers that describes a network: usually one for each
@@ -39,7 +41,7 @@ const spectralDistance = "spectral distance"
 
 // Daily makes a statistic of a function of one snapshot.
 func Daily(name string, measure func(*temporal.Snapshot) float64) Statistic {
-	return Statistic{name, func(_ context.Context, net *temporal.Network) ([]Curve, error) {
+	return Statistic{Name: name, Measure: func(_ context.Context, net *temporal.Network) ([]Curve, error) {
 		values := make([]float64, net.Len())
 		for t := range values {
 			values[t] = measure(net.Snapshot(t))
@@ -52,7 +54,7 @@ func Daily(name string, measure func(*temporal.Snapshot) float64) Statistic {
 // "link persistence", "active nodes", "node novelty" and "node persistence".
 // Together they fix all the counts of package [turnover].
 func Turnover(opts turnover.Options) Statistic {
-	return Statistic{settings("turnover", opts), func(ctx context.Context, net *temporal.Network) ([]Curve, error) {
+	return Statistic{Name: settings("turnover", opts), Measure: func(ctx context.Context, net *temporal.Network) ([]Curve, error) {
 		r, err := turnover.Fit(ctx, net, opts)
 		if err != nil {
 			return nil, err
@@ -76,7 +78,7 @@ func turnoverCurves(count, item string, s turnover.Series) []Curve {
 // FarmMass measures the curve "farm mass", the π-mass of a walk on the farms. It
 // has no curve for a network that is not hybrid.
 func FarmMass(opts walk.Options) Statistic {
-	return Statistic{settings("walk", opts), func(ctx context.Context, net *temporal.Network) ([]Curve, error) {
+	return Statistic{Name: settings("walk", opts), timeless: true, Measure: func(ctx context.Context, net *temporal.Network) ([]Curve, error) {
 		if !hybrid.Is(net) {
 			return nil, nil
 		}
@@ -92,7 +94,7 @@ func FarmMass(opts walk.Options) Statistic {
 // magnetic spectrum lies from the mean spectrum of that snapshot.
 func Spectrum(opts magnetic.Options) Statistic {
 	opts.Charge, opts.K = cmp.Or(opts.Charge, new(magnetic.DefaultCharge)), cmp.Or(opts.K, magnetic.DefaultK)
-	return Statistic{settings("spectrum", opts), func(ctx context.Context, net *temporal.Network) ([]Curve, error) {
+	return Statistic{Name: settings("spectrum", opts), timeless: true, Measure: func(ctx context.Context, net *temporal.Network) ([]Curve, error) {
 		r, err := magnetic.Fit(ctx, net, opts)
 		if err != nil {
 			return nil, err
