@@ -1,0 +1,89 @@
+"""The three families of statistics of a hybrid network, with pandas and SciPy."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from run import Answer, Work
+from scipy.linalg import eigh, solve
+from threadpoolctl import threadpool_limits
+
+FOCAL, BETA, CHARGE, K = "CR15", 0.15, 0.25, 18
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+
+
+def year(folder: Path) -> Work:
+    threadpool_limits(1)  # a second thread slows matrices as small as these
+
+    def work() -> Answer:
+        day, source, target, weight, farms, nodes = contract(folder / "shipments.csv")
+        days = int(day[-1]) + 1
+        block = 2 * (source >= farms) + (target >= farms)
+        volumes = np.bincount(block * days + day, weight, 4 * days)
+        day, source, target, weight = (column[source != target] for column in (day, source, target, weight))
+
+        mass, spectra = np.empty(days), np.full((days, K), np.nan)
+        bounds = np.searchsorted(day, np.arange(days + 1))
+        for t in range(days):
+            rows = slice(bounds[t], bounds[t + 1])
+            active, ends = np.unique(np.stack([source[rows], target[rows]]), return_inverse=True)
+            mass[t] = farm_mass(ends[0], ends[1], weight[rows], active < farms, farms, nodes)
+            spectra[t] = spectrum(ends[0], ends[1], weight[rows], len(active))
+        tea = turnover(source * nodes + target, day, days)
+        tna = turnover(np.concatenate([source, target]), np.tile(day, 2), days)
+        return {"volumes": volumes, "tea": tea, "tna": tna, "mass": mass, "spectra": spectra}
+
+    return work
+
+
+def contract(path: Path) -> tuple[Integers, Integers, Integers, Floats, int, int]:
+    """Returns the summed links in the order of their days, and the numbers of farms and nodes."""
+    types = dict.fromkeys(("date", "source_region", "target_region"), "category")
+    table = pd.read_csv(path, dtype=types | {"source": "object", "target": "object"})
+    dates = pd.to_datetime(table["date"].cat.categories)
+    day = (dates - dates.min()).days.to_numpy()[table["date"].cat.codes]
+    regions = [table["source_region"].array, table["target_region"].array]
+    region = pd.api.types.union_categoricals(regions)
+    focal = list(region.categories).index(FOCAL)
+    inside = region.codes == focal
+    halves = np.split(inside, 2)
+    farm, names = pd.factorize(np.concatenate([table["source"][halves[0]], table["target"][halves[1]]]))
+    node = len(names) + region.codes.astype(np.int64) - (region.codes > focal)
+    node[inside] = farm
+    nodes = len(names) + len(region.categories) - 1
+    source, target = np.split(node, 2)
+    sums = table["weight"].groupby((day * nodes + source) * nodes + target).sum()
+    key = sums.index.to_numpy()
+    return key // nodes**2, key // nodes % nodes, key % nodes, sums.to_numpy(np.float64), len(names), nodes
+
+
+def turnover(item: Integers, day: Integers, days: int) -> Integers:
+    """Returns the persisting, new, reactivated and churned items of each day."""
+    key = np.sort(pd.unique(item * (days + 1) + day))
+    day = key % (days + 1)
+    new = np.diff(key // (days + 1), prepend=-1) != 0
+    persist = np.diff(key, prepend=-2) == 1
+    total, born, kept = (np.bincount(d, minlength=days) for d in (day, day[new], day[persist]))
+    return np.stack([kept, born, total - kept - born, np.append(0, total[:-1]) - kept])
+
+
+def farm_mass(u: Integers, v: Integers, w: Floats, farm: NDArray[np.bool_], farms: int, nodes: int) -> float:
+    """Solves the teleporting walk on the active nodes; every other node has one unit of mass."""
+    n = len(farm)
+    system = np.eye(n, order="F")
+    system[v, u] = (BETA - 1) * w / np.bincount(u, w, n)[u]
+    x = solve(system, np.ones(n), overwrite_a=True, check_finite=False, assume_a="gen")
+    return float((x[farm].sum() + farms - farm.sum()) / (x.sum() + nodes - n))
+
+
+def spectrum(u: Integers, v: Integers, w: Floats, n: int) -> Floats:
+    a = np.zeros((n, n))
+    a[u, v] = w
+    back, degree = a[v, u], np.bincount(u, w, n) + np.bincount(v, w, n)
+    entry = -(w + back) / np.sqrt(degree[u] * degree[v]) * np.exp(2j * np.pi * CHARGE * (w - back) / (w + back))
+    laplacian = np.eye(n, dtype=complex, order="F")
+    laplacian[u, v], laplacian[v, u] = entry, entry.conj()
+    values: Floats = eigh(laplacian, eigvals_only=True, overwrite_a=True, check_finite=False, driver="evd")
+    return values[:K]
