@@ -30,57 +30,61 @@ func Life(opts LifeOptions) (*temporal.Network, error) {
 	if err := p.checkBinary(); err != nil {
 		return nil, err
 	}
-	now, next := newGrid(n), newGrid(n)
-	if err := opts.start(now); err != nil {
+	// The grids hold the cells inside a frame one cell wide.
+	now, next := snap.NewBits(n+2, n+2), snap.NewBits(n+2, n+2)
+	if err := opts.start(n, func(i, j int) { toggle(now.Words(i+1), j+1) }); err != nil {
 		return nil, err
 	}
 	return p.binary(func(b *snap.Bits, t int) {
-		words := b.Words(t)
 		if !opts.Border {
-			now.wrap()
-		}
-		for i := range n {
-			above, row, below, after := now[i], now[i+1], now[i+2], next[i+1]
-			left, middle := above[0]+row[0]+below[0], above[1]+row[1]+below[1]
-			for j := 1; j <= n; j++ {
-				right, k := above[j+1]+row[j+1]+below[j+1], i*n+j-1
-				words[k>>6] |= uint64(row[j]) << (k & 63)
-				// A cell lives on if its 3 × 3 block holds three, or four with itself.
-				after[j] = (1<<3 | row[j]<<4) >> (left + middle + right) & 1
-				left, middle = middle, right
+			for i := 1; i <= n; i++ {
+				copyBits(now.Words(i), 0, now.Words(i), n, 1)
+				copyBits(now.Words(i), n+1, now.Words(i), 1, 1)
 			}
+			copy(now.Words(0), now.Words(n))
+			copy(now.Words(n+1), now.Words(1))
+		}
+		after := make([]uint64, len(now.Words(0)))
+		for i := 1; i <= n; i++ {
+			copyBits(b.Words(t), (i-1)*n, now.Words(i), 1, n)
+			lifeRule(after, now.Words(i-1), now.Words(i), now.Words(i+1))
+			copyBits(next.Words(i), 1, after, 1, n)
 		}
 		now, next = next, now
 	})
 }
 
-// grid holds the cells inside a frame one cell wide.
-type grid [][]uint8
-
-func newGrid(n int) grid {
-	g := make(grid, n+2)
-	for i := range g {
-		g[i] = make([]uint8, n+2)
+// lifeRule finds the next state of a row, 64 cells at a time.
+func lifeRule(after, above, row, below []uint64) {
+	for w := range row {
+		var ones, twos, many uint64 // the count of neighbours in binary, and whether it passed 3
+		count := func(neighbours uint64) {
+			carry := ones & neighbours
+			ones, twos, many = ones^neighbours, twos^carry, many|twos&carry
+		}
+		for _, cells := range [...][]uint64{above, row, below} {
+			left, right := cells[w]<<1, cells[w]>>1
+			if w > 0 {
+				left |= cells[w-1] >> 63
+			}
+			if w+1 < len(cells) {
+				right |= cells[w+1] << 63
+			}
+			count(left)
+			count(right)
+		}
+		count(above[w])
+		count(below[w])
+		after[w] = twos &^ many & (ones | row[w])
 	}
-	return g
 }
 
-// wrap copies each edge into the frame at the opposite side.
-func (g grid) wrap() {
-	n := len(g) - 2
-	copy(g[0], g[n])
-	copy(g[n+1], g[1])
-	for _, row := range g {
-		row[0], row[n+1] = row[n], row[1]
-	}
-}
-
-func (o LifeOptions) start(g grid) error {
-	n := len(g) - 2
+// start calls live for each cell that lives at the start.
+func (o LifeOptions) start(n int, live func(i, j int)) error {
 	if len(o.Pattern) == 0 {
 		density, err := probability("Density", o.Density, 0.5)
 		for k := range rng.Successes(rng.New(o.Seed, 0), n*n, density) {
-			g[1+k/n][1+k%n] = 1
+			live(k/n, k%n)
 		}
 		return err
 	}
@@ -98,7 +102,7 @@ func (o LifeOptions) start(g grid) error {
 		for j, cell := range row {
 			switch cell {
 			case 'O', 'o':
-				g[1+(n-height)/2+i][1+(n-width)/2+j] = 1
+				live((n-height)/2+i, (n-width)/2+j)
 			case '.', ' ':
 			default:
 				return fmt.Errorf("row %d of the pattern holds %q; write O for a live cell and a dot for a dead one", i+1, cell)

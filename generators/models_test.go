@@ -150,9 +150,9 @@ func TestLogisticDistancesFollowTheMap(t *testing.T) {
 }
 
 func TestLifeFollowsConwaysRule(t *testing.T) {
-	const n = 9
+	const n = 70 // rows span two words
 	for _, border := range []bool{false, true} {
-		net := testutil.Must(g.Life(g.LifeOptions{Nodes: n, Snapshots: 20, Border: border, Density: new(0.4)}))
+		net := testutil.Must(g.Life(g.LifeOptions{Nodes: n, Snapshots: 8, Border: border, Density: new(0.4)}))
 		for s := 1; s < net.Len(); s++ {
 			before, want := adjacency(net, s-1), mat.NewDense(n, n, nil)
 			want.Apply(func(i, j int, alive float64) float64 {

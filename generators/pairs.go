@@ -98,13 +98,17 @@ func (p pairs) binary(fill func(b *snap.Bits, t int)) (*temporal.Network, error)
 	var buf snap.Buffer
 	used, _ := ever.Row(0, &buf)
 	links, link, kept := make([]temporal.Link, len(used)), p.cursor(), snap.NewBits(p.snapshots, len(used))
+	runs := []int{0} // where in used each run of consecutive links begins, and the end
 	for j, k := range used {
 		links[j] = link(int(k))
+		if j+1 == len(used) || used[j+1] != k+1 {
+			runs = append(runs, j+1)
+		}
 	}
 	for t := range p.snapshots {
 		from, to := b.Words(t), kept.Words(t)
-		for j, k := range used {
-			to[j>>6] |= bit(from, int(k)) << (j & 63)
+		for i, end := range runs[1:] {
+			copyBits(to, runs[i], from, int(used[runs[i]]), end-runs[i])
 		}
 	}
 	return temporal.FromStorage(p.spec(), links, kept)
@@ -112,8 +116,17 @@ func (p pairs) binary(fill func(b *snap.Bits, t int)) (*temporal.Network, error)
 
 func (p pairs) checkBinary() error { return p.check(12, 2.0/8) }
 
-func bit(words []uint64, k int) uint64 { return words[k>>6] >> (k & 63) & 1 }
-func toggle(words []uint64, k int)     { words[k>>6] ^= 1 << (k & 63) }
+func toggle(words []uint64, k int) { words[k>>6] ^= 1 << (k & 63) }
+
+// copyBits copies count bits from position from of src to position to of dst.
+func copyBits(dst []uint64, to int, src []uint64, from, count int) {
+	for count > 0 {
+		n := min(count, 64-to&63, 64-from&63)
+		mask := ^uint64(0) >> (64 - n) << (to & 63)
+		dst[to>>6] = dst[to>>6]&^mask | src[from>>6]>>(from&63)<<(to&63)&mask
+		to, from, count = to+n, from+n, count-n
+	}
+}
 
 // randomGraph sets each link of snapshot t with the given probability.
 func randomGraph(r *rand.Rand, b *snap.Bits, t int, density float64) {

@@ -38,9 +38,7 @@ func Permutation(opts PermutationOptions) (*temporal.Network, error) {
 		}
 		before, words := b.Words(t-1), b.Words(t)
 		for i, from := range source {
-			for j := range n {
-				words[(i*n+j)>>6] |= bit(before, from*n+j) << ((i*n + j) & 63)
-			}
+			copyBits(words, i*n, before, from*n, n)
 		}
 	})
 }
