@@ -212,9 +212,11 @@ func (s *scene) links(edges []Edge) []link {
 	return links
 }
 
-// How far an edge bends, as a share of its length, and half the width of an
-// arrowhead, as a share of its own.
-const bend, barb = 0.16, 0.36
+const (
+	bend     = 0.16 // how far an edge is pulled aside, as a share of its length
+	mostBend = 32   // the same in pixels, so that long edges stay on the page
+	barb     = 0.36 // half the width of an arrowhead, as a share of its length
+)
 
 // trace returns an edge's line and arrowhead. reel.js draws the same.
 func (s *scene) trace(l link, head float64) (line, arrow []point) {
@@ -226,7 +228,7 @@ func (s *scene) trace(l link, head float64) (line, arrow []point) {
 	d := b.minus(a.point)
 	control, pieces := a.along(d, 0.5), 1
 	if l.bent {
-		control, pieces = control.along(point{d.y, -d.x}, bend), 2+int(math.Sqrt(d.length())/1.5)
+		control, pieces = control.along(point{d.y, -d.x}, min(bend, mostBend/d.length())), 2+int(math.Sqrt(d.length())/1.5)
 	}
 	start, tip := a.towards(control, a.radius), b.towards(control, b.radius+1)
 	head = max(0, min(head, (d.length()-a.radius-b.radius)/2))

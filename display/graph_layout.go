@@ -3,7 +3,6 @@ package display
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/tnkit/tnkit/internal/parallel"
 	"github.com/tnkit/tnkit/internal/rng"
@@ -50,11 +49,16 @@ func (s springSet) among(number []int) (kept []spring) {
 	return kept
 }
 
-// arrange returns positions for n nodes. It starts from the graph's two
-// smoothest patterns, which untangles it, and then balances the springs against
-// a repulsion between all nodes. In large graphs each round samples the
-// repulsion, so the cost is linear in nodes and springs.
-func arrange(n int, springs []spring) []point {
+// balance returns positions for a connected graph, with about a unit of area for
+// each of its n nodes. It starts from the graph's two smoothest patterns, which
+// untangles it, and then balances the springs against a repulsion between all
+// nodes. In large graphs each round samples the repulsion, so the cost is linear
+// in nodes and springs.
+func balance(n int, springs []spring) []point {
+	if n <= 2 {
+		return []point{{0, 0}, {1.2, 0}}[:n]
+	}
+	const gravity = 0.01
 	total := make([]float64, n)
 	for _, s := range springs {
 		total[s.a] += s.strength
@@ -66,7 +70,6 @@ func arrange(n int, springs []spring) []point {
 		pull[s.a] += springs[k].strength
 		pull[s.b] += springs[k].strength
 	}
-	gravity := gravities(n, springs)
 	random := rng.New(0, 1)
 	at, force := make([]point, n), make([]point, n)
 	for i := range at {
@@ -79,7 +82,7 @@ func arrange(n int, springs []spring) []point {
 			force[s.a], force[s.b] = force[s.a].along(d, s.strength), force[s.b].along(d, -s.strength)
 		}
 	}
-	rounds := min(400, max(100, 20_000_000/(n*40+len(springs))))
+	rounds := min(400, 25*n, max(100, 20_000_000/(n*40+len(springs))))
 	for range rounds / 2 {
 		attract()
 		for i := range at {
@@ -112,42 +115,22 @@ func arrange(n int, springs []spring) []point {
 					d := at[i].minus(at[j])
 					push = push.along(d, 1/(d.x*d.x+d.y*d.y+soft))
 				}
-				force[i] = force[i].along(push, 1/float64(sampled+1)).along(at[i], -gravity[i])
+				force[i] = force[i].along(push, 1/float64(sampled+1)).along(at[i], -gravity)
 			}
 		})
 		step := 0.9 * (1 - float64(round)/float64(rounds))
 		for i := range at {
-			at[i] = at[i].along(force[i], step/(pull[i]+gravity[i]+0.1))
+			at[i] = at[i].along(force[i], step/(pull[i]+gravity+0.1))
 		}
 	}
 	lay(at)
+	// A few stragglers would shrink the rest to a blot, so they are drawn in.
+	xx, _, yy := moments(at)
+	for i, p := range at {
+		far := p.x*p.x/xx + p.y*p.y/max(yy, xx/4) // 2 on average
+		at[i] = point{}.along(p, 0.5*math.Sqrt(float64(n)/(xx+yy))/math.Pow(1+far*far/40, 0.25))
+	}
 	return at
-}
-
-// gravities returns each node's pull to the centre. It is strong for small
-// components, which would otherwise drift off and shrink the rest to a blot.
-func gravities(n int, springs []spring) []float64 {
-	parent := indices(n)
-	root := func(i int) int {
-		for parent[i] != i {
-			i, parent[i] = parent[i], parent[parent[i]]
-		}
-		return i
-	}
-	for _, s := range springs {
-		parent[root(int(s.a))] = root(int(s.b))
-	}
-	size := make([]int, n)
-	for i := range n {
-		size[root(i)]++
-	}
-	gravity, largest := make([]float64, n), slices.Max(size)
-	for i := range gravity {
-		if gravity[i] = 0.15; size[root(i)] == largest && 2*largest > n {
-			gravity[i] = 0.01 + 0.14*float64(n-largest)/float64(n)
-		}
-	}
-	return gravity
 }
 
 // moments centres the points and returns their second moments.

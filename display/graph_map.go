@@ -92,7 +92,7 @@ func (g *graph) mapSize() (w, h float64) {
 
 // layoutMap places the map, and the enlargement of its focus to the right.
 func (s *scene) layoutMap() {
-	page, focus := s.area.inset(4, 4, 4, 4), s.focus()
+	page, focus := s.area.inset(12, 4, 12, 4), s.focus()
 	if focus >= 0 {
 		page.w *= mapShare
 	}
@@ -122,7 +122,7 @@ func (s *scene) layoutMap() {
 			members = append(members, s.nodes[k])
 		}
 	}
-	side := s.area.inset(page.w+24, 28, 10, 10)
+	side := s.area.inset(page.w+32, 28, 10, 10)
 	shape := reach(s.areas[focus:focus+1], members)
 	toSide := fitting(shape, side, 1)
 	radius := min(4, max(1, side.w/14/math.Sqrt(float64(len(members)))))

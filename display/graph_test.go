@@ -64,6 +64,27 @@ func TestGraphDrawsClustersApart(t *testing.T) {
 	}
 }
 
+func TestComponentsDoNotOverlap(t *testing.T) {
+	for seed := range uint64(10) {
+		const nodes = 80
+		var springs springSet
+		springs.add(randomEdges(seed, nodes, 10*int(seed)), mostSprings)
+		at := arrange(nodes, springs.among(indices(nodes)))
+		var taken []box
+		for _, c := range components(nodes, springs) {
+			var members []node
+			for _, i := range c.members {
+				members = append(members, node{point: at[i]})
+			}
+			b := reach(nil, members)
+			if b = (box{b.x - 0.4, b.y - 0.4, b.w + 0.8, b.h + 0.8}); slices.ContainsFunc(taken, b.overlaps) {
+				t.Errorf("seed %d: nodes %v lie within another component", seed, c.members)
+			}
+			taken = append(taken, b)
+		}
+	}
+}
+
 func TestGraphIsTheSameEachTime(t *testing.T) {
 	edges := randomEdges(1, 700, 1500)
 	if !bytes.Equal(Graph(700, edges, GraphOptions{}).record().svg(""), Graph(700, edges, GraphOptions{}).record().svg("")) {

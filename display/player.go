@@ -76,11 +76,12 @@ func (p *player) describe() string {
 
 // stage is what reel.js needs to draw links.
 type stage struct {
-	Spots  [][3]float64 `json:"spots"` // x, y and radius
-	Looks  []stageLook  `json:"looks"`
-	Centre [2]float64   `json:"centre"`
-	Barb   float64      `json:"barb"`
-	Veil   string       `json:"veil"` // the attributes of the dots over idle nodes
+	Spots    [][3]float64 `json:"spots"` // x, y and radius
+	Looks    []stageLook  `json:"looks"`
+	Centre   [2]float64   `json:"centre"`
+	MostBend float64      `json:"mostBend"`
+	Barb     float64      `json:"barb"`
+	Veil     string       `json:"veil"` // the attributes of the dots over idle nodes
 }
 
 type stageLook struct {
@@ -129,7 +130,7 @@ func (p *player) html(out *page, f Figure) {
 }
 
 func (s *scene) stage() *stage {
-	st := &stage{Centre: [2]float64{s.area.centre().x, s.area.centre().y + 1}, Barb: barb}
+	st := &stage{Centre: [2]float64{s.area.centre().x, s.area.centre().y + 1}, MostBend: mostBend, Barb: barb}
 	tenths := func(v float64) float64 { return math.Round(10*v) / 10 }
 	for _, n := range s.spots {
 		st.Spots = append(st.Spots, [3]float64{tenths(n.x), tenths(n.y), tenths(n.radius)})

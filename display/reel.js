@@ -15,7 +15,7 @@ async (host, packed) => {
       const r = Math.max(3, 0.65 * a[2]), c = towards(a, stage.centre, -a[2] - 0.6 * r);
       return [`M${c[0] - r},${c[1]}a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0`];
     }
-    const d = minus(b, a), control = along(along(a, d, 0.5), [d[1], -d[0]], bend);
+    const d = minus(b, a), control = along(along(a, d, 0.5), [d[1], -d[0]], Math.min(bend, stage.mostBend / Math.hypot(...d)));
     const tip = towards(b, control, b[2] + 1);
     head = Math.max(0, Math.min(head, (Math.hypot(...d) - a[2] - b[2]) / 2));
     const end = towards(tip, control, head), back = minus(end, tip), side = [back[1], -back[0]];

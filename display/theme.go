@@ -54,6 +54,9 @@ const (
 	Diverging
 	// Cyclic is for angles, from -π to π unless the axis has limits (after Crameri's romaO).
 	Cyclic
+	// Sparse is white at its low end and otherwise runs from light to dark blue,
+	// so that a few small values show among many zeros.
+	Sparse
 )
 
 // at returns the colour at a share t of the palette. NaN gets the colour of
@@ -66,6 +69,10 @@ func (p Palette) at(t float64) color.Color {
 	switch p {
 	case Diverging:
 		stops = []uint32{0x053061, 0x2065ab, 0x4393c3, 0x90c4dd, 0xd1e5f0, 0xf7f6f6, 0xfddbc7, 0xf3a481, 0xd6604d, 0xb1182b, 0x67001f}
+	case Sparse:
+		if stops = []uint32{0x8fc1e3, 0x4292c6, 0x08519c, 0x041c40}; level(t) == 0 {
+			return paper
+		}
 	case Cyclic:
 		stops = []uint32{0x733957, 0x823c3d, 0x94502e, 0xaa752f, 0xc3a34b, 0xd5ce81, 0xcbe1b3, 0xa4d8cb, 0x74bbcd, 0x5495c0, 0x516da6, 0x62497d, 0x733957}
 	}
