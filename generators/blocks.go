@@ -50,18 +50,10 @@ func BlockModel(opts BlockModelOptions) (*temporal.Network, error) {
 
 	random := rng.New(opts.Seed, 0)
 	var b temporal.Builder
-	// link joins u to each node in [from, to) with probability p, jumping over
-	// the geometric runs of absent links.
+	// link joins u to each node in [from, to) with probability p.
 	link := func(u, from, to int, p, weight float64) {
-		if p == 0 {
-			return
-		}
-		rate := -math.Log1p(-p)
-		for v := float64(from); ; v++ {
-			if v += math.Floor(random.ExpFloat64() / rate); v >= float64(to) {
-				return
-			}
-			b.Add(0, u, int(v), weight)
+		for v := range rng.Successes(random, to-from, p) {
+			b.Add(0, u, from+v, weight)
 		}
 	}
 	planted := make([]string, n)

@@ -126,12 +126,6 @@ func prepare(series [][]float64, delays int, name string) (*hankel, error) {
 	return h, err
 }
 
-// fades reports that the last of so many modes is not clear of what follows.
-func (h *hankel) fades(order int) bool {
-	s := h.singular
-	return 1 < order && order < len(s) && s[order-1] < 1e-3*s[0] && s[order-1] < 1e3*s[order]
-}
-
 // weightsOf returns the weights of the recurrence with the given roots.
 func weightsOf(roots []complex128) []float64 {
 	// Each next root is the farthest from those used, so that the partial
@@ -188,11 +182,11 @@ func (m *Model) ComponentsOf(series []float64) ([]complex128, error) {
 	if len(series) < m.Order() {
 		return nil, fmt.Errorf("%d components need as many samples, not %d", m.Order(), len(series))
 	}
-	series = series[:min(len(series), amplitudeSamples)]
+	series = series[:min(len(series), m.horizon())]
 	if err := checkFinite("the series", series); err != nil {
 		return nil, err
 	}
-	components, _, _, err := newRecord([][]float64{series}, m.system.rate).amplitudes(m.Eigenvalues)
+	components, _, _, err := newRecord([][]float64{series}, m.system.rate).amplitudes(m.Eigenvalues, len(series))
 	if err != nil {
 		return nil, err
 	}

@@ -52,7 +52,7 @@ func (r record) windows(length int) *mat.Dense {
 	p := len(r.scales)
 	random := rng.New(0, probeStream)
 	var rows []float64
-	for k := 0; k+length <= r.samples(); k += 1 + random.IntN(min(length, max(k/(length*p), 1))) {
+	for k := 0; k+length <= r.samples(); k += 1 + random.IntN(min(length, max(k/(8*length*p), 1))) {
 		rows = append(rows, r.values[k*p:(k+length)*p]...)
 	}
 	return mat.NewDense(len(rows)/(length*p), length*p, rows)
@@ -68,7 +68,7 @@ func envelopeRate(series [][]float64) float64 {
 		first, last = max(first, largest(u[:quarter])), max(last, largest(u[n-quarter:]))
 	}
 	change := math.Log(last) - math.Log(first)
-	if !finite(change) || math.Abs(change) < 3 {
+	if !finite(change) || min(first, last) < 1e-290 || math.Abs(change) < 3 {
 		return 1
 	}
 	return math.Exp(change / float64(n-quarter))
@@ -116,7 +116,7 @@ func (r record) decompose(length int) (*hankel, error) {
 	return h, err
 }
 
-// analyse decomposes the series in the units that leave them less noise: as they
+// analyse decomposes the series in the units that suit their errors: as they
 // are, which suits errors of one size, or with their growth or decay divided out,
 // which suits errors in proportion to the values.
 func analyse(series [][]float64, length int) (*hankel, error) {
@@ -125,7 +125,6 @@ func analyse(series [][]float64, length int) (*hankel, error) {
 		bounds[i] = roundingErrors(u)
 	}
 	var best *hankel
-	least := math.Inf(1)
 	for _, rate := range slices.Compact([]float64{1, envelopeRate(series)}) {
 		h, err := newRecord(series, rate).decompose(length)
 		if err != nil {
@@ -137,13 +136,30 @@ func analyse(series [][]float64, length int) (*hankel, error) {
 			h.rounding += e * e / float64(len(errs.values))
 		}
 		h.rounding = math.Sqrt(h.rounding)
-		order, _ := h.order()
-		noise := math.Log(h.noise(order)) + math.Log(slices.Max(h.scales)) + math.Log(rate)*float64(h.samples())/2
-		if best == nil || noise < least-1 {
-			best, least = h, noise
+		if best == nil || h.clearer(best) {
+			best = h
 		}
 	}
 	return best, nil
+}
+
+// clearer compares two decompositions of the same series. In the wrong units
+// rounding hides modes, and noise, being uneven, passes for more of them.
+func (h *hankel) clearer(other *hankel) bool {
+	order, confirmed := h.order()
+	otherOrder, otherConfirmed := other.order()
+	switch {
+	case confirmed != otherConfirmed:
+		return confirmed
+	case order == otherOrder:
+		noise := func(h *hankel) float64 {
+			return math.Log(h.noise(order)) + math.Log(slices.Max(h.scales)) + math.Log(h.rate)*float64(h.samples())/2
+		}
+		return noise(h) < noise(other)
+	case order == h.rank() && otherOrder == other.rank():
+		return order > otherOrder
+	}
+	return order < otherOrder
 }
 
 // most returns the largest order that the windows can hold.
@@ -163,6 +179,12 @@ func (h *hankel) rank() int {
 func (h *hankel) order() (order int, confirmed bool) {
 	rank := h.rank()
 	if rank < len(h.singular) && h.singular[rank] < 1e-12*h.singular[0] {
+		// A fringe of faint modes far under the others is rounding that has built up.
+		for order = rank - 1; order > 0 && h.fades(rank); order-- {
+			if h.singular[order-1] > 1e6*h.singular[order] {
+				return order, true
+			}
+		}
 		return min(rank, h.most()), rank <= h.most()
 	}
 	// Noise gives singular values of one size. The fewer are left to judge
@@ -174,6 +196,12 @@ func (h *hankel) order() (order int, confirmed bool) {
 		}
 	}
 	return min(rank, h.most()), false
+}
+
+// fades reports that the last of so many modes is not clear of what follows.
+func (h *hankel) fades(order int) bool {
+	s := h.singular
+	return 1 < order && order < len(s) && s[order-1] < 1e-3*s[0] && s[order-1] < 1e3*s[order]
 }
 
 // noise returns the standard deviation of what the given number of modes leave

@@ -15,13 +15,9 @@ import (
 	"github.com/tnkit/tnkit/internal/rng"
 )
 
-const (
-	// determinedShare is the largest error of a determined eigenvalue, as a
-	// share of the spectral radius.
-	determinedShare = 0.01
-	// amplitudeSamples is the most samples that amplitudes are fitted to.
-	amplitudeSamples = 4000
-)
+// determinedShare is the largest error of a determined eigenvalue, as a share of
+// the spectral radius.
+const determinedShare = 0.01
 
 // Spectrum holds the eigenvalues of a fit, and how far the data fix them.
 type Spectrum struct {
@@ -54,9 +50,12 @@ func (h *hankel) spectrum(ctx context.Context, r *realisation) (Spectrum, error)
 	divide(s.SingularValues, h.singular[0])
 	s.Residual = floats.Norm(h.singular[order:], 2) / floats.Norm(h.singular, 2)
 	noise := h.noise(order)
+	if h.fades(order) { // the next mode may be nearly as strong as the last
+		noise = max(noise, h.noise(order-1)/2)
+	}
 	if s.Residual > 1e-9 {
 		// Modes can match every short window and still miss the whole series.
-		_, rest, size, err := h.amplitudes(values)
+		_, rest, size, err := h.amplitudes(values, s.horizon())
 		if err != nil {
 			return s, err
 		}
@@ -64,20 +63,29 @@ func (h *hankel) spectrum(ctx context.Context, r *realisation) (Spectrum, error)
 	}
 
 	p := len(h.scales)
-	shorter := min(max(h.length*3/4, (order+p-1)/p+2), h.length)
-	trials := []struct{ length, order int }{{h.length, order}, {shorter, order}, {h.length, min(order+1, h.most())}}
+	trials := []struct {
+		length, order int
+		noise         float64
+	}{
+		{h.length, order, 2 * noise},
+		{min(max(h.length*3/4, (order+p-1)/p+2), h.length), order, 2 * noise},
+		{h.length, min(order+1, h.most()), 0},
+		{h.length, min(order+2, h.most()), 0},
+	}
 	moved := make([][]complex128, len(trials))
-	err = parallel.For(ctx, len(trials), func(_, i int) error {
-		shaken, random := h.record, rng.New(uint64(i), probeStream)
-		shaken.values = slices.Clone(h.values)
-		for k := range shaken.values {
-			shaken.values[k] += 2 * noise * random.NormFloat64()
+	err = parallel.For(ctx, len(trials), func(_, i int) (err error) {
+		other, trial := h, trials[i]
+		if trial.noise > 0 {
+			shaken, random := h.record, rng.New(uint64(i), probeStream)
+			shaken.values = slices.Clone(h.values)
+			for k := range shaken.values {
+				shaken.values[k] += trial.noise * random.NormFloat64()
+			}
+			if other, err = shaken.decompose(trial.length); err != nil {
+				return err
+			}
 		}
-		other, err := shaken.decompose(trials[i].length)
-		if err != nil {
-			return err
-		}
-		again, err := other.realise(trials[i].order)
+		again, err := other.realise(trial.order)
 		if err == nil {
 			moved[i], err = again.eigenvalues()
 		}
@@ -92,6 +100,15 @@ func (h *hankel) spectrum(ctx context.Context, r *realisation) (Spectrum, error)
 		}
 	}
 	return s, nil
+}
+
+// horizon returns the number of samples that amplitudes are fitted to. Under
+// noise, errors in the eigenvalues put the modes out of step after a few windows.
+func (s *Spectrum) horizon() int {
+	if s.Residual > 1e-6 {
+		return 4 * max(usualWindow, len(s.Eigenvalues))
+	}
+	return 4000
 }
 
 // replace swaps the eigenvalues for the roots of a companion matrix. A root is
@@ -140,8 +157,8 @@ func (s *Spectrum) conclude(confirmed bool) {
 // amplitudes fits u(k) = Σ a λᵏ to the start of each series, and returns the
 // amplitudes of the first. It also returns the root mean square of what is left
 // and of the samples, in the record's units.
-func (r record) amplitudes(values []complex128) (a []complex128, rest, size float64, err error) {
-	p, n := len(r.scales), min(r.samples(), amplitudeSamples)
+func (r record) amplitudes(values []complex128, horizon int) (a []complex128, rest, size float64, err error) {
+	p, n := len(r.scales), min(r.samples(), horizon)
 	// A pair of conjugates has the real part of λᵏ as one column and the
 	// imaginary part as the other. A growing mode is 1 at the last sample.
 	powers := mat.NewDense(n, len(values), nil)
