@@ -15,9 +15,9 @@ type scene struct {
 	spots []spot // the nodes, and then their copies in the enlargement of a map
 	// enlarged holds the spot of each node's copy, or 0.
 	enlarged []int
-	inner    bool    // labels are written in the nodes
-	weight   float64 // scales line widths: crowded drawings get finer lines
-	opacity  float64
+	inner    bool      // labels are written in the nodes
+	weight   float64   // scales line widths: crowded drawings get finer lines
+	opacity  []float64 // by kind
 	land     func(p *pen)
 }
 
@@ -45,11 +45,7 @@ func (g *graph) size(float64) (w, h float64) {
 // layout places the nodes within b.
 func (g *graph) layout(b box) *scene {
 	s := &scene{graph: g, enlarged: make([]int, len(g.nodes))}
-	crowding := math.Sqrt(float64(len(g.edges)) * 4000 / (b.w * b.h))
-	if len(g.areas) > 0 { // flows bunch together, and the land has to show
-		crowding *= 1.7
-	}
-	s.weight, s.opacity = min(1, max(0.5, 1.8/crowding)), min(0.9, max(0.3, 1.5/crowding))
+	s.thinOut(b)
 	_, legend := layoutLegend(s.legend(), b.w-2*pad)
 	right, bottom := float64(pad), float64(pad)
 	if g.colors != nil {
@@ -90,6 +86,26 @@ func (g *graph) layout(b box) *scene {
 		s.spots = append(s.spots, spot{node, radius})
 	}
 	return s
+}
+
+// thinOut makes lines finer and fainter as they crowd b. A kind with a colour
+// of its own fades only with its own number, so that a rare one stands out.
+func (s *scene) thinOut(b box) {
+	room := b.w * b.h / 4000
+	if len(s.areas) > 0 { // flows bunch together, and the land has to show
+		room /= 2
+	}
+	s.weight = min(1, max(0.5, 1.8*math.Sqrt(room/float64(len(s.edges)))))
+	counts := make([]int, len(s.kinds))
+	for _, e := range s.edges {
+		counts[e.Kind]++
+	}
+	for k, kind := range s.kinds {
+		if kind.Color == nil {
+			counts[k] = len(s.edges)
+		}
+		s.opacity = append(s.opacity, min(0.9, max(0.3, 1.5*math.Sqrt(room/float64(counts[k])))))
+	}
 }
 
 // fitting returns the map that centres from, whose y runs upwards, in to. One
@@ -171,7 +187,7 @@ type link struct {
 }
 
 func (s *scene) line(l look) lineStyle {
-	kind, opacity := s.kinds[l.kind], s.opacity
+	kind, opacity := s.kinds[l.kind], s.opacity[l.kind]
 	if s.widths.varies() { // heavy edges stand out of a crowd
 		opacity = min(0.9, opacity*(0.85+0.07*float64(l.step)))
 	}
