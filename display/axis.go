@@ -2,7 +2,6 @@ package display
 
 import (
 	"fmt"
-	"image/color"
 	"math"
 	"slices"
 	"time"
@@ -94,6 +93,9 @@ type scale struct {
 	lo, hi  float64 // the limits, as logarithms on a logarithmic axis
 	whole   bool    // ticks belong on whole numbers only
 	floored bool    // values that have no logarithm lie at lo
+	// knee, if not zero, makes the scale linear for values well below that size
+	// and logarithmic for those above it, of either sign.
+	knee float64
 }
 
 // newScale fits an axis to its data, with a margin as a share of their range.
@@ -159,7 +161,11 @@ func (s *scale) share(v float64) float64 {
 		}
 		v = math.Log10(v)
 	}
-	t := (v/2 - s.lo/2) / (s.hi/2 - s.lo/2) // halves cannot overflow
+	lo, hi := s.lo, s.hi
+	if s.knee > 0 {
+		v, lo, hi = math.Asinh(v/s.knee), math.Asinh(lo/s.knee), math.Asinh(hi/s.knee)
+	}
+	t := (v/2 - lo/2) / (hi/2 - lo/2) // halves cannot overflow
 	const far = 1e9
 	if math.Abs(t) > far {
 		return math.Copysign(far, t)
@@ -174,32 +180,6 @@ func (s *scale) ends() (lo, hi float64) {
 	}
 	return s.lo, s.hi
 }
-
-// colorScale turns values into colours.
-type colorScale struct {
-	scale
-	palette Palette
-	gaps    bool // some values are missing, so the colour bar explains their colour
-}
-
-func newColorScale(a Axis, palette Palette, e extent) *colorScale {
-	if palette == Automatic {
-		if palette = Sequential; e.lo < 0 && e.hi > 0 && !a.Log && a.Zone == nil {
-			palette = Diverging
-		}
-	}
-	switch {
-	case palette == Cyclic:
-		e = extent{lo: -math.Pi, hi: math.Pi, any: true, fractional: true}
-	case palette == Diverging:
-		e.add(-e.lo, -e.hi)
-	case e.lo == 0 && e.hi == 0:
-		e.add(0, 1)
-	}
-	return &colorScale{scale: newScale(a, e, 0), palette: palette}
-}
-
-func (c *colorScale) color(v float64) color.Color { return c.palette.at(c.share(v)) }
 
 // format writes one value of the axis in full.
 func (a Axis) format(v float64) string {

@@ -240,12 +240,5 @@ func (c *chart) budget(total int) int {
 	for i, s := range c.series {
 		lengths[i] = len(s.y)
 	}
-	slices.Sort(lengths)
-	for i, n := range lengths {
-		if share := total / (len(lengths) - i); n > share {
-			return max(share, 8)
-		}
-		total -= n
-	}
-	return math.MaxInt32
+	return max(8, min(evenShare(lengths, total), math.MaxInt32))
 }

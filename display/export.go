@@ -7,20 +7,41 @@ import (
 	"io"
 	"math"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/tnkit/tnkit/internal/csvtext"
+	"github.com/tnkit/tnkit/internal/jsonvalue"
 )
 
 func (t table) writeCSV(w io.Writer) error {
-	out, record := csv.NewWriter(w), make([]string, len(t.header))
-	for j, name := range t.header {
-		record[j] = csvtext.Guard(name)
+	split := make([]bool, len(t.header)) // few programs read complex numbers
+	for k, value := range t.cells {
+		if _, ok := value.(complex128); ok {
+			split[k%len(split)] = true
+		}
 	}
+	var record []string
+	for j, name := range t.header {
+		if name = csvtext.Guard(name); split[j] {
+			record = append(record, name+" (re)", name+" (im)")
+		} else {
+			record = append(record, name)
+		}
+	}
+	out := csv.NewWriter(w)
 	err := out.Write(record)
 	for i := 0; i < t.rows() && err == nil; i++ {
+		record = record[:0]
 		for j, value := range t.row(i) {
-			record[j] = csvField(value)
+			switch z, ok := value.(complex128); {
+			case ok:
+				record = append(record, csvField(real(z)), csvField(imag(z)))
+			case split[j]:
+				record = append(record, csvField(value), "")
+			default:
+				record = append(record, csvField(value))
+			}
 		}
 		if len(record) == 1 && record[0] == "" { // readers would skip an empty line
 			record[0] = "NaN"
@@ -46,7 +67,7 @@ func csvField(value any) string {
 		if size := math.Abs(v); size >= 1e-4 && size < 1e15 {
 			return strconv.FormatFloat(v, 'f', -1, 64)
 		}
-		return strconv.FormatFloat(v, 'g', -1, 64)
+		return strings.TrimPrefix(strconv.FormatFloat(v, 'g', -1, 64), "+")
 	case time.Time:
 		return v.Format(time.RFC3339Nano)
 	}
@@ -70,7 +91,7 @@ func (t table) writeJSON(w io.Writer) error {
 		}
 		line = append(line, "\n{"...)
 		for j, value := range t.row(i) {
-			field, err := json.Marshal(jsonValue(value))
+			field, err := json.Marshal(jsonvalue.Of(value))
 			if err != nil {
 				return fmt.Errorf("row %d, column %q: %w", i+1, t.header[j], err)
 			}
@@ -84,20 +105,4 @@ func (t table) writeJSON(w io.Writer) error {
 	}
 	_, err := w.Write(append(line, "\n]\n"...))
 	return err
-}
-
-// jsonValue replaces what JSON lacks: null for NaN and infinities, and
-// [re, im] for a complex number.
-func jsonValue(value any) any {
-	switch v := value.(type) {
-	case Percent:
-		return jsonValue(float64(v))
-	case float64:
-		if !finite(v) {
-			return nil
-		}
-	case complex128:
-		return []any{jsonValue(real(v)), jsonValue(imag(v))}
-	}
-	return value
 }

@@ -16,6 +16,7 @@ type Figure struct {
 	alt           string
 	letter        string  // the panel letter that a layout gave it
 	width, height float64 // zero for the natural size
+	indent        sides   // added around the content, to line it up with other panels
 	interactive   bool
 	lettered      bool
 }
@@ -161,16 +162,22 @@ func (f Figure) extent() (w, h float64) {
 	return w, cmp.Or(f.height, top+h+bottom)
 }
 
+// inner returns the place of the content of a figure that fills b.
+func (f Figure) inner(b box) box {
+	_, _, above, below := f.margins(b.w)
+	return b.inset(f.indent[leftSide], above+f.indent[topSide], f.indent[rightSide], below+f.indent[bottomSide])
+}
+
 // draw paints the whole figure within b.
 func (f Figure) draw(p *pen, b box) {
 	if f.body == nil {
 		return
 	}
 	f = f.settled()
-	title, caption, top, bottom := f.margins(b.w)
+	title, caption, _, bottom := f.margins(b.w)
 	p.text(point{b.x + pad, b.y + pad}, f.letter, textStyle{size: 15, bold: true, down: 0.85})
 	p.lines(point{b.x + pad + f.letterWidth(), b.y + pad + 1}, title, titleStyle)
-	f.body.draw(p, b.inset(0, top, 0, bottom))
+	f.body.draw(p, f.inner(b))
 	p.lines(point{b.x + pad, b.bottom() - bottom + 1}, caption, captionStyle)
 }
 

@@ -1,8 +1,6 @@
 package display
 
 import (
-	"image"
-	"image/color"
 	"math"
 	"slices"
 )
@@ -26,6 +24,7 @@ type frame struct {
 	slanted        bool    // the x labels are turned, to fit
 	left, below    float64 // the room that the tick labels take
 	legendWidth    float64
+	margin         sides // what the labels need around the area
 }
 
 const tickLength = 4
@@ -63,6 +62,7 @@ func (f *frame) layout(b box) {
 		}
 		_, legend := layoutLegend(f.legend, b.w-left-pad)
 		f.legendWidth = b.w - left - pad
+		f.margin = sides{left, pad + 2 + legend, right, bottom}
 		f.area = b.inset(left, pad+2+legend, right, bottom)
 		if f.aspect > 0 {
 			w := min(f.area.w, f.area.h*f.aspect)
@@ -107,7 +107,7 @@ func (f *frame) chooseTicks(b box) {
 	}
 	f.left = tickLength + 3 + fitLabels(f.yTicks, b.w/3)
 	f.below = tickLength + tickStyle.leading()
-	f.slanted = (f.xNames != nil || len(f.x.Categories) > 0) && crowded(f.xTicks, f.area.w)
+	f.slanted = (f.xNames != nil || len(f.x.Categories) > 0) && crowded(f.xTicks, f.area.w, 4)
 	if f.slanted {
 		f.below = tickLength + 9 + fitLabels(f.xTicks, b.h/3)*math.Sqrt2/2
 		return
@@ -206,65 +206,4 @@ func (t tick) drawBeside(p *pen, at point, anchor float64) {
 	p.text(at, t.label, style)
 	style.color = muted
 	p.text(point{at.x, at.y + style.leading() - 3}, t.below, style)
-}
-
-const barGap, barThickness = 12, 12
-
-// barTicks returns the ticks of a colour bar of that height, and their width.
-func (c *colorScale) barTicks(height float64) ([]tick, float64) {
-	ticks := c.ticks(height, false)
-	if c.lo == -math.Pi && c.hi == math.Pi {
-		ticks = []tick{{0, "−π", ""}, {0.25, "−π/2", ""}, {0.5, "0", ""}, {0.75, "π/2", ""}, {1, "π", ""}}
-	}
-	width := fitLabels(ticks, 90)
-	if c.gaps {
-		width = max(width, tickStyle.width("n/a"))
-	}
-	return ticks, width
-}
-
-// barWidth returns the room that the colour bar needs beside an area of that height.
-func (c *colorScale) barWidth(height float64) float64 {
-	_, width := c.barTicks(c.barHeight(height))
-	return barGap + barThickness + tickLength + 3 + width + labelRoom(c.Label)
-}
-
-func (c *colorScale) barHeight(height float64) float64 {
-	if c.gaps {
-		return max(1, height-2*barThickness)
-	}
-	return height
-}
-
-// drawBar draws the colour bar to the right of area, with its label within b.
-func (c *colorScale) drawBar(p *pen, area, b box) {
-	bar := box{area.right() + barGap, area.y, barThickness, c.barHeight(area.h)}
-	img := image.NewPaletted(image.Rect(0, 0, 1, levels), c.palette.colors())
-	for i := range img.Pix {
-		img.Pix[i] = uint8(levels - 1 - i)
-	}
-	p.image(bar, img)
-	ticks, width := c.barTicks(bar.h)
-	lines, x := [][]point{bar.outline()}, bar.right()+tickLength+3
-	for _, t := range ticks {
-		y := bar.bottom() - t.share*bar.h
-		lines = append(lines, []point{{bar.right(), y}, {bar.right() + t.length(), y}})
-		t.drawBeside(p, point{x, y}, 0)
-	}
-	if c.gaps {
-		swatch := box{bar.x, area.bottom() - barThickness, barThickness, barThickness}
-		p.fill(missing, swatch.outline())
-		p.text(point{x, swatch.centre().y}, "n/a", tickStyle)
-	}
-	p.stroke(axisLine, lines...)
-	drawUpright(p, point{x + width + 10, bar.centre().y}, c.Label, b)
-}
-
-// colors returns the palette's levels and then the colour of missing values.
-func (p Palette) colors() color.Palette {
-	colors := make(color.Palette, levels, levels+1)
-	for i := range colors {
-		colors[i] = p.at(float64(i) / (levels - 1))
-	}
-	return append(colors, missing)
 }

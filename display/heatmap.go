@@ -30,6 +30,10 @@ type HeatmapOptions struct {
 
 // Heatmap draws a matrix as coloured cells. Cells that are NaN or infinite are gray.
 //
+// Where a few strong cells would leave a large matrix almost blank, as in most
+// contact networks, the colour bar turns logarithmic on both sides of zero.
+// Limits on the Color axis keep it linear.
+//
 // A matrix with more than 500 rows or columns is pooled in blocks, each of which
 // shows its value of greatest magnitude, so that a lone link stays visible. If
 // m is a [mat.NonZeroDoer], only its non-zero entries are visited.
@@ -48,8 +52,21 @@ func Heatmap(m mat.Matrix, opts HeatmapOptions) Figure {
 	}
 	h := &heatmap{x: x, y: y, upward: opts.YValues != nil}
 	values, gaps := h.pool(m)
+	filled := float64(len(h.magnitudes(0))) / float64(len(h.cells))
+	if min(rows, columns) > mostBlocks && filled < 0.02 { // scattered specks would be too small to see
+		h.x.divide(mostBlocks / 3)
+		h.y.divide(mostBlocks / 3)
+		values, gaps = h.pool(m)
+	}
+	binary := values.lo == 0 && values.hi == 1 && !values.fractional
+	if opts.Palette == Automatic && values.any && values.lo == 0 && (binary || filled < 0.5) {
+		opts.Palette = Sparse
+	}
 	h.colors = newColorScale(opts.Color, opts.Palette, values)
-	h.colors.gaps = gaps
+	h.colors.gaps, h.colors.binary = gaps, binary && h.colors.lo == 0 && h.colors.hi == 1 && !opts.Color.Log && !opts.Color.Percent
+	if c := opts.Color; c.Min == 0 && c.Max == 0 && !c.Log && c.Zone == nil && opts.Palette != Cyclic && h.colors.lo <= 0 && h.colors.hi >= 0 {
+		h.colors.knee = h.knee(max(-values.lo, values.hi))
+	}
 	// Matrices of nodes by nodes, and small ones, have square cells.
 	if ratio := float64(columns) / float64(rows); rows == columns && (opts.XValues == nil) == (opts.YValues == nil) ||
 		opts.XValues == nil && opts.YValues == nil && ratio >= 0.5 && ratio <= 2 {
@@ -85,9 +102,8 @@ func newSide(what string, n int, a Axis, values []float64, groups []string) (sid
 			return side{}, fmt.Errorf("the heatmap has %d %s but %d %s for them", n, what, length, []string{"names", "coordinates", "groups"}[i])
 		}
 	}
-	const mostBlocks = 500
-	per := (n-1)/mostBlocks + 1
-	s := side{n: n, blocks: (n-1)/per + 1}
+	s := side{n: n}
+	s.divide(mostBlocks)
 	a.Min, a.Max, a.Log = 0, 0, false
 	span := extent{lo: -0.5, hi: float64(n) - 0.5, any: true}
 	if len(values) > 0 && len(a.Categories) == 0 {
@@ -110,6 +126,7 @@ func newSide(what string, n int, a Axis, values []float64, groups []string) (sid
 		a.Zone = nil
 	}
 	s.scale = newScale(a, span, 0)
+	s.whole = s.whole || len(values) == 0
 	for i, name := range groups {
 		if i == 0 || name != groups[i-1] {
 			s.groups = append(s.groups, group{name: name, from: float64(i) / float64(n)})
@@ -118,6 +135,11 @@ func newSide(what string, n int, a Axis, values []float64, groups []string) (sid
 	}
 	return s, nil
 }
+
+const mostBlocks = 500
+
+// divide parts the side into at most so many blocks.
+func (s *side) divide(most int) { s.blocks = (s.n-1)/((s.n-1)/most+1) + 1 }
 
 // block returns the block that holds row or column i.
 func (s *side) block(i int) int { return i * s.blocks / s.n }
@@ -152,6 +174,34 @@ func (h *heatmap) pool(m mat.Matrix) (values extent, gaps bool) {
 		}
 	}
 	return values, slices.ContainsFunc(h.cells, math.IsNaN)
+}
+
+// magnitudes returns the sizes of the cells that exceed floor.
+func (h *heatmap) magnitudes(floor float64) (sizes []float64) {
+	for _, v := range h.cells {
+		if math.Abs(v) > floor {
+			sizes = append(sizes, math.Abs(v))
+		}
+	}
+	return sizes
+}
+
+// knee returns the knee of a colour scale that reaches peak, or 0 if a linear
+// scale shows enough: a hundredth of the cells, or a quarter of those that are
+// not zero. In a small matrix every strong cell shows.
+func (h *heatmap) knee(peak float64) float64 {
+	const small, visible = 60 * 60, 0.15
+	strong := len(h.magnitudes(visible * peak))
+	if len(h.cells) <= small || 100*strong >= len(h.cells) {
+		return 0
+	}
+	sizes := h.magnitudes(1e-5 * peak) // rounding error stays blank
+	if 4*strong >= len(sizes) || peak < 1e-290 {
+		return 0
+	}
+	slices.Sort(sizes)
+	// The stronger half is to show, but on no more than a twentieth of the picture.
+	return sizes[len(sizes)-min(len(sizes)/2, len(h.cells)/20)] / 2
 }
 
 // first returns the first row or column of a block.

@@ -83,7 +83,7 @@ func (g grid) html(out *page, f Figure) {
 	_, _, top, bottom := f.margins(w)
 	boxes := g.boxes(box{0, 0, w, h - top - bottom})
 	out.titled(f, func() {
-		for i, cell := range g.cells {
+		for i, cell := range g.aligned(boxes) {
 			if i%g.columns == 0 {
 				out.WriteString(`<div>`)
 			}

@@ -29,10 +29,9 @@ type explorable interface {
 // it. Wherever the script does not run or finds no ECharts, the picture stays.
 func (out *page) interactive(f Figure, body explorable) {
 	w, h := f.extent()
-	_, _, top, bottom := f.margins(w)
 	var encoded []byte
 	if !out.standalone || localECharts() != "" {
-		if chart := body.explore(box{0, 0, w, h}.inset(0, top, 0, bottom), w, h); chart != nil {
+		if chart := body.explore(f.inner(box{0, 0, w, h}), w, h); chart != nil {
 			encoded, _ = json.Marshal(chart) // escapes <, > and &; without it the picture stays
 		}
 	}

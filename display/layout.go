@@ -128,8 +128,9 @@ func (g grid) boxes(b box) []box {
 }
 
 func (g grid) draw(p *pen, b box) {
-	for i, place := range g.boxes(b) {
-		g.cells[i].draw(p, place)
+	boxes := g.boxes(b)
+	for i, cell := range g.aligned(boxes) {
+		cell.draw(p, boxes[i])
 	}
 }
 

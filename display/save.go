@@ -34,8 +34,9 @@ func (f Figure) Save(path string) error {
 //   - "html": a page that needs no other file and no network; its charts are
 //     interactive if set-up has obtained ECharts, which the page then carries
 //   - "txt": what [Figure.String] returns
-//   - "csv", for a table: an undefined value is an empty field, and text that a
-//     spreadsheet would run as a formula gets an apostrophe before it
+//   - "csv", for a table: an undefined value is an empty field, complex
+//     numbers take two columns, and text that a spreadsheet would run as a
+//     formula gets an apostrophe before it
 //   - "json", for a table: an array with an object for each row, null for NaN
 //     and infinities, and [re, im] for a complex number
 func (f Figure) Write(w io.Writer, format string) error {

@@ -50,9 +50,12 @@ func (p *pen) svg(description string) []byte {
 		case textOp:
 			s.text(o)
 		case imageOp:
-			fmt.Fprintf(&s, `<image x="%s" y="%s" width="%s" height="%s" preserveAspectRatio="none" image-rendering="optimizeSpeed"`+
-				` style="image-rendering:pixelated" xlink:href="%s"/>`+"\n",
-				decimal(o.x), decimal(o.y), decimal(o.w), decimal(o.h), dataURL("image/png", encodePNG(o.image)))
+			sharp := ` image-rendering="optimizeSpeed" style="image-rendering:pixelated"`
+			if size := o.image.Bounds().Size(); float64(size.X) > o.w && float64(size.Y) > o.h {
+				sharp = "" // a screen would drop whole rows
+			}
+			fmt.Fprintf(&s, `<image x="%s" y="%s" width="%s" height="%s" preserveAspectRatio="none"%s xlink:href="%s"/>`+"\n",
+				decimal(o.x), decimal(o.y), decimal(o.w), decimal(o.h), sharp, dataURL("image/png", encodePNG(o.image)))
 		}
 	}
 	s.WriteString("</svg>\n")

@@ -11,7 +11,7 @@ import (
 
 // Table returns a table with a value for each column in each row. Values are
 // text, numbers, [Percent], complex numbers, booleans, times or nil, and are
-// shown as [Format] writes them.
+// shown as [Format] writes them, but with the decimal points of a column in line.
 //
 // A table of more than 40 rows is shown by its first 20 and its last 5, and one
 // of more than 30 columns by its first 30. Saved as CSV or JSON it has them
@@ -51,19 +51,27 @@ func (t table) excerpt() excerpt {
 	const most, head, tail, mostColumns = 40, 20, 5, 30
 	n, shown := t.rows(), min(len(t.header), mostColumns)
 	e := excerpt{rows: [][]string{t.header[:shown]}, numeric: make([]bool, shown)}
+	values := make([][]any, shown) // by column
 	for i := 0; i < n; i++ {
 		if n > most && i == head {
-			e.rows, i = append(e.rows, slices.Repeat([]string{"…"}, shown)), n-tail
+			i = n - tail
 		}
-		texts := make([]string, shown)
+		e.rows = append(e.rows, make([]string, shown))
 		for j, value := range t.row(i)[:shown] {
-			texts[j] = shorten(Format(value), 300)
+			values[j] = append(values[j], value)
 			switch value.(type) {
 			case float64, int64, uint64, complex128, Percent:
 				e.numeric[j] = true
 			}
 		}
-		e.rows = append(e.rows, texts)
+	}
+	for j, column := range values {
+		for i, text := range formatColumn(column) {
+			e.rows[i+1][j] = shorten(text, 300)
+		}
+	}
+	if n > most {
+		e.rows = slices.Insert(e.rows, 1+head, slices.Repeat([]string{"…"}, shown))
 	}
 	if n > most || shown < len(t.header) {
 		e.note = fmt.Sprintf("Part of %s rows × %s columns. CSV and JSON files hold them all.", Format(n), Format(len(t.header)))

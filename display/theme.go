@@ -46,7 +46,8 @@ const pad = 8
 type Palette int
 
 const (
-	// Automatic is Diverging for values of both signs and Sequential otherwise.
+	// Automatic is Diverging for values of both signs, Sparse for a heatmap
+	// that is binary or mostly zero, and Sequential otherwise.
 	Automatic Palette = iota
 	// Sequential runs from dark purple to yellow (viridis).
 	Sequential
@@ -68,7 +69,7 @@ func (p Palette) at(t float64) color.Color {
 	stops := []uint32{0x440154, 0x482475, 0x414487, 0x355f8d, 0x2a788e, 0x21918c, 0x22a884, 0x44bf70, 0x7ad151, 0xbddf26, 0xfde725}
 	switch p {
 	case Diverging:
-		stops = []uint32{0x053061, 0x2065ab, 0x4393c3, 0x90c4dd, 0xd1e5f0, 0xf7f6f6, 0xfddbc7, 0xf3a481, 0xd6604d, 0xb1182b, 0x67001f}
+		stops = []uint32{0x053061, 0x2065ab, 0x4393c3, 0x90c4dd, 0xd1e5f0, 0xfdfdfd, 0xfddbc7, 0xf3a481, 0xd6604d, 0xb1182b, 0x67001f}
 	case Sparse:
 		if stops = []uint32{0x8fc1e3, 0x4292c6, 0x08519c, 0x041c40}; level(t) == 0 {
 			return paper

@@ -2,6 +2,7 @@ package display
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -20,7 +21,7 @@ var tickStyle = textStyle{size: 11}
 // crowding. Labels lie along the axis if it is horizontal.
 func (s *scale) ticks(length float64, horizontal bool) []tick {
 	if len(s.Categories) > 0 {
-		return s.categoryTicks(length)
+		return s.categoryTicks(length, horizontal)
 	}
 	spacing := 34.0
 	if horizontal {
@@ -34,7 +35,7 @@ func (s *scale) ticks(length float64, horizontal bool) []tick {
 		if len(fewer) == 0 {
 			break
 		}
-		if ticks = fewer; !horizontal || !crowded(ticks, length) {
+		if ticks = fewer; !horizontal || !crowded(ticks, length, 10) {
 			break
 		}
 	}
@@ -47,18 +48,21 @@ func (s *scale) ticksUpTo(most float64) []tick {
 	switch {
 	case s.Log:
 		return s.logTicks(most)
+	case s.knee > 0:
+		return s.kneeTicks(most)
 	case s.Zone != nil && s.lo > year1 && s.hi < year9999:
 		return s.dateTicks(most)
 	}
 	return s.linearTicks(most)
 }
 
-func crowded(ticks []tick, length float64) bool {
+// crowded reports whether labels along an axis of that length come closer than gap.
+func crowded(ticks []tick, length, gap float64) bool {
 	for _, line := range []func(tick) string{func(t tick) string { return t.label }, func(t tick) string { return t.below }} {
 		end := math.Inf(-1)
 		for _, t := range ticks {
 			if half := tickStyle.width(line(t)) / 2; half > 0 {
-				if t.share*length-half < end+10 {
+				if t.share*length-half < end+gap {
 					return true
 				}
 				end = t.share*length + half
@@ -68,8 +72,18 @@ func crowded(ticks []tick, length float64) bool {
 	return false
 }
 
-func (s *scale) categoryTicks(length float64) (ticks []tick) {
-	every := int(math.Ceil(min(s.hi-s.lo, 1e9) * (tickStyle.size + 1) / length))
+func (s *scale) categoryTicks(length float64, horizontal bool) (ticks []tick) {
+	room := tickStyle.size + 1
+	if !slices.ContainsFunc(s.Categories, func(name string) bool { return len(name) > 4 || strings.Trim(name, "0123456789") != "" }) {
+		if room = 20; horizontal { // numbers need not all be there, and then stand upright
+			room = tickStyle.width(s.Categories[len(s.Categories)-1]) + 12
+		}
+	}
+	every := int(math.Ceil(min(s.hi-s.lo, 1e9) * room / length))
+	if every > 2 {
+		step, _ := roundStep(float64(every))
+		every = int(step)
+	}
 	for i := 0; i < len(s.Categories); i += max(every, 1) {
 		if t := s.share(float64(i)); t >= 0 && t <= 1 {
 			ticks = append(ticks, tick{share: t, label: s.Categories[i]})
@@ -93,7 +107,7 @@ func roundStep(rough float64) (step float64, power int) {
 func (s *scale) linearTicks(most float64) (ticks []tick) {
 	lo, hi := s.ends()
 	rough := min(hi/most-lo/most, 1e308)
-	if s.whole && hi-lo >= 2 {
+	if s.whole && hi-lo >= 1 {
 		rough = max(rough, 1)
 	}
 	if !(rough > 0) {
@@ -164,6 +178,25 @@ func (s *scale) logTicks(most float64) (ticks []tick) {
 			ticks = ticks[1:]
 		}
 		ticks = append([]tick{{label: "≤ 0"}}, ticks...)
+	}
+	return ticks
+}
+
+// kneeTicks marks zero and the powers of ten that are far enough from it.
+func (s *scale) kneeTicks(most float64) []tick {
+	ticks := []tick{{share: s.share(0), label: "0"}}
+	for power := int(math.Floor(math.Log10(s.knee))); math.Pow10(power) <= max(s.hi, -s.lo); power++ {
+		for m := 1.0; m < 10; m++ {
+			for _, v := range []float64{m * math.Pow10(power), -m * math.Pow10(power)} {
+				t := tick{share: s.share(v)}
+				if m == 1 && math.Abs(t.share-ticks[0].share) > 0.4/most {
+					t.label = s.number(v, power, max(s.hi, -s.lo))
+				}
+				if t.share >= 0 && t.share <= 1 && (t.label != "" || math.Abs(v) >= s.knee) {
+					ticks = append(ticks, t)
+				}
+			}
+		}
 	}
 	return ticks
 }
