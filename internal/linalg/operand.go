@@ -132,3 +132,14 @@ func (o *operand) packFour(dst []float64, width, i int, part span) {
 }
 
 var zeros, ones = make([]float64, depth), slices.Repeat([]float64{1}, depth)
+
+// copyOf is [mat.DenseCopyOf], but quick for every kind of operand.
+func copyOf(m mat.Matrix) *mat.Dense {
+	o := operandOf(m)
+	rows, columns := o.dims()
+	data := make([]float64, rows*columns)
+	for _, part := range split(rows, ceilDiv(rows, depth), 1) {
+		o.pack(data[part.first*columns:], part, span{0, columns}, columns)
+	}
+	return mat.NewDense(rows, columns, data)
+}

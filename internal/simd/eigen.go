@@ -153,9 +153,6 @@ type Sparse struct {
 	values  []complex128
 }
 
-// Reset empties s and keeps its space.
-func (s *Sparse) Reset() { *s = Sparse{0, s.rows[:0], s.columns[:0], s.values[:0]} }
-
 // Row starts row i.
 func (s *Sparse) Row(i int32) {
 	s.rows, s.order = append(s.rows, i, 0), max(s.order, int(uint32(i))+1)
@@ -166,9 +163,6 @@ func (s *Sparse) Add(j int32, value complex128) {
 	s.columns, s.values, s.order = append(s.columns, j), append(s.values, value), max(s.order, int(uint32(j))+1)
 	s.rows[len(s.rows)-1]++
 }
-
-// Len returns the number of rows and entries, which measures a product's cost.
-func (s *Sparse) Len() int { return len(s.rows)/2 + len(s.columns) }
 
 // Apply sets y to alpha·S·x + beta·x + gamma·y, row by row, for eight vectors
 // at once: x and y hold eight real and eight imaginary parts for each row.

@@ -1,0 +1,186 @@
+package linalg
+
+import (
+	"context"
+	"math"
+	"math/cmplx"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/tnkit/tnkit/internal/parallel"
+	"github.com/tnkit/tnkit/internal/simd"
+)
+
+// hermitian is a dense symmetric or Hermitian matrix with entries of at most
+// about 1, and the space to find its eigenvalues, which uses it up.
+type hermitian struct {
+	packing simd.Packing
+	n       int
+	a, work []float64
+	phases  []complex128 // of the entries above the diagonal, once it is reduced
+}
+
+// reset makes h the zero matrix of order n.
+func (h *hermitian) reset(n int, packing simd.Packing) {
+	h.n, h.packing, h.a = n, packing, simd.Resize(h.a, packing.Row(n))
+}
+
+func (h *hermitian) row(i int) []float64 { return h.a[h.packing.Row(i):h.packing.Row(i+1)] }
+
+// set gives entry (i, j) a value, and entry (j, i) its conjugate.
+func (h *hermitian) set(i, j int, value complex128) {
+	if j>>3 <= i>>3 {
+		put(h.packing, h.a[h.packing.Row(i):], j, value)
+	}
+	if i>>3 <= j>>3 {
+		put(h.packing, h.a[h.packing.Row(j):], i, cmplx.Conj(value))
+	}
+}
+
+func put(k simd.Packing, x []float64, i int, value complex128) {
+	if x[k.Index(i)] = real(value); k == simd.Complex {
+		x[k.Index(i)+8] = imag(value)
+	}
+}
+
+func get(k simd.Packing, x []float64, i int) complex128 {
+	if k == simd.Complex {
+		return complex(x[k.Index(i)], x[k.Index(i)+8])
+	}
+	return complex(x[i], 0)
+}
+
+// truncate clears entry i of x and the rest of its block.
+func truncate(k simd.Packing, x []float64, i int) {
+	for ; i&7 != 0; i++ {
+		put(k, x, i, 0)
+	}
+}
+
+// The passes over a matrix of at least sharedOrder rows are cut into shares.
+const sharedOrder, shares = 1200, 4
+
+// reduce returns a real tridiagonal matrix with the eigenvalues of h.
+//
+// From the last row up, the reflection I − u·uᴴ clears row i and is kept in its
+// place. It changes the rows above by −v·wᴴ − w·vᴴ, which is put off until the
+// pass that multiplies them by the next u, so that each step reads them once.
+func (h *hermitian) reduce(ctx context.Context) (band, error) {
+	k, size := h.packing, h.packing.Len(h.n)
+	h.work, h.phases = simd.Resize(h.work, (6+shares)*size), append(h.phases[:0], make([]complex128, h.n)...)
+	part := func(i int) []float64 { return h.work[i*size:][:size] }
+	t, v, w, u, q, p := band{part(0)[:h.n], part(1)[:h.n]}, part(2), part(3), part(4), part(5), part(6)
+	for i := h.n - 1; i >= 0; i-- {
+		if i%64 == 0 && ctx.Err() != nil {
+			return t, ctx.Err()
+		}
+		k.Reduce(h.a, v, w, u, p, q, i, i+1)
+		row, n := h.row(i), k.Len(i)
+		if t.d[i] = row[k.Index(i)]; i == 0 {
+			break
+		}
+		truncate(k, row, i)
+		t.e[i-1], h.phases[i] = h.reflection(u[:n], row[:n], i-1)
+		copy(row, u[:n])
+		clear(p[:n])
+		if i < sharedOrder {
+			k.Reduce(h.a, v, w, u, p, q, 0, i)
+		} else {
+			h.sharedPass(v, w, u, h.work[6*size:], q, i)
+		}
+		copy(w[:n], p)
+		Axpy(w, 1, q[:n])
+		truncate(k, w, i)
+		Axpy(w, -Dot(u[:n], w)/2, u[:n])
+		u, v = v, u
+	}
+	return t, nil
+}
+
+// sharedPass is the pass over the first rows of h on several cores. The space
+// of p is followed by that for the other shares.
+func (h *hermitian) sharedPass(v, w, u, p, q []float64, rows int) {
+	size, n := h.packing.Len(h.n), h.packing.Len(rows)
+	edge := func(share int) int { return int(float64(rows) * math.Sqrt(float64(share)/shares)) }
+	parallel.Each(shares, func(_, share int) {
+		own := p[share*size:][:n]
+		clear(own)
+		h.packing.Reduce(h.a, v, w, u, own, q, edge(share), edge(share+1))
+	})
+	for share := 1; share < shares; share++ {
+		Axpy(p, 1, p[share*size:][:n])
+	}
+}
+
+// reflection sets u so that it maps the conjugate of row, which ends with entry
+// last, to length·phase times that unit vector.
+func (h *hermitian) reflection(u, row []float64, last int) (length float64, phase complex128) {
+	clear(u)
+	if length = math.Sqrt(Dot(row, row)); length < 1e-30 {
+		return 0, 1
+	}
+	x := cmplx.Conj(get(h.packing, row, last))
+	size := math.Sqrt(real(x)*real(x) + imag(x)*imag(x))
+	if phase = -1; size > 1e-100 {
+		phase = complex(-real(x)/size, -imag(x)/size)
+	}
+	scale := 1 / math.Sqrt(length*(length+size))
+	Axpy(u, scale, row)
+	for at := 8; h.packing == simd.Complex && at < len(u); at += 16 {
+		im := (*[8]float64)(u[at:])
+		im[0], im[1], im[2], im[3], im[4], im[5], im[6], im[7] = -im[0], -im[1], -im[2], -im[3], -im[4], -im[5], -im[6], -im[7]
+	}
+	put(h.packing, u, last, phase*complex(-(size+length)*scale, 0))
+	return length, phase
+}
+
+// largest fills out with the largest eigenvalues, descending.
+func (h *hermitian) largest(ctx context.Context, out []float64) error {
+	t, err := h.reduce(ctx)
+	if err != nil {
+		return err
+	}
+	return t.largest(out, h.work[2*h.packing.Len(h.n):])
+}
+
+// eigen returns all eigenvalues, descending, and the vectors of the first count
+// as columns, each laid out in h's packing.
+func (h *hermitian) eigen(ctx context.Context, count int) (values []float64, vectors *mat.Dense, err error) {
+	t, err := h.reduce(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	values, z, err := t.eigen(ctx, count)
+	if err != nil {
+		return nil, nil, err
+	}
+	k, parts, phase := h.packing, int(h.packing), complex(1, 0)
+	if vectors = z; k == simd.Complex {
+		vectors = mat.NewDense(k.Len(h.n), count, nil)
+	}
+	for i := 0; i < h.n; i++ {
+		if i > 0 {
+			phase *= cmplx.Conj(h.phases[i])
+		}
+		if k == simd.Complex {
+			floats.ScaleTo(vectors.RawRowView(k.Index(i)+8), imag(phase), z.RawRowView(i))
+		}
+		floats.ScaleTo(vectors.RawRowView(k.Index(i)), real(phase), z.RawRowView(i))
+	}
+	// On real and imaginary parts, a complex reflection is those by u and by i·u.
+	for first := 1; first < h.n && ctx.Err() == nil; first += reflectionBlock {
+		end := min(first+reflectionBlock, h.n)
+		n := min(k.Len(end-1), vectors.RawMatrix().Rows)
+		u := mat.NewDense(parts*(end-first), n, nil)
+		for i := first; i < end; i++ {
+			at := parts * (end - 1 - i)
+			copy(u.RawRowView(at), h.row(i)[:k.Len(i)])
+			for j := 0; k == simd.Complex && j < i; j++ {
+				put(k, u.RawRowView(at+1), j, 1i*get(k, h.row(i), j))
+			}
+		}
+		reflectColumns(view(vectors, 0, n, 0, count), u)
+	}
+	return values, vectors, ctx.Err()
+}
