@@ -63,7 +63,7 @@ func (o PersistenceOptions) Probabilities() (persistence, farmBirth, otherBirth 
 func (o PersistenceOptions) String() string {
 	persistence, farmBirth, otherBirth := o.Probabilities()
 	text := fmt.Sprintf("persistence %.4g, farm birth %.4g, other birth %.4g", persistence, farmBirth, otherBirth)
-	if o.observed != nil && len(o.observed.sides[1]) == 0 {
+	if o.observed != nil && o.observed.sizes[1] == 0 {
 		text = fmt.Sprintf("persistence %.4g, birth %.4g", persistence, farmBirth)
 	}
 	return text
@@ -83,82 +83,23 @@ func (o PersistenceOptions) Draw(r *rand.Rand) (*temporal.Network, error) {
 		return nil, err
 	}
 	birth := [4]float64{farmBirth, otherBirth, otherBirth, otherBirth}
-	days, daily := stage.spec.Snapshots, float64(len(stage.first))
+	days, daily := float64(stage.spec.Snapshots), float64(len(stage.first))
 	for b, p := range birth {
-		pairs := float64(len(stage.sides[b>>1])) * float64(len(stage.sides[b&1]))
-		daily += pairs * min(1, p*min(float64(days), 1/(1-persistence)))
+		daily += stage.sizes[b>>1] * stage.sizes[b&1] * min(1, p*min(days, 1/(1-persistence)))
 	}
-	if err := limit.Memory(80*daily*float64(days), "the generated network", "use fewer farms or days, or lower probabilities"); err != nil {
+	if err := limit.Memory(48*daily*days, "the generated network", "use fewer farms or days, or lower probabilities"); err != nil {
 		return nil, err
 	}
-
-	var (
-		builder      temporal.Builder
-		today, spare []weightedLink
-		born         []uint64
-	)
-	for t := range days {
-		if t == 0 && o.observed != nil {
-			today = append(today, stage.first...)
-		} else {
-			survivors := spare[:0]
-			for _, l := range today {
-				if r.Float64() >= persistence {
-					continue
-				}
-				if !stage.steady {
-					l.weight *= 0.85 + 0.3*r.Float64()
-				}
-				survivors = append(survivors, l)
-			}
-			born = stage.births(born[:0], r, birth)
-			today, spare = stage.join(today[:0], r, survivors, born), survivors
-		}
-		for _, l := range today {
-			builder.Add(t, int(l.pair>>32), int(uint32(l.pair)), l.weight)
-		}
-	}
-	net, err := builder.Build(stage.spec)
+	h := history{persistenceStage: stage, r: r, persistence: persistence, entries: make([]linkDay, 0, int(min(daily*days, 1<<20)))}
+	h.play(birth)
+	net, err := h.network()
 	switch {
 	case err != nil:
 		return nil, err
 	case o.observed != nil:
 		return net.WithAttributesOf(o.observed.net)
 	}
-	return hybrid.Mark(net, stage.focal, len(stage.sides[0]))
-}
-
-// weightedLink has its source in the high half of pair and its target in the low.
-type weightedLink struct {
-	pair   uint64
-	weight float64
-}
-
-func pairOf(from, to int32) uint64 { return uint64(from)<<32 | uint64(to) }
-
-// persistenceStage is what the model plays on.
-type persistenceStage struct {
-	spec    temporal.Spec
-	focal   string
-	sides   [2][]int32 // the farms and the regions
-	side    []uint8    // which of the two each node is
-	first   []weightedLink
-	weights [4][]float64 // by block, the weights that a new link draws from
-	steady  bool         // a surviving link keeps its weight
-}
-
-func (s *persistenceStage) divide(isFarm func(node int) bool) {
-	s.side = make([]uint8, len(s.spec.Labels))
-	for i := range s.side {
-		if !isFarm(i) {
-			s.side[i] = 1
-		}
-		s.sides[s.side[i]] = append(s.sides[s.side[i]], int32(i))
-	}
-}
-
-func (s *persistenceStage) block(pair uint64) uint8 {
-	return s.side[pair>>32]<<1 | s.side[uint32(pair)]
+	return hybrid.Mark(net, stage.focal, int(stage.sizes[0]))
 }
 
 func (o PersistenceOptions) stage() (*persistenceStage, error) {
@@ -192,37 +133,4 @@ func (o PersistenceOptions) stage() (*persistenceStage, error) {
 	}
 	stage.divide(func(node int) bool { return node < farms })
 	return stage, nil
-}
-
-// births appends, in order, the pairs whose birth is drawn today.
-func (s *persistenceStage) births(born []uint64, r *rand.Rand, birth [4]float64) []uint64 {
-	for b, p := range birth {
-		sources, targets := s.sides[b>>1], s.sides[b&1]
-		for k := range rng.Successes(r, len(sources)*len(targets), p) {
-			if from, to := sources[k/len(targets)], targets[k%len(targets)]; from < to || from > to && !s.spec.Undirected {
-				born = append(born, pairOf(from, to))
-			}
-		}
-	}
-	slices.Sort(born)
-	return born
-}
-
-// join merges the survivors with those of the born that were absent.
-func (s *persistenceStage) join(dst []weightedLink, r *rand.Rand, survivors []weightedLink, born []uint64) []weightedLink {
-	for _, pair := range born {
-		for len(survivors) > 0 && survivors[0].pair < pair {
-			dst, survivors = append(dst, survivors[0]), survivors[1:]
-		}
-		if len(survivors) > 0 && survivors[0].pair == pair {
-			continue
-		}
-		u := r.Float64()
-		weight := shipmentSize(u)
-		if seen := s.weights[s.block(pair)]; seen != nil {
-			weight = seen[int(u*float64(len(seen)))]
-		}
-		dst = append(dst, weightedLink{pair, weight})
-	}
-	return append(dst, survivors...)
 }

@@ -25,7 +25,7 @@ type observation struct {
 // one does. The probabilities may be changed before drawing.
 func FitPersistence(source interface{ Temporal() *temporal.Network }) (PersistenceOptions, error) {
 	net := source.Temporal()
-	o := &observation{persistenceStage{spec: net.Spec(), steady: true}, net}
+	o := &observation{persistenceStage{spec: net.Spec(), steady: true, firstBirth: 1}, net}
 	farm := hybrid.Farms(net)
 	o.divide(func(node int) bool { return farm == nil || farm[node] })
 
@@ -39,13 +39,12 @@ func FitPersistence(source interface{ Temporal() *temporal.Network }) (Persisten
 			if link.From == link.To {
 				continue
 			}
-			pair := pairOf(link.From, link.To)
-			today = append(today, weightedLink{pair, weight})
-			for k < len(yesterday) && yesterday[k].pair < pair {
+			today = append(today, weightedLink{link, weight})
+			for k < len(yesterday) && yesterday[k].Compare(link) < 0 {
 				k++
 			}
-			b := o.block(pair)
-			if k < len(yesterday) && yesterday[k].pair == pair {
+			b := o.block(link)
+			if k < len(yesterday) && yesterday[k].Link == link {
 				class[b].stayed++
 				o.steady = o.steady && weight == yesterday[k].weight
 				continue
@@ -56,7 +55,7 @@ func FitPersistence(source interface{ Temporal() *temporal.Network }) (Persisten
 			}
 		}
 		for _, l := range yesterday {
-			class[o.block(l.pair)].present++
+			class[o.block(l.Link)].present++
 		}
 		if t == 0 {
 			o.first = append(o.first, today...)
@@ -65,15 +64,15 @@ func FitPersistence(source interface{ Temporal() *temporal.Network }) (Persisten
 	if farms.present+others.present == 0 {
 		return PersistenceOptions{}, errors.New("to fit a persistence, the network needs a link between two nodes in a snapshot before the last")
 	}
-	pairDays := func(nodes int) float64 {
-		pairs := float64(nodes) * float64(nodes-1)
+	pairDays := func(nodes float64) float64 {
+		pairs := nodes * (nodes - 1)
 		if !net.Directed() {
 			pairs /= 2
 		}
 		return pairs * float64(net.Len()-1)
 	}
-	farms.absent = pairDays(len(o.sides[0])) - farms.present
-	others.absent = pairDays(net.Nodes()) - pairDays(len(o.sides[0])) - others.present
+	farms.absent = pairDays(o.sizes[0]) - farms.present
+	others.absent = pairDays(float64(net.Nodes())) - pairDays(o.sizes[0]) - others.present
 
 	// A link that stayed either survived or was dropped and born again. The EM
 	// algorithm splits the count between the two until the split is consistent.

@@ -100,7 +100,7 @@ func (r *GOFResult) envelope(c gof.Check) display.Figure {
 		x, axis = []float64{0}, display.Axis{Categories: []string{""}}
 	}
 	layers := []display.Layer{
-		display.Band{Name: fmt.Sprintf("Global %.4g%%", 100*(1-r.Level)), X: bandX, Low: widen(c.Low), High: widen(c.High), Color: display.Sky},
+		display.Band{Name: fmt.Sprintf("Global %.4g%%", 100*(1-r.Level)), X: bandX, Low: widen(c.Low), High: widen(c.High), Color: display.Gray},
 		display.Band{Name: "Pointwise", X: bandX, Low: widen(c.PointLow), High: widen(c.PointHigh), Color: display.Blue},
 		display.Line{Name: "Mean", X: bandX, Y: widen(c.Mean), Color: display.Blue, Dashed: true, Width: 1},
 		display.Line{Name: "Observed", X: x, Y: c.Observed, Color: display.Black, Markers: true},

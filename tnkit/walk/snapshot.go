@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/tnkit/tnkit/internal/scc"
 	"github.com/tnkit/tnkit/internal/snap"
@@ -20,8 +21,10 @@ type walker struct {
 	chain chain
 }
 
+var walkers = sync.Pool{New: func() any { return new(walker) }}
+
 func (w *walker) load(net *temporal.Network, t int, opts Options) error {
-	if w.local == nil {
+	if len(w.local) < net.Nodes() {
 		w.local = make([]int32, net.Nodes())
 	}
 	for _, i := range w.nodes {

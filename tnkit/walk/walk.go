@@ -105,10 +105,10 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, err
 	}
 	r := &Result{Axis: net.Axis(), Kind: opts.Kind, restart: restart, days: make([]distribution, net.Len())}
 	ctx, meter := progress.Start(ctx, net.Len())
-	walkers := make([]walker, parallel.Workers(net.Len()))
-	err = parallel.For(ctx, net.Len(), func(worker, t int) (err error) {
+	err = parallel.For(ctx, net.Len(), func(_, t int) (err error) {
 		defer meter.Add(1)
-		w := &walkers[worker]
+		w := walkers.Get().(*walker)
+		defer walkers.Put(w)
 		if err = w.load(net, t, opts); err != nil || len(w.moves) == 0 {
 			return err
 		}

@@ -1,0 +1,131 @@
+package generators
+
+import (
+	"math/rand/v2"
+
+	"github.com/tnkit/tnkit/internal/rng"
+	"github.com/tnkit/tnkit/internal/snap"
+	"github.com/tnkit/tnkit/tnkit/temporal"
+)
+
+// persistenceStage is what the persistence model plays on.
+type persistenceStage struct {
+	spec  temporal.Spec
+	focal string
+	side  []uint8    // 0 for a farm and 1 for a region
+	sizes [2]float64 // the number of nodes on each side
+	runs  []int      // the bounds of the runs of nodes on one side
+
+	first      []weightedLink // the links of day 0, in order, if firstBirth is 1
+	firstBirth int            // the first day on which links are born
+	weights    [4][]float64   // by block, the weights that a new link draws from
+	steady     bool           // a surviving link keeps its weight
+}
+
+type weightedLink struct {
+	temporal.Link
+	weight float64
+}
+
+func (s *persistenceStage) divide(isFarm func(node int) bool) {
+	s.side = make([]uint8, len(s.spec.Labels))
+	for i := range s.side {
+		if !isFarm(i) {
+			s.side[i] = 1
+		}
+		s.sizes[s.side[i]]++
+		if i == 0 || s.side[i] != s.side[i-1] {
+			s.runs = append(s.runs, i)
+		}
+	}
+	s.runs = append(s.runs, len(s.side))
+}
+
+func (s *persistenceStage) block(l temporal.Link) uint8 { return s.side[l.From]<<1 | s.side[l.To] }
+
+// history is one run of the model. Pairs of nodes are independent, so each is
+// played through all its days before the next, and the links come out in order.
+type history struct {
+	*persistenceStage
+	r           *rand.Rand
+	persistence float64
+
+	links   []temporal.Link
+	entries []linkDay
+	gone    int // the day on which the last link failed to survive
+}
+
+type linkDay struct {
+	link, day int32
+	weight    float64
+}
+
+// play draws a birth for every pair and day, jumping from one success to the next.
+func (h *history) play(birth [4]float64) {
+	first, days := h.first, h.spec.Snapshots-h.firstBirth
+	for from := range h.side {
+		for i, low := range h.runs[:len(h.runs)-1] {
+			block := h.block(temporal.Link{From: int32(from), To: int32(low)})
+			if h.spec.Undirected {
+				low = max(low, from)
+			}
+			for k := range rng.Successes(h.r, (h.runs[i+1]-low)*days, birth[block]) {
+				link := temporal.Link{From: int32(from), To: int32(low + k/days)}
+				for ; len(first) > 0 && first[0].Compare(link) <= 0; first = first[1:] {
+					h.live(first[0].Link, 0, first[0].weight)
+				}
+				if link.From != link.To {
+					h.live(link, h.firstBirth+k%days, h.newWeight(block))
+				}
+			}
+		}
+	}
+	for _, l := range first {
+		h.live(l.Link, 0, l.weight)
+	}
+}
+
+func (h *history) newWeight(block uint8) float64 {
+	if seen := h.weights[block]; seen != nil {
+		return seen[h.r.IntN(len(seen))]
+	}
+	return shipmentSize(h.r.Float64())
+}
+
+// live follows a link from its birth to its end, unless it is present already.
+func (h *history) live(link temporal.Link, day int, weight float64) {
+	if len(h.links) == 0 || h.links[len(h.links)-1] != link {
+		h.links = append(h.links, link)
+	} else if day < h.gone {
+		return
+	}
+	for h.gone = day; h.gone < h.spec.Snapshots; {
+		h.entries = append(h.entries, linkDay{int32(len(h.links) - 1), int32(h.gone), weight})
+		h.gone++
+		u := h.r.Float64()
+		if u >= h.persistence {
+			return
+		}
+		if !h.steady {
+			weight *= 0.85 + 0.3*u/h.persistence // given survival, the quotient is uniform
+		}
+	}
+}
+
+// network sorts the entries by day.
+func (h *history) network() (*temporal.Network, error) {
+	next := make([]int, h.spec.Snapshots+2)
+	for _, e := range h.entries {
+		next[e.day+2]++
+	}
+	for t := range h.spec.Snapshots {
+		next[t+2] += next[t+1]
+	}
+	s := &snap.Sparse{Links: len(h.links), Start: next[:len(next)-1], Index: make([]int32, len(h.entries)), Weight: make([]float64, len(h.entries))}
+	for _, e := range h.entries {
+		at := &next[e.day+1]
+		s.Index[*at], s.Weight[*at] = e.link, e.weight
+		*at++
+	}
+	return temporal.FromStorage(h.spec, h.links, snap.Compact(s))
+}
