@@ -25,17 +25,48 @@ func Distance(a, b []float64) float64 {
 
 // Distances returns the [Distance] between r and other in each snapshot.
 func (r *Result) Distances(other *Result) ([]float64, error) {
-	if other == nil {
-		return nil, errors.New("distances need other spectra to compare with")
-	}
-	if len(r.Values) != len(other.Values) {
-		return nil, fmt.Errorf("spectra of %d snapshots cannot be compared with spectra of %d", len(r.Values), len(other.Values))
+	if err := r.checkComparable(other); err != nil {
+		return nil, err
 	}
 	distances := make([]float64, len(r.Values))
 	for t := range distances {
 		distances[t] = Distance(r.Values[t], other.Values[t])
 	}
 	return distances, nil
+}
+
+// DensityDistances returns, for each snapshot, half the area between the
+// densities of r and other: 0 if they are the same and 1 if they do not overlap.
+// Unlike [Result.Distances], it suits whole spectra of networks of unequal size.
+func (r *Result) DensityDistances(other *Result, opts DensityOptions) ([]float64, error) {
+	if err := r.checkComparable(other); err != nil {
+		return nil, err
+	}
+	points, ours, err := r.Density(opts)
+	if err != nil {
+		return nil, err
+	}
+	_, theirs, err := other.Density(opts)
+	if err != nil {
+		return nil, err
+	}
+	distances, last := make([]float64, len(r.Values)), len(points)-1
+	for t := range distances {
+		a, b := ours.RawRowView(t), theirs.RawRowView(t)
+		ends := math.Abs(a[0]-b[0]) + math.Abs(a[last]-b[last]) // they count half, by the trapezoid rule
+		distances[t] = min(1, (floats.Distance(a, b, 1)-ends/2)*points[1]/2)
+	}
+	return distances, nil
+}
+
+func (r *Result) checkComparable(other *Result) error {
+	if other == nil {
+		return errors.New("distances need other spectra to compare with")
+	}
+	if len(r.Values) != len(other.Values) {
+		return fmt.Errorf("spectra of %d snapshots cannot be compared with spectra of %d", len(r.Values), len(other.Values))
+	}
+	return nil
 }
 
 // DensityOptions sets the resolution of [Result.Density].

@@ -85,7 +85,9 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, err
 	}
 	ctx, meter := progress.Start(ctx, m)
 	err := parallel.For(ctx, m, func(_, t int) (err error) {
-		r.Values[t], r.Nodes[t], err = spectrum(ctx, net, t, opts)
+		s := solvers.Get().(*solver)
+		defer solvers.Put(s)
+		r.Values[t], r.Nodes[t], err = s.spectrum(ctx, net, t, opts)
 		meter.Add(1)
 		return err
 	})
@@ -97,7 +99,25 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, err
 			r.K = max(r.K, len(values))
 		}
 	}
+	r.Doubts = r.doubts(net)
 	return r, nil
+}
+
+func (r *Result) doubts(net *temporal.Network) (doubts []string) {
+	if !net.Directed() {
+		doubts = append(doubts, "The network is undirected, so the charge has no effect: this is the ordinary normalised Laplacian.")
+	}
+	blank := 0
+	for t, values := range r.Values {
+		if n := len(values); n > 1 && n < r.Nodes[t] && values[n-1] == 0 {
+			blank++
+		}
+	}
+	if blank > 0 {
+		doubts = append(doubts, fmt.Sprintf("In %d of %d snapshots the %d smallest eigenvalues are all 0, since each separate piece "+
+			"without circulation gives one. Ask for more eigenvalues or use wider bins.", blank, len(r.Values), r.K))
+	}
+	return doubts
 }
 
 // valueCount bounds the number of eigenvalues in the result.

@@ -1,0 +1,175 @@
+package magnetic
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/tnkit/tnkit/internal/snap"
+	"github.com/tnkit/tnkit/tnkit/temporal"
+)
+
+// graph is one snapshot on its active nodes, with opposite links joined into
+// pairs. Filling it again reuses its space.
+type graph struct {
+	nodes []node
+	pairs []pair
+
+	row    snap.Buffer
+	links  []link
+	number []int32 // for each node of the network, 1 + its place in nodes; 0 between uses
+}
+
+type node struct {
+	id         int32   // in the network
+	next, end  int32   // its links that have not been looked at
+	neighbours int32   // the ends of pairs that it holds
+	leaf       int32   // 1 + the first pair that ties a leaf to it
+	degree     float64 // the weight of its pairs
+}
+
+type link struct {
+	temporal.Link
+	weight float64
+}
+
+// pair has the weight A(u,v) + A(v,u) and the phase 2πq·turn.
+type pair struct {
+	u, v         int32
+	weight, turn float64
+}
+
+// read fills g from snapshot t, in time that is linear in its links.
+func (g *graph) read(net *temporal.Network, t int, opts Options) error {
+	index, weights := net.Storage().Row(t, &g.row)
+	all, heaviest := net.Links(), 0.0
+	g.links = g.links[:0]
+	for k, j := range index {
+		l := link{all[j], weights[k]}
+		if l.weight == 0 || l.From == l.To && !opts.SelfLoops {
+			continue
+		}
+		if l.weight < 0 {
+			return fmt.Errorf("the link from %q to %q at time %s has weight %g; a magnetic Laplacian needs weights that are not negative",
+				net.Label(int(l.From)), net.Label(int(l.To)), net.Axis().Label(t), l.weight)
+		}
+		if opts.Unweighted {
+			l.weight = 1
+		}
+		if l.weight > heaviest {
+			heaviest = l.weight
+		}
+		g.links = append(g.links, l)
+	}
+	if heaviest > 1e290 { // the spectrum has no unit, but sums must not overflow
+		for i := range g.links {
+			g.links[i].weight = max(g.links[i].weight*0x1p-64, math.SmallestNonzeroFloat64)
+		}
+	}
+	g.join(net, opts.SignPhase)
+	return nil
+}
+
+// place returns where a node of the network is in g.nodes, and adds it if need be.
+func (g *graph) place(id int32) int32 {
+	if g.number[id] == 0 {
+		g.nodes = append(g.nodes, node{id: id})
+		g.number[id] = int32(len(g.nodes))
+	}
+	return g.number[id] - 1
+}
+
+// join makes nodes and pairs of the links.
+func (g *graph) join(net *temporal.Network, signPhase bool) {
+	if len(g.number) < net.Nodes() {
+		g.number = make([]int32, net.Nodes())
+	}
+	g.nodes, g.pairs = g.nodes[:0], g.pairs[:0]
+	for i, l := range g.links {
+		u := g.place(l.From)
+		if g.nodes[u].end == 0 {
+			g.nodes[u].next = int32(i)
+		}
+		g.nodes[u].end = int32(i + 1)
+	}
+	for _, l := range g.links {
+		u, v, back := g.place(l.From), g.place(l.To), l.weight
+		if net.Directed() {
+			back = g.weightTo(v, l.From)
+		}
+		if back != 0 && l.From > l.To {
+			continue // the opposite link has made the pair
+		}
+		p := pair{u, v, l.weight + back, (l.weight - back) / (l.weight + back)}
+		if signPhase {
+			p.turn = sign(p.turn)
+		}
+		g.pairs = append(g.pairs, p)
+		g.nodes[u].neighbours++
+		g.nodes[v].neighbours++
+		if g.nodes[u].degree += p.weight; u != v {
+			g.nodes[v].degree += p.weight
+		}
+	}
+	for _, n := range g.nodes {
+		g.number[n.id] = 0
+	}
+}
+
+// sign takes an imbalance that is mere rounding, as between 0.1 + 0.2 and 0.3,
+// for none.
+func sign(imbalance float64) float64 {
+	if math.Abs(imbalance) < 1e-14 {
+		return 0
+	}
+	return math.Copysign(1, imbalance)
+}
+
+// weightTo returns the weight of the link from g.nodes[u] to a node of the
+// network. Links are sorted, and each u is asked about ascending targets.
+func (g *graph) weightTo(u, id int32) float64 {
+	n := &g.nodes[u]
+	for n.next < n.end && g.links[n.next].To < id {
+		n.next++
+	}
+	if n.next < n.end && g.links[n.next].To == id {
+		return g.links[n.next].weight
+	}
+	return 0
+}
+
+// mergeLeaves joins the leaves of each node into one that has their whole weight,
+// and returns how many have gone. Each of those takes an eigenvalue 1 with it and
+// leaves the rest of the spectrum as it was. Their nodes have no neighbours left.
+func (g *graph) mergeLeaves() (merged int) {
+	kept := g.pairs[:0]
+	for _, p := range g.pairs {
+		leaf, hub := &g.nodes[p.u], &g.nodes[p.v]
+		if leaf.neighbours != 1 {
+			leaf, hub = hub, leaf
+		}
+		if leaf.neighbours == 1 && hub.leaf != 0 {
+			first := &kept[hub.leaf-1]
+			first.weight += p.weight
+			other := &g.nodes[first.u]
+			if other == hub {
+				other = &g.nodes[first.v]
+			}
+			other.degree, leaf.neighbours = first.weight, 0
+			merged++
+			continue
+		}
+		if kept = append(kept, p); leaf.neighbours == 1 {
+			hub.leaf = int32(len(kept))
+		}
+	}
+	g.pairs = kept
+	return merged
+}
+
+// resize returns n zero values, in the space of s if they fit.
+func resize[T any](s []T, n int) []T {
+	s = slices.Grow(s[:0], n)[:n]
+	clear(s)
+	return s
+}
