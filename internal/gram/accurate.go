@@ -88,6 +88,9 @@ func (e embedding) factorise(ctx context.Context, k int) (*Basis, error) {
 	if e.SkipLast {
 		linalg.MulAdd(Rows(b.Scores, e.used, e.all), 1, Rows(h, e.used, e.all), v)
 	}
+	for t := range e.used {
+		b.Norms = append(b.Norms, linalg.Dot(h.RawRowView(t), h.RawRowView(t)))
+	}
 	for _, s := range singular {
 		b.Values = append(b.Values, s*s)
 		b.Total += s * s

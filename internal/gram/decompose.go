@@ -51,8 +51,10 @@ type Basis struct {
 	Total float64
 	// Complete reports that H has no further directions.
 	Complete bool
-	// Room is the most directions that H could have, given its size and its empty rows.
-	Room int
+	// Norms has the squared length of each decomposed row.
+	Norms []float64
+	// Free is the most directions that those rows could have, however wide they were.
+	Free int
 }
 
 // Reaching returns how many directions hold the given share of the total, or
@@ -72,7 +74,7 @@ func (b *Basis) Head(k int) *Basis {
 	if k >= len(b.Values) {
 		return b
 	}
-	head := &Basis{Values: b.Values[:k:k], Total: b.Total, Room: b.Room}
+	head := &Basis{Values: b.Values[:k:k], Total: b.Total, Norms: b.Norms, Free: b.Free}
 	if k > 0 {
 		head.Scores = Columns(b.Scores, 0, k)
 	}
@@ -120,7 +122,7 @@ func (d *Data) Decompose(ctx context.Context, req Request) (*Basis, error) {
 		if err != nil {
 			return nil, err
 		}
-		b.Room = e.room()
+		b.Free = e.free()
 		b.Complete = b.Complete || k == most
 		keep := 0
 		if len(b.Values) > 0 {
@@ -139,8 +141,8 @@ func (d *Data) Decompose(ctx context.Context, req Request) (*Basis, error) {
 	}
 }
 
-// room counts all empty rows of H as one.
-func (e embedding) room() int {
+// free counts all empty rows of H as one.
+func (e embedding) free() int {
 	rows, run := 0, 0
 	for t := range e.used + e.Delays {
 		if run++; !e.empty(t) {
@@ -154,7 +156,7 @@ func (e embedding) room() int {
 	if e.Centre {
 		rows--
 	}
-	return min(rows, e.width)
+	return rows
 }
 
 // floor returns the eigenvalue of H that rounding, of the weights themselves or
@@ -182,7 +184,7 @@ func (e embedding) doubtful(b *Basis, keep, k int, scale float64) bool {
 	if b.above(least*scale) < min(keep, found) {
 		return true
 	}
-	return found < min(k, b.Room) && keep >= found && e.hides(b)
+	return found < min(k, b.Free, e.width) && keep >= found && e.hides(b)
 }
 
 // FirstCount returns the Count with which to start when Keep decides: every

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -84,17 +85,19 @@ func (e embedding) squared(ctx context.Context, way route, k int) (*Basis, float
 		return nil, 0, err
 	}
 
-	b := new(Basis)
+	b := &Basis{Norms: make([]float64, e.used)}
 	for s := range e.Delays + 1 {
-		b.Total += floats.Sum(e.Norms()[s : s+e.used])
+		floats.Add(b.Norms, e.Norms()[s:s+e.used])
 	}
 	shift := 0.0 // the energy in the mean of the decomposed rows
 	if e.recentres() {
-		ones := mat.NewDense(e.used, 1, nil)
-		ones.Apply(func(_, _ int, _ float64) float64 { return 1 }, ones)
-		shift = mat.Sum(Rows(e.square(ones), 0, e.used)) / float64(e.used)
-		b.Total -= shift
+		average := mat.NewDense(e.used, 1, slices.Repeat([]float64{1 / float64(e.used)}, e.used))
+		withMean := mat.Col(nil, 0, e.square(average))[:e.used]
+		shift = floats.Sum(withMean)
+		floats.AddScaled(b.Norms, -2, withMean)
+		floats.AddConst(shift/float64(e.used), b.Norms)
 	}
+	b.Total = floats.Sum(b.Norms)
 
 	var vectors *mat.Dense
 	switch way {

@@ -1,0 +1,161 @@
+package dmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/tnkit/tnkit/internal/gram"
+	"github.com/tnkit/tnkit/internal/linalg"
+	"github.com/tnkit/tnkit/tnkit/temporal"
+)
+
+// ErrNoVariation is returned for a network whose snapshots are all the same.
+var ErrNoVariation = gram.ErrNoVariation
+
+// Result is a decomposition. It is safe for concurrent use, and its fields must
+// not be changed.
+type Result struct {
+	// Network is the network that was given, with any snapshots held out.
+	Network *temporal.Network
+	// Options are those of the fit, with Centering and Tolerance filled in.
+	Options Options
+	// RankRule says in a few words how the rank came about.
+	RankRule string
+	// Energy is the share of the energy of S₁ that the rank keeps.
+	Energy float64
+	// Operator is the reduced operator K̃. It is nil at rank 0.
+	Operator *mat.Dense
+	// Eigenvalues are those of K̃ in the order of Modes, each complex one
+	// followed by its conjugate.
+	Eigenvalues []complex128
+	// Modes has an entry for each real eigenvalue and each conjugate pair.
+	Modes []Mode
+	// RelativeError is the norm of what the reconstruction misses over that of
+	// the centred snapshots. Below 1e-6 it is a rounding error.
+	RelativeError float64
+	// HoldOut scores the forecast of the snapshots held out. It is nil if there are none.
+	HoldOut *Score
+	// Doubts are sentences on what a reader of the result should know.
+	Doubts []string
+
+	data *gram.Data
+	rule *rule
+	// The modes as sums of snapshots, and their coefficients over time. Both have a
+	// row per snapshot and a column per eigenvalue: the real and the imaginary
+	// part of a complex mode lie side by side.
+	shapes, dynamics *mat.Dense
+}
+
+// Rank returns the number of eigenvalues.
+func (r *Result) Rank() int { return len(r.Eigenvalues) }
+
+// Len returns the number of snapshots that were fitted.
+func (r *Result) Len() int { return r.Network.Len() - r.Options.HoldOut }
+
+// Fit decomposes a network. Weights may be negative. It costs about as much as
+// a proper orthogonal decomposition of the same rank.
+func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, error) {
+	opts, err := opts.resolve(net)
+	if err != nil {
+		return nil, err
+	}
+	r := &Result{Network: net, Options: opts}
+	if r.data, err = gram.New(net, r.Len(), opts.Centering != None); err != nil {
+		return nil, err
+	}
+	basis, err := decompose(ctx, r.data, opts)
+	if err != nil {
+		return nil, err
+	}
+	r.RankRule, r.Energy = opts.rankRule(basis), min(1, floats.Sum(basis.Values)/basis.Total)
+	r.RelativeError = 1
+	if len(basis.Values) > 0 {
+		if r.rule, err = regress(basis, opts); err == nil {
+			r.Operator = r.rule.operator
+			err = r.findModes(ctx)
+		}
+	}
+	if err == nil && opts.HoldOut > 0 {
+		r.HoldOut, err = r.score(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	r.Doubts = r.doubts()
+	r.data.Release()
+	return r, nil
+}
+
+// decompose returns the directions of S₁ that the options keep.
+func decompose(ctx context.Context, data *gram.Data, opts Options) (*gram.Basis, error) {
+	m, _ := data.Dims()
+	req := gram.Request{Delays: opts.Delays, SkipLast: true, Centre: opts.Centering == Affine, Count: gram.FirstCount(m)}
+	switch {
+	case opts.Rank > 0:
+		req.Count = opts.Rank
+	case opts.FullRank:
+		req.Count = m
+	case opts.Energy > 0:
+		req.Keep = func(b *gram.Basis) int { return wholePairs(b, b.Reaching(opts.Energy)) }
+	default:
+		req.Keep = func(b *gram.Basis) int { return automaticRank(data, b, opts) }
+	}
+	return data.Decompose(ctx, req)
+}
+
+// rule is the fitted step z(t+1) = operator·z(t) + drift, where z(t) is row t of
+// states: the coordinates of a column of S₁, or of the last one of S₂, on U.
+type rule struct {
+	operator, states *mat.Dense
+	drift            []float64
+	// inverse has a row per step. The columns of S₂·inverse are the images of U:
+	// for least squares it is V·Σ⁻¹.
+	inverse *mat.Dense
+}
+
+func regress(basis *gram.Basis, opts Options) (*rule, error) {
+	rows, rank := basis.Scores.Dims()
+	steps := rows - 1
+	before, after := gram.Rows(basis.Scores, 0, steps), mat.DenseCopyOf(gram.Rows(basis.Scores, 1, rows))
+	r := &rule{states: basis.Scores, drift: make([]float64, rank), inverse: mat.DenseCopyOf(before)}
+	if opts.Centering == Affine {
+		r.drift = gram.Centre(after, steps)
+	}
+	gram.ScaleColumns(r.inverse, func(k int) float64 { return 1 / basis.Values[k] })
+	if opts.TotalLeastSquares {
+		var both mat.Dense
+		both.Augment(before, after)
+		u, _, _, err := linalg.SVD(&both)
+		if err != nil {
+			return nil, err
+		}
+		// The inverse lies in the span of the leading vectors and still has beforeᵀ·inverse = I.
+		clean := gram.Columns(u, 0, rank)
+		solved, found, err := linalg.LeastSquares(linalg.Mul(clean.T(), before), clean.T(), 1e-14)
+		if err != nil {
+			return nil, err
+		}
+		if found < rank {
+			return nil, fmt.Errorf("total least squares has no solution at rank %d; lower the rank or use ordinary least squares", rank)
+		}
+		r.inverse = mat.DenseCopyOf(solved.T())
+	}
+	if opts.Centering == Affine {
+		gram.Centre(r.inverse, steps) // only rounding errors are left to take off
+	}
+	r.operator = linalg.Mul(after.T(), r.inverse)
+	return r, nil
+}
+
+// eigen factorises the reduced operator.
+func (r *rule) eigen(kind mat.EigenKind) (*mat.Eigen, error) {
+	var eigen mat.Eigen
+	if sum := mat.Sum(r.operator); sum-sum != 0 || !eigen.Factorize(r.operator, kind) {
+		return nil, errors.New("the eigenvalues of the reduced operator could not be found; lower the rank")
+	}
+	return &eigen, nil
+}

@@ -1,0 +1,60 @@
+package dmd
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// variation returns the share of the fitted energy that is not the mean's.
+func (r *Result) variation() float64 {
+	if r.Options.Centering != None {
+		return 1
+	}
+	return max(0, 1-float64(r.Len())*r.data.MeanNorm()/floats.Sum(r.data.Norms()))
+}
+
+func (r *Result) doubts() (doubts []string) {
+	add := func(format string, args ...any) { doubts = append(doubts, fmt.Sprintf(format, args...)) }
+	hint := "If links rise and fall together, add delays: about as many as a period has snapshots."
+	if r.Options.Delays > 0 {
+		hint = "The changes may be irregular, or need more delays."
+	}
+	if r.Options.Rank > r.Rank() {
+		add("Rank %d was asked for, but the data have only rank %d.", r.Options.Rank, r.Rank())
+	}
+	dropped := 1 - r.Energy
+	missed, kept := r.RelativeError*r.RelativeError-dropped, r.variation()-dropped
+	switch {
+	case r.Rank() == 0 && r.free() < 4:
+		add("There are too few snapshots to tell a pattern from noise, so no mode is kept. Use narrower bins or fewer delays, or set a rank.")
+	case r.Rank() == 0:
+		add("Nothing stands above the noise, so no mode is kept and the forecast is the mean. Delays can bring out a weak rhythm.")
+	case r.free() <= 0 && r.Options.Centering == Mean && r.Options.Delays == 0:
+		add("At this rank, with the mean taken off, the eigenvalues are roots of unity whatever the data. Lower the rank.")
+	case r.free() <= 0:
+		add("At this rank any data would be fitted exactly, noise too, so the eigenvalues prove nothing. Lower the rank.")
+	case missed > kept/2 && missed > 1e-10 && kept > 0:
+		add("The fit is poor: the modes reproduce only %.0f%% of the variation in the directions kept. %s", 100*max(0, 1-missed/kept), hint)
+	}
+	if slices.ContainsFunc(r.Modes, func(m Mode) bool { return m.Stability == Growing }) {
+		add("A mode grows, so long forecasts will diverge. If the network does not grow, noise is the likely cause: lower the rank or add delays.")
+	}
+	if r.Rank() > 0 && r.Modes[0].Energy > 10 {
+		add("Some modes are nearly parallel and cancel each other, so their amplitudes mean little.")
+	}
+	if s := r.HoldOut; s != nil {
+		baseline, name := s.Mean.RMS, "the mean"
+		if s.Last.RMS < baseline {
+			baseline, name = s.Last.RMS, "repeating the last snapshot"
+		}
+		if math.IsNaN(s.Model.RMS) {
+			add("The forecast overflows on the snapshots held out.")
+		} else if s.Model.RMS > 0.995*baseline {
+			add("On the snapshots held out, the forecast is no better than %s.", name)
+		}
+	}
+	return doubts
+}
