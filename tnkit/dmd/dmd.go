@@ -32,7 +32,8 @@ type Result struct {
 	// Eigenvalues are those of K̃ in the order of Modes, each complex one
 	// followed by its conjugate.
 	Eigenvalues []complex128
-	// Modes has an entry for each real eigenvalue and each conjugate pair.
+	// Modes has an entry for each real eigenvalue and each conjugate pair: the
+	// rhythms and then the others, both by descending energy.
 	Modes []Mode
 	// RelativeError is the norm of what the reconstruction misses over that of
 	// the centred snapshots. Below 1e-6 it is a rounding error.
@@ -51,7 +52,12 @@ type Result struct {
 }
 
 // Rank returns the number of eigenvalues.
-func (r *Result) Rank() int { return len(r.Eigenvalues) }
+func (r *Result) Rank() int {
+	if r.rule == nil {
+		return 0
+	}
+	return len(r.rule.drift)
+}
 
 // Len returns the number of snapshots that were fitted.
 func (r *Result) Len() int { return r.Network.Len() - r.Options.HoldOut }

@@ -42,7 +42,7 @@ func (r *Result) doubts() (doubts []string) {
 	if slices.ContainsFunc(r.Modes, func(m Mode) bool { return m.Stability == Growing }) {
 		add("A mode grows, so long forecasts will diverge. If the network does not grow, noise is the likely cause: lower the rank or add delays.")
 	}
-	if r.Rank() > 0 && r.Modes[0].Energy > 10 {
+	if slices.ContainsFunc(r.Modes, func(m Mode) bool { return m.Energy > 10 }) {
 		add("Some modes are nearly parallel and cancel each other, so their amplitudes mean little.")
 	}
 	if s := r.HoldOut; s != nil {

@@ -3,7 +3,6 @@ package dmd
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"math/cmplx"
 	"slices"
@@ -105,10 +104,20 @@ func (r *Result) findModes(ctx context.Context) error {
 	r.findResiduals(r.realForm(&left))
 	r.fitAmplitudes()
 	slices.SortStableFunc(r.Modes, func(a, b Mode) int { return cmp.Compare(b.Energy, a.Energy) })
-	for _, mode := range r.Modes {
-		r.Eigenvalues = append(r.Eigenvalues, mode.Eigenvalue, cmplx.Conj(mode.Eigenvalue))[:r.Rank()+mode.width()]
+	if err := r.findRhythms(ctx); err != nil {
+		return err
 	}
-	return r.findRhythms(ctx)
+	ordered := make([]Mode, 0, len(r.Modes))
+	for _, rhythm := range []bool{true, false} {
+		for _, mode := range r.Modes {
+			if mode.Rhythm == rhythm {
+				ordered = append(ordered, mode)
+				r.Eigenvalues = append(r.Eigenvalues, []complex128{mode.Eigenvalue, cmplx.Conj(mode.Eigenvalue)}[:mode.width()]...)
+			}
+		}
+	}
+	r.Modes = ordered
+	return nil
 }
 
 // realForm puts the real and imaginary parts of each complex vector in the
@@ -153,34 +162,3 @@ func (r *Result) findResiduals(left *mat.Dense) {
 }
 
 func abs2(z complex128) float64 { return real(z)*real(z) + imag(z)*imag(z) }
-
-// ModeMatrix returns the real and imaginary parts of mode k, counted from 1.
-func (r *Result) ModeMatrix(k int) (re, im *temporal.Snapshot, err error) {
-	if len(r.Modes) == 0 {
-		return nil, nil, fmt.Errorf("there is no mode %d: nothing stood above the noise; set a rank to get modes all the same", k)
-	}
-	if k < 1 || k > len(r.Modes) {
-		return nil, nil, fmt.Errorf("there is no mode %d; the modes are numbered 1 to %d", k, len(r.Modes))
-	}
-	mode := r.Modes[k-1]
-	parts := r.data.Combine(gram.Columns(r.shapes, mode.column, mode.column+mode.width()))
-	mode.column = 0
-	links, _ := parts.Dims()
-	var largest complex128
-	norm := 0.0
-	for j := range links {
-		w := mode.at(parts.RawRowView(j))
-		if norm += r.data.Multiplicity(j) * abs2(w); abs2(w) > abs2(largest)*(1+2*gram.Tie) {
-			largest = w
-		}
-	}
-	reals, imags := make([]float64, links), make([]float64, links)
-	if norm > 0 { // the exact mode of a zero eigenvalue may vanish
-		unit := cmplx.Conj(largest) / complex(cmplx.Abs(largest)*math.Sqrt(norm), 0)
-		for j := range links {
-			w := mode.at(parts.RawRowView(j)) * unit
-			reals[j], imags[j] = real(w), imag(w)
-		}
-	}
-	return r.Network.Weighted(reals), r.Network.Weighted(imags), nil
-}

@@ -28,7 +28,7 @@ func (r *Result) free() int {
 	return free
 }
 
-// findRhythms decides which periods to claim. The modes are in their final order.
+// findRhythms decides which periods to claim. The modes are in the order of their energy.
 func (r *Result) findRhythms(ctx context.Context) error {
 	m := float64(r.Len())
 	bin := 2 * math.Pi / m
@@ -58,4 +58,3 @@ func (r *Result) findRhythms(ctx context.Context) error {
 	}
 	return nil
 }
-

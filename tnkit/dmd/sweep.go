@@ -21,7 +21,9 @@ type SweepOptions struct {
 	Delays []int
 	// Ranks are the ranks to try with each, by default 4, 8, 12 and 16.
 	Ranks []int
-	// Radius is how far an eigenvalue may move and still count as the same; 0 means 0.01.
+	// Radius is how far an eigenvalue may move round the circle and still count
+	// as the same; 0 means 0.01. It may move four times as far in or out, since
+	// noise shifts a mode's damping more than its period.
 	Radius float64
 	// Centering and TotalLeastSquares are as in [Options].
 	Centering         Centering
@@ -133,8 +135,10 @@ func (s *SweepResult) cluster(radius float64) {
 	gather := func(seed complex128, take bool) (members []complex128) {
 		for i, values := range left {
 			nearest, least := -1, radius*radius
+			ray := cmplx.Rect(1, -cmplx.Phase(seed))
 			for k, z := range values {
-				if d := abs2(z - seed); d <= least {
+				step := (z - seed) * ray
+				if d := abs2(complex(real(step)/4, imag(step))); d <= least {
 					nearest, least = k, d
 				}
 			}

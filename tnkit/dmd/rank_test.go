@@ -1,0 +1,115 @@
+package dmd_test
+
+import (
+	"fmt"
+	"math"
+	"runtime"
+	"testing"
+
+	"github.com/tnkit/tnkit/generators"
+	"github.com/tnkit/tnkit/internal/rng"
+	"github.com/tnkit/tnkit/internal/testutil"
+	"github.com/tnkit/tnkit/tnkit/dmd"
+	"github.com/tnkit/tnkit/tnkit/netio"
+	"github.com/tnkit/tnkit/tnkit/temporal"
+)
+
+func TestIndependentGraphsAreForecastNoBetterThanByTheirMean(t *testing.T) {
+	for seed := range uint64(20) {
+		r := fit(t, testutil.Must(generators.WhiteER(generators.WhiteEROptions{Snapshots: 25, Seed: seed})), dmd.Options{HoldOut: 5})
+		if r.Rank() != 0 || !doubts(r, "no better than the mean") || r.HoldOut.Skill() > 0 {
+			t.Errorf("seed %d: rank %d, skill %g, doubts %q", seed, r.Rank(), r.HoldOut.Skill(), r.Doubts)
+		}
+	}
+}
+
+// The test for a rhythm is statistical, so it may err on one in a hundred.
+func TestNoiseOfManyKindsClaimsNoPeriod(t *testing.T) {
+	fits, claims := 0, 0
+	for seed := range uint64(8) {
+		random, walk := rng.New(seed, 0), 0.0
+		for _, m := range []int{10, 60} {
+			for _, net := range []*temporal.Network{
+				testutil.Must(generators.WhiteER(generators.WhiteEROptions{Snapshots: m, Density: new(0.02), Seed: seed})),
+				testutil.Must(generators.DARN(generators.DARNOptions{Snapshots: m, Seed: seed})),
+				testutil.Must(generators.RandomWalk(generators.RandomWalkOptions{Snapshots: m, Seed: seed})),
+				star(1, m, steps, func(float64, int) float64 { return random.NormFloat64() }),
+				star(1, m, steps, func(float64, int) float64 { walk += random.NormFloat64(); return walk }),
+				star(30, m, steps, func(_ float64, j int) float64 { return random.NormFloat64() / float64(j+1) }),
+				star(30, m, steps, func(float64, int) float64 { return math.Exp(2 * random.NormFloat64()) }),
+			} {
+				for _, opts := range []dmd.Options{{}, {Delays: m / 4}, {Centering: dmd.None}} {
+					if fits++; len(fit(t, net, opts).Rhythms()) > 0 {
+						claims++
+					}
+				}
+			}
+		}
+	}
+	if claims > fits/100 {
+		t.Errorf("%d of %d fits to noise claim a period", claims, fits)
+	}
+}
+
+func TestUnitsAndOffsetsChangeNothing(t *testing.T) {
+	for _, noise := range []float64{0, 0.3} {
+		in := func(unit, offset float64) *dmd.Result {
+			random := rng.New(1, 0)
+			return fit(t, star(150, 90, steps, func(t float64, j int) float64 {
+				return offset + unit*(math.Cos(2*math.Pi*t/7+float64(j))+noise*random.NormFloat64())
+			}), dmd.Options{Delays: 2})
+		}
+		want := in(1, 0)
+		testutil.Close(t, "period", want.Rhythms(), []float64{7}, 0.01)
+		testutil.SameSpectrum(t, "eigenvalues", want.Eigenvalues, pair(1, 7), 0.002)
+		for _, c := range [][2]float64{{1e-12, 0}, {1e12, 0}, {1, 1e9}} {
+			got := in(c[0], c[1])
+			testutil.SameSpectrum(t, fmt.Sprint(c), got.Eigenvalues, want.Eigenvalues, 1e-7)
+			testutil.Close(t, "energy and period", append(got.Rhythms(), got.Energy), append(want.Rhythms(), want.Energy), 1e-6)
+		}
+	}
+}
+
+func TestPeriodicGraphsKeepEveryHarmonic(t *testing.T) {
+	for _, c := range [][2]int{{2, 10}, {7, 24}, {20, 30}, {30, 450}} {
+		r := fit(t, testutil.Must(generators.PeriodicER(generators.PeriodicEROptions{Period: c[0], Snapshots: c[1]})), dmd.Options{})
+		testutil.SameSpectrum(t, fmt.Sprint(c), r.Eigenvalues, roots(c[0])[1:], 1e-9)
+		if len(r.Rhythms()) != c[0]/2 {
+			t.Errorf("%v: periods %v", c, r.Rhythms())
+		}
+	}
+}
+
+func TestRankByEnergySplitsNoOscillation(t *testing.T) {
+	net := star(30, 70, steps, func(t float64, j int) float64 {
+		return math.Cos(2*math.Pi*t/7+float64(j)) + 0.3*math.Cos(2*math.Pi*t/5+float64(j*j))
+	})
+	for share, rank := range map[float64]int{0.2: 2, 0.9: 2, 0.93: 4, 1: 4} {
+		if r := fit(t, net, dmd.Options{Energy: share}); r.Rank() != rank {
+			t.Errorf("share %g: rank %d, want %d", share, r.Rank(), rank)
+		}
+	}
+}
+
+func TestRealContactsHaveADailyRhythm(t *testing.T) {
+	for _, name := range []string{"workplace_InVS15_tij.dat.gz", "workplace_InVS_tij.dat.zip", "HighSchool2013_proximity_net.csv.gz"} {
+		net, _, err := netio.Load(t.Context(), testutil.Data(t, "sociopatterns/"+name), netio.Options{Columns: "time,source,target", Bin: "1h", Undirected: true})
+		for _, net := range []*temporal.Network{testutil.Must(net, err), net.Binary()} {
+			if periods := fit(t, net, dmd.Options{Delays: 24}).Rhythms(); len(periods) == 0 || math.Abs(periods[0]-24) > 1 {
+				t.Errorf("%s: periods %v", name, periods)
+			}
+		}
+	}
+}
+
+func TestManyDelaysBuildNoHankelMatrix(t *testing.T) {
+	net := testutil.Must(generators.WhiteER(generators.WhiteEROptions{Nodes: 500, Snapshots: 365, Density: new(0.0008), Directed: true}))
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	fit(t, net, dmd.Options{Delays: 30})
+	fit(t, net, dmd.Options{Delays: 30, Rank: 10})
+	runtime.ReadMemStats(&after)
+	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 200e6 {
+		t.Errorf("allocated %d MB", allocated/1e6)
+	}
+}
