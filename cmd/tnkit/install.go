@@ -13,7 +13,10 @@ import (
 	"github.com/tnkit/tnkit/internal/lab"
 )
 
-func init() { commands = append(commands, newInstallCommand) }
+func init() {
+	commands = append(commands, newInstallCommand)
+	cobra.OnInitialize(lab.OfferECharts)
+}
 
 func newInstallCommand() *cobra.Command {
 	var jupyter bool

@@ -6,10 +6,7 @@ const (
 	// Version is the release, as the npm package "echarts" numbers it.
 	Version = "5.6.0"
 
-	// PackageIntegrity is the checksum of that package's archive.
-	PackageIntegrity = "sha512-oTbVTsXfKuEhxftHqL5xprgLoc0k7uScAwtryCgWF6hPYFLRwOUHiFmHGCBKP5NPFNkDVopOieyUqYGH8Fa3kA=="
-
-	// Member is the script's name within the archive.
+	// Member is the script's name within that package.
 	Member = "package/dist/echarts.min.js"
 
 	// Integrity is the checksum of the script. Browsers check it wherever the script comes from.

@@ -14,7 +14,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"time"
 
 	"github.com/tnkit/tnkit/internal/echarts"
 )
@@ -30,9 +29,11 @@ const (
 // then of pip, each with the user's own configuration, and checked either way.
 func (h *Home) echartsScript(python string) part {
 	p := part{title: "ECharts " + echarts.Version, dir: h.partDir("echarts-" + echarts.Version), file: path.Base(echarts.LocalPath)}
+	p.works = func(context.Context) bool {
+		_, err := verified(os.ReadFile(p.path()))
+		return err == nil
+	}
 	p.make = func(ctx context.Context) error {
-		ctx, cancel := context.WithTimeout(ctx, 3*time.Minute)
-		defer cancel()
 		downloads := filepath.Join(p.dir, "downloads")
 		if err := os.Mkdir(downloads, 0o755); err != nil {
 			return err
@@ -49,6 +50,14 @@ func (h *Home) echartsScript(python string) part {
 	return p
 }
 
+// OfferECharts lets the pages that this program saves carry the script, and so
+// be interactive, if set-up has fetched it.
+func OfferECharts() {
+	if h, err := Open(io.Discard); err == nil && os.Getenv(echarts.FileEnv) == "" {
+		_ = os.Setenv(echarts.FileEnv, h.echartsScript("").path()) // without it, charts stay pictures
+	}
+}
+
 func verified(script []byte, err error) ([]byte, error) {
 	sum := sha512.Sum384(script)
 	if err == nil && "sha384-"+base64.StdEncoding.EncodeToString(sum[:]) != echarts.Integrity {
@@ -59,7 +68,7 @@ func verified(script []byte, err error) ([]byte, error) {
 
 func echartsFromNPM(ctx context.Context, dir string) ([]byte, error) {
 	cmd := command(ctx, "npm", "pack", "--loglevel=error", "--ignore-scripts", "--fetch-retries=0",
-		"--no-update-notifier", "echarts@"+echarts.Version)
+		"--no-update-notifier", "--cache", filepath.Join(dir, "cache"), "echarts@"+echarts.Version)
 	cmd.Dir = dir
 	if _, err := output(cmd); err != nil {
 		return nil, err

@@ -75,11 +75,12 @@ type part struct {
 // wholeMark is the file that is written last into a part's folder.
 const wholeMark = ".whole"
 
-// partDir returns the folder of the part with this name. The prefix lets
-// Uninstall tell ours from other things in a Home that the user chose.
-func (h *Home) partDir(name string) string { return filepath.Join(h.Dir, partPrefix+name) }
+// Every part has a lock file beside its folder. By it Uninstall tells ours from
+// other things in a Home that the user chose.
+const partPrefix, lockSuffix = "tnkit-", ".lock"
 
-const partPrefix = "tnkit-"
+// partDir returns the folder of the part with this name.
+func (h *Home) partDir(name string) string { return filepath.Join(h.Dir, partPrefix+name) }
 
 func (p part) path() string { return filepath.Join(p.dir, p.file) }
 
@@ -96,7 +97,7 @@ func (h *Home) ensure(ctx context.Context, p part) error {
 	if err := os.MkdirAll(h.Dir, 0o755); err != nil {
 		return err
 	}
-	lock := flock.New(p.dir + ".lock")
+	lock := flock.New(p.dir + lockSuffix)
 	locked, err := lock.TryLock()
 	if err == nil && !locked {
 		h.say("waiting for another tnkit to set up %s", p.title)
@@ -105,11 +106,11 @@ func (h *Home) ensure(ctx context.Context, p part) error {
 	if err != nil {
 		return err
 	}
-	defer func() { _ = lock.Unlock() }() // the lock ends with the process in any case
-	if p.whole(ctx) {
-		return nil
+	defer func() { _ = lock.Unlock() }()  // the lock ends with the process in any case
+	if p.whole(ctx) || ctx.Err() != nil { // an interrupted check says nothing against the part
+		return ctx.Err()
 	}
-	return h.step("setting up "+p.title, 0, func() error {
+	return h.step("setting up "+p.title, 200*time.Millisecond, func() error {
 		if err := errors.Join(os.RemoveAll(p.dir), os.Mkdir(p.dir, 0o755)); err != nil {
 			return err
 		}

@@ -63,42 +63,55 @@ func (h *Home) privateJupyter() part {
 	p.make = func(ctx context.Context) error {
 		env := filepath.Join(p.dir, "env")
 		pipErr := installWithPip(ctx, env)
-		if pipErr == nil || ctx.Err() != nil {
+		conda := findConda()
+		if pipErr == nil || ctx.Err() != nil || conda == "" {
 			return pipErr
 		}
-		for _, conda := range []string{"micromamba", "mamba", "conda"} {
-			if _, err := exec.LookPath(conda); err != nil {
-				continue
-			}
-			h.say("pip cannot provide JupyterLab here; trying %s", conda)
-			if err := os.RemoveAll(env); err != nil {
-				return err
-			}
-			_, err := output(command(ctx, conda, append([]string{"create", "--yes", "--quiet", "--prefix", env,
-				"--override-channels", "--channel", "conda-forge"}, condaPackages...)...))
-			if err != nil && !errors.Is(pipErr, errNoPython) {
-				err = errors.Join(pipErr, err)
-			}
+		h.say("pip cannot provide JupyterLab here; trying %s", conda)
+		if err := os.RemoveAll(env); err != nil {
 			return err
 		}
-		return pipErr
+		_, err := output(command(ctx, conda, append([]string{"create", "--yes", "--quiet", "--prefix", env,
+			"--override-channels", "--channel", "conda-forge"}, condaPackages...)...))
+		if err != nil && !errors.Is(pipErr, errNoPython) {
+			err = errors.Join(pipErr, err)
+		}
+		return err
 	}
 	return p
 }
 
-func installWithPip(ctx context.Context, env string) error {
+// findConda returns a program that makes conda environments, or "".
+func findConda() string {
+	for _, conda := range []string{"micromamba", "mamba", "conda"} {
+		if _, err := exec.LookPath(conda); err == nil {
+			return conda
+		}
+	}
+	return ""
+}
+
+// venvPython returns a Python that can make an environment for JupyterLab, or "".
+func venvPython(ctx context.Context) string {
 	for _, python := range pythons {
-		if command(ctx, python, "-I", "-c", "import sys, ensurepip; sys.exit(sys.version_info < (3, 10))").Run() != nil {
-			continue
+		if command(ctx, python, "-I", "-c", "import sys, ensurepip; sys.exit(sys.version_info < (3, 10))").Run() == nil {
+			return python
 		}
-		if _, err := output(command(ctx, python, "-I", "-m", "venv", env)); err != nil {
-			return err
-		}
-		_, err := output(pip(ctx, filepath.Join(env, "bin", "python"),
-			append([]string{"install", "--no-user", "--no-compile", "--prefer-binary"}, pipPackages...)...))
+	}
+	return ""
+}
+
+func installWithPip(ctx context.Context, env string) error {
+	python := venvPython(ctx)
+	if python == "" {
+		return errNoPython
+	}
+	if _, err := output(command(ctx, python, "-I", "-m", "venv", env)); err != nil {
 		return err
 	}
-	return errNoPython
+	_, err := output(pip(ctx, filepath.Join(env, "bin", "python"),
+		append([]string{"install", "--no-user", "--no-compile", "--prefer-binary"}, pipPackages...)...))
+	return err
 }
 
 func pip(ctx context.Context, python string, args ...string) *exec.Cmd {

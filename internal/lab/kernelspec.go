@@ -29,14 +29,14 @@ type kernelSpec struct {
 	} `json:"metadata"`
 }
 
-func (s *Setup) kernelSpec(libraries ...string) kernelSpec {
+func (s *Setup) kernelSpec() kernelSpec {
 	spec := kernelSpec{DisplayName: "Go (tnkit)", Language: "go", InterruptMode: "message", Env: map[string]string{}}
 	spec.Metadata.Ours = true
-	spec.Argv = []string{s.launcher, "-go", s.Go, "-gonb", s.GoNB, "-goimports", s.Goimports, "-gopls", s.gopls}
-	for _, library := range libraries {
-		spec.Argv = append(spec.Argv, "-library", library)
+	spec.Argv = []string{
+		s.launcher, "-go", s.Go, "-gonb", s.GoNB, "-goimports", s.Goimports, "-gopls", s.gopls,
+		"-library", s.Library, "-library", s.spareLibrary,
+		"--", "-kernel", "{connection_file}", "-logtostderr=false", "-stderrthreshold=FATAL", "-log_file", os.DevNull,
 	}
-	spec.Argv = append(spec.Argv, "--", "-kernel", "{connection_file}", "-logtostderr=false", "-log_file", os.DevNull)
 	if s.echarts != "" {
 		spec.Env[echarts.FileEnv] = s.echarts
 	}
@@ -110,5 +110,5 @@ func (s *Setup) Register() (string, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", err
 	}
-	return dir, s.kernelSpec(s.Library, s.spareLibrary).write(dir)
+	return dir, s.kernelSpec().write(dir)
 }

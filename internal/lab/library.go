@@ -38,7 +38,7 @@ func walkSource(files fs.FS, root string, visit func(name string, content []byte
 			return err
 		case entry.IsDir() && (entry.Name() == "testdata" || name == tutorialDir):
 			return fs.SkipDir
-		case entry.IsDir() || strings.HasSuffix(name, "_test.go"):
+		case entry.IsDir() || strings.HasSuffix(name, "_test.go") || strings.HasPrefix(entry.Name(), "."):
 			return nil
 		}
 		content, err := fs.ReadFile(files, name)
@@ -49,23 +49,28 @@ func walkSource(files fs.FS, root string, visit func(name string, content []byte
 	})
 }
 
-// sourceDigest names the built-in source below root by its content.
-func sourceDigest(root string) string {
+// sourceDigest names the source below root by its content, or is "" if it cannot be read.
+func sourceDigest(files fs.FS, root string) string {
 	var listing []byte
-	_ = walkSource(source.Files, root, func(name string, content []byte) error { // embedded files can always be read
+	if walkSource(files, root, func(name string, content []byte) error {
 		listing = fmt.Appendln(listing, name, digest(content))
 		return nil
-	})
+	}) != nil {
+		return ""
+	}
 	return digest(listing)
 }
 
 // builtInLibrary is the program's own copy of the library, unpacked.
 func (h *Home) builtInLibrary() part {
-	dir := h.partDir("library-" + sourceDigest("."))
-	return part{title: "the library", dir: dir, file: "go.mod", make: func(context.Context) error {
+	want := sourceDigest(source.Files, ".")
+	p := part{title: "the library", dir: h.partDir("library-" + want), file: "go.mod"}
+	p.works = func(context.Context) bool { return sourceDigest(os.DirFS(p.dir), ".") == want }
+	p.make = func(context.Context) error {
 		return walkSource(source.Files, ".", func(name string, content []byte) error {
-			path := filepath.Join(dir, name)
+			path := filepath.Join(p.dir, name)
 			return errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, content, 0o644))
 		})
-	}}
+	}
+	return p
 }

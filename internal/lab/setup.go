@@ -62,8 +62,13 @@ func (h *Home) Prepare(ctx context.Context, needs Needs) (*Setup, error) {
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	s.profile = h.partDir("profile-" + digest([]byte(s.Library+strconv.FormatBool(needs.Editing))))
-	return s, s.kernelSpec(s.Library, s.spareLibrary).write(filepath.Join(s.profile, "kernels", KernelName))
+	profile := part{title: "Jupyter's profile", dir: h.partDir("profile-" + digest([]byte(s.Library+strconv.FormatBool(needs.Editing))))}
+	profile.make = func(context.Context) error { return nil } // it is brought up to date at every start
+	if err := h.ensure(ctx, profile); err != nil {
+		return nil, err
+	}
+	s.profile = profile.dir
+	return s, s.kernelSpec().write(filepath.Join(s.profile, "kernels", KernelName))
 }
 
 func (s *Setup) prepareKernel(ctx context.Context, tools toolchain, needs Needs) error {
@@ -114,7 +119,7 @@ func (s *Setup) Script(ctx context.Context, program string, args ...string) (*ex
 		return nil, err
 	}
 	cmd := command(ctx, s.Python, append([]string{file}, args...)...)
-	cmd.Env = append(os.Environ(), prepend("JUPYTER_PATH", s.profile))
+	cmd.Env = withEnv(prepend("JUPYTER_PATH", s.profile), prepend("JUPYTER_CONFIG_PATH", s.profile))
 	return cmd, nil
 }
 
@@ -124,4 +129,9 @@ func prepend(variable, dir string) string {
 		dir += string(filepath.ListSeparator) + rest
 	}
 	return variable + "=" + dir
+}
+
+// withEnv returns this program's environment with the entries set.
+func withEnv(entries ...string) []string {
+	return (&exec.Cmd{Env: append(os.Environ(), entries...)}).Environ() // which keeps the last of each name
 }

@@ -3,6 +3,7 @@ package lab
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,10 +24,7 @@ const (
 
 // cellPackages are compiled during set-up, so that the first cell is quick and
 // needs no network.
-var cellPackages = []string{
-	"./tnkit", "./display", "./generators", gonbModule + "/gonbui/widgets",
-	"gonum.org/v1/plot/plotutil", "github.com/go-echarts/go-echarts/v2/charts",
-}
+var cellPackages = []string{"./internal/lab/offered", "./tnkit/..."}
 
 // builtInModule returns the go.mod that this program was built with.
 func builtInModule() *modfile.File {
@@ -54,8 +52,11 @@ func findGo(ctx context.Context, library string) (toolchain, error) {
 			builtInModule().Go.Version + " or newer from https://go.dev/dl")
 	}
 	out, err := output(toolchain{program: program, library: library}.command(ctx, "env", "GOVERSION", "GOROOT"))
+	if err != nil {
+		return toolchain{}, fmt.Errorf("install Go %s or newer from https://go.dev/dl: %w", builtInModule().Go.Version, err)
+	}
 	version, root, _ := strings.Cut(out, "\n")
-	return toolchain{filepath.Join(root, "bin", "go"), version, library}, err
+	return toolchain{filepath.Join(root, "bin", "go"), version, library}, nil
 }
 
 func (t toolchain) command(ctx context.Context, args ...string) *exec.Cmd {
@@ -85,28 +86,30 @@ func (h *Home) toolDir(t toolchain, name, version string) string {
 func (h *Home) gonb(t toolchain) part {
 	p := part{title: "GoNB " + gonbVersion(), dir: h.toolDir(t, "gonb", gonbVersion()), file: "gonb"}
 	p.make = func(ctx context.Context) error { return t.build(ctx, p.path(), gonbModule) }
+	p.works = starts(p.path(), "-V")
 	return p
 }
 
 func (h *Home) launcher(t toolchain) part {
-	p := part{title: "the kernel's launcher", dir: h.toolDir(t, "launcher", sourceDigest(launcherSource)), file: "tnkit-kernel"}
+	p := part{title: "the kernel's launcher", dir: h.toolDir(t, "launcher", sourceDigest(source.Files, launcherSource)), file: "tnkit-kernel"}
 	p.make = func(ctx context.Context) error {
 		return errors.Join(t.build(ctx, p.path(), "./"+launcherSource),
 			os.Symlink(p.file, filepath.Join(p.dir, "go")), os.Symlink(p.file, filepath.Join(p.dir, "goimports")))
 	}
+	p.works = starts(p.path(), "-help")
 	return p
 }
 
 func (h *Home) goimports(t toolchain) part {
-	return h.installed(t, "golang.org/x/tools/cmd/goimports", goimportsVersion)
+	return h.installed(t, "golang.org/x/tools/cmd/goimports", goimportsVersion, "-l")
 }
 
 func (h *Home) gopls(t toolchain) part {
-	return h.installed(t, "golang.org/x/tools/gopls", goplsVersion)
+	return h.installed(t, "golang.org/x/tools/gopls", goplsVersion, "version")
 }
 
-// installed is a tool that "go install" provides.
-func (h *Home) installed(t toolchain, pkg, version string) part {
+// installed is a tool that "go install" provides, and that ends at once when given probe.
+func (h *Home) installed(t toolchain, pkg, version, probe string) part {
 	name := filepath.Base(pkg)
 	p := part{title: name + " " + version, dir: h.toolDir(t, name, version), file: name}
 	p.make = func(ctx context.Context) error {
@@ -115,5 +118,11 @@ func (h *Home) installed(t toolchain, pkg, version string) part {
 		_, err := output(cmd)
 		return err
 	}
+	p.works = starts(p.path(), probe)
 	return p
+}
+
+// starts returns a check that the program runs with this argument.
+func starts(program, argument string) func(context.Context) bool {
+	return func(ctx context.Context) bool { return command(ctx, program, argument).Run() == nil }
 }

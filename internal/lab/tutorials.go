@@ -4,9 +4,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	source "github.com/tnkit/tnkit"
-	"github.com/tnkit/tnkit/internal/atomicfile"
 )
 
 // tutorialDir is the folder of the tutorials within the source.
@@ -37,7 +37,7 @@ func Workspace(dir string) (string, error) {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		target := filepath.Join(dir, entry.Name())
+		target := filepath.Join(dir, strings.TrimPrefix(name, tutorialDir))
 		if _, err := os.Lstat(target); err == nil {
 			return nil
 		}
@@ -45,6 +45,14 @@ func Workspace(dir string) (string, error) {
 		if err != nil {
 			return err
 		}
-		return atomicfile.WriteBytes(target, content)
+		return update(target, content)
 	})
+}
+
+// FirstTutorial returns the name of the tutorial to begin with, or "" if dir lacks it.
+func FirstTutorial(dir string) string {
+	if names, _ := fs.Glob(os.DirFS(dir), "01-*.ipynb"); len(names) > 0 { // the pattern is well formed
+		return names[0]
+	}
+	return ""
 }

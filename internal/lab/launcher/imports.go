@@ -14,31 +14,18 @@ import (
 	"golang.org/x/mod/module"
 )
 
-// common lists, under the root of their import paths, the packages that a cell
-// can use by name alone besides those below the library's tnkit folder. Names
-// that several packages share, such as rand and draw, are left to goimports,
-// which tells them apart by what the cell takes from them.
-var common = map[string]string{
-	"":                                    "bytes cmp context errors flag fmt io maps math math/cmplx os path/filepath slices sort strconv strings time",
-	libraryModule:                         "tnkit display generators",
-	"gonum.org/v1/gonum":                  "mat floats stat stat/distuv graph graph/simple graph/topo graph/network graph/community optimize dsp/fourier",
-	"gonum.org/v1":                        "plot plot/plotter plot/plotutil plot/vg plot/palette/moreland",
-	"github.com/go-echarts/go-echarts/v2": "charts opts components",
-}
-
 // modulesAtHand are the modules that set-up has downloaded with all they need.
 var modulesAtHand = []string{
 	libraryModule, "gonum.org/v1/gonum", "gonum.org/v1/plot",
 	"github.com/go-echarts/go-echarts/v2", "github.com/janpfeifer/gonb/gonbui",
 }
 
-// knownPackages maps package names to import paths.
+// knownPackages maps the names that a cell can use without an import to import paths.
 func knownPackages(library string) map[string]string {
 	known := map[string]string{}
-	for root, packages := range common {
-		for p := range strings.FieldsSeq(packages) {
-			known[path.Base(p)] = path.Join(root, p)
-		}
+	offered, _ := importsOf(filepath.Join(library, "internal", "lab", "offered", "offered.go"))
+	for _, p := range offered {
+		known[path.Base(p)] = p
 	}
 	entries, _ := os.ReadDir(filepath.Join(library, "tnkit")) // if it is unreadable, the build says so
 	for _, entry := range entries {
@@ -50,6 +37,17 @@ func knownPackages(library string) map[string]string {
 }
 
 func importPath(spec *ast.ImportSpec) string { return strings.Trim(spec.Path.Value, "\"`") }
+
+func importsOf(file string) (paths []string, err error) {
+	parsed, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.ImportsOnly)
+	if err != nil {
+		return nil, err
+	}
+	for _, spec := range parsed.Imports {
+		paths = append(paths, importPath(spec))
+	}
+	return paths, nil
+}
 
 // proposeImports adds to the Go file an import for each known name that stands
 // before a dot and is not imported yet. Where the name is really a variable,
@@ -88,18 +86,11 @@ func proposeImports(file, library string) error {
 // importsAreAtHand reports whether the Go file imports only the standard
 // library and [modulesAtHand].
 func importsAreAtHand(file string) bool {
-	parsed, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.ImportsOnly)
-	if err != nil {
-		return false
-	}
-	for _, spec := range parsed.Imports {
-		imported := importPath(spec) + "/"
+	paths, err := importsOf(file)
+	return err == nil && !slices.ContainsFunc(paths, func(imported string) bool {
 		host, _, _ := strings.Cut(imported, "/")
-		if strings.Contains(host, ".") && !slices.ContainsFunc(modulesAtHand, func(root string) bool {
-			return strings.HasPrefix(imported, root+"/")
-		}) {
-			return false
-		}
-	}
-	return true
+		return strings.Contains(host, ".") && !slices.ContainsFunc(modulesAtHand, func(root string) bool {
+			return strings.HasPrefix(imported+"/", root+"/")
+		})
+	})
 }

@@ -73,6 +73,25 @@ func Run(ctx context.Context, setup *lab.Setup, path string, opts Options) (*Res
 	return &result, err
 }
 
+// trial is a notebook of one cell that uses the library.
+const trial = `{"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": [{"cell_type": "code", "metadata": {},
+"execution_count": null, "outputs": [], "source": "%%\ndisplay.Show(display.Text(tnkit.Must(os.Getwd())))"}]}`
+
+// Try runs one cell on the kernel, and returns what went wrong.
+func Try(ctx context.Context, setup *lab.Setup) error {
+	dir, err := os.MkdirTemp("", "tnkit-trial-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }() // it is temporary anyway
+	path := filepath.Join(dir, "trial.ipynb")
+	if err := os.WriteFile(path, []byte(trial), 0o600); err != nil {
+		return err
+	}
+	_, err = Run(ctx, setup, path, Options{Timeout: 5 * time.Minute})
+	return err
+}
+
 // colours matches the terminal codes with which GoNB marks up its messages.
 var colours = regexp.MustCompile("\x1b\\[[0-9;]*m")
 
