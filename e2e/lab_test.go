@@ -1,0 +1,70 @@
+package e2e
+
+import (
+	"net/http"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/go-rod/rod/lib/input"
+
+	"github.com/tnkit/tnkit/internal/testutil"
+)
+
+const outputs = ".jp-OutputArea"
+
+func TestABlankNotebookCompletesAndStops(t *testing.T) {
+	n := newUser(t).open(newNotebook(t,
+		"%%\nfmt.Println(\"working\")\ntime.Sleep(time.Hour)",
+		"%%\nfmt.Println(\"alive\")",
+		"%%\n"))
+
+	n.start(0)
+	eventually(t, func() bool { return strings.Contains(n.output(0).MustText(), "working") }, "the cell to start")
+	n.do("kernelmenu:interrupt")
+	n.wait(0)
+	n.start(1)
+	n.wait(1)
+	wantIn(t, n.output(1).MustText(), "alive")
+
+	for code, want := range map[string]string{
+		"%%\ndisplay.Heat":                         "Heatmap",
+		"%%\ntnkit.":                               "Must",
+		"%%\ngenerators.Periodic":                  "PeriodicER",
+		"%%\nf := display.Text(\"a\")\nf.Capt":     "Caption",
+		"%%\nf := display.Text(\"a\")\nf.":         "Save",
+		"%%\nfmt.Println(mat.NewDense(1,1,nil).Ra": "RawMatrix",
+	} {
+		matches := n.MustEval(`async code => (await `+jsPanel+`.sessionContext.session.kernel.requestComplete({code, cursor_pos: code.length})).content.matches`, code)
+		if !strings.Contains(matches.JSON("", ""), `"`+want+`"`) {
+			t.Errorf("%q completes to %v, without %s", code, matches, want)
+		}
+	}
+	help := n.MustEval(`async code => (await `+jsPanel+`.sessionContext.session.kernel.requestInspect({code, cursor_pos: 14, detail_level: 0})).content.data`,
+		"%%\ndisplay.Show(1)")
+	wantIn(t, help.JSON("", ""), "below the cell")
+
+	n.MustElements(".jp-CodeCell .cm-content")[2].MustClick()
+	n.Keyboard.MustType(input.PageDown)
+	n.MustInsertText("display.Sp")
+	n.Keyboard.MustType(input.Tab)
+	n.until(`() => document.querySelector('.jp-Completer')?.innerText.includes('Spectrum')`)
+}
+
+func TestTheServerKeepsLoopbackAndItsToken(t *testing.T) {
+	u := newUser(t)
+	writeFile(t, filepath.Join(u.jupyter, "jupyter_server_config.json"),
+		`{"ServerApp": {"ip": "127.0.0.2", "token": ""}, "IdentityProvider": {"token": ""}}`)
+	s := u.lab(t.TempDir())
+	for query, want := range map[string]int{"": http.StatusForbidden, "?token=wrong": http.StatusForbidden, "?token=" + s.token: http.StatusOK} {
+		response := testutil.Must(http.Get(s.base + "/api/contents" + query))
+		if err := response.Body.Close(); err != nil || response.StatusCode != want {
+			t.Errorf("with %q: status %d, want %d (%v)", query, response.StatusCode, want, err)
+		}
+	}
+	records := testutil.Must(filepath.Glob(filepath.Join(u.jupyter, "runtime", "jpserver-*.json")))
+	wantIn(t, readFile(t, records[0]), `"hostname": "127.0.0.1"`)
+	if strings.Contains(s.transcript.String(), "setting up") {
+		t.Errorf("a second start set something up:\n%s", s.transcript)
+	}
+}
