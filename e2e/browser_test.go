@@ -148,7 +148,7 @@ func (u *user) open(path string) notebookTab {
 
 func (n notebookTab) waitReady() {
 	n.t.Helper()
-	n.until(`() => ` + jsPanel + `.sessionContext.session.kernel.status == 'idle' && !document.getElementById('jupyterlab-splash')`)
+	n.until(`async () => await ` + jsPanel + `.sessionContext.session.kernel.info && !document.getElementById('jupyterlab-splash')`)
 }
 
 // do gives one of JupyterLab's commands, such as "kernelmenu:interrupt", and waits for its end.

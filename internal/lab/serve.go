@@ -16,8 +16,9 @@ import (
 var serveScript string
 
 // pageConfig tells charts to ask this server for ECharts, and keeps JupyterLab
-// from offering to fetch news.
-const pageConfig = `{"` + echarts.PageOption + `": true, "disabledExtensions": {"@jupyterlab/apputils-extension:announcements": true}}`
+// from offering to fetch news or to rebuild itself.
+const pageConfig = `{"` + echarts.PageOption + `": true, "buildCheck": false,
+ "disabledExtensions": {"@jupyterlab/apputils-extension:announcements": true}}`
 
 // ServeOptions adjusts [Setup.Serve].
 type ServeOptions struct {
@@ -37,7 +38,8 @@ func (s *Setup) Serve(dir string, opts ServeOptions) error {
 	}
 	args := []string{
 		"--ServerApp.ip=127.0.0.1", "--ServerApp.root_dir=" + dir, "--ServerApp.allow_root=True",
-		"--MappingKernelManager.default_kernel_name=" + KernelName, "--log-level=WARN",
+		"--MappingKernelManager.default_kernel_name=" + KernelName,
+		"--ServerApp.log_level=WARN", "--LabApp.log_level=WARN",
 	}
 	if opts.Open != "" {
 		args = append(args, "--LabApp.default_url=/lab/tree/"+url.PathEscape(opts.Open))

@@ -4,9 +4,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	source "github.com/tnkit/tnkit"
+	"github.com/tnkit/tnkit/internal/atomicfile"
 )
 
 // tutorialDir is the folder of the tutorials within the source.
@@ -33,20 +33,15 @@ func Workspace(dir string) (string, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return "", err
 	}
-	return dir, fs.WalkDir(source.Files, tutorialDir, func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
+	names, err := fs.Glob(source.Files, tutorialDir+"/*")
+	for _, name := range names {
+		target := filepath.Join(dir, filepath.Base(name))
+		if _, missing := os.Lstat(target); missing != nil && err == nil {
+			content, _ := source.Files.ReadFile(name) // embedded files can always be read
+			err = atomicfile.WriteBytes(target, content)
 		}
-		target := filepath.Join(dir, strings.TrimPrefix(name, tutorialDir))
-		if _, err := os.Lstat(target); err == nil {
-			return nil
-		}
-		content, err := source.Files.ReadFile(name)
-		if err != nil {
-			return err
-		}
-		return update(target, content)
-	})
+	}
+	return dir, err
 }
 
 // FirstTutorial returns the name of the tutorial to begin with, or "" if dir lacks it.
