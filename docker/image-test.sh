@@ -1,0 +1,60 @@
+#!/usr/bin/env bash
+# Builds the real Dockerfile with buildah and tries the image, with neither a
+# container engine nor an image registry. It needs root, buildah and debootstrap.
+#
+# The base stands in for the official Go image: a minimal Debian with this
+# machine's Go, certificates and pip settings. ROOTFS may name a folder in which
+# that Debian is kept between runs.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+for program in buildah debootstrap unshare ip; do
+  command -v $program >/dev/null || { echo "install buildah, debootstrap and iproute2 first" >&2; exit 1; }
+done
+[ "$(id -u)" = 0 ] || { echo "debootstrap and chroot need root" >&2; exit 1; }
+
+scratch=$(mktemp -d)
+trap 'rm -rf --one-file-system "$scratch"' EXIT
+export BUILDAH_ISOLATION=chroot
+buildah=(buildah --root "$scratch/images" --runroot "$scratch/run" --storage-driver vfs)
+
+echo "== the base"
+rootfs=${ROOTFS:-$scratch/debian}
+[ -d "$rootfs" ] || debootstrap --variant=minbase --include=ca-certificates bookworm "$rootfs" >/dev/null
+base=$("${buildah[@]}" from scratch)
+"${buildah[@]}" copy --quiet "$base" "$rootfs" /
+"${buildah[@]}" copy --quiet "$base" "$(go env GOROOT)" /usr/local/go
+for path in /usr/local/share/ca-certificates /etc/ssl/certs/ca-certificates.crt /etc/pip.conf; do
+  [ ! -e $path ] || "${buildah[@]}" copy --quiet "$base" $path $path
+done
+"${buildah[@]}" config --env PATH=/usr/local/go/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin \
+  --env GOTOOLCHAIN=local "$base"
+"${buildah[@]}" commit --quiet --rm "$base" tnkit-base
+
+echo "== the image, for a user of Binder's choice"
+"${buildah[@]}" bud --pull-never --build-arg BASE=tnkit-base --build-arg NB_USER=visitor --build-arg NB_UID=1234 --tag tnkit .
+container=$("${buildah[@]}" from --pull-never tnkit)
+"${buildah[@]}" images
+
+# "buildah run" ignores an image's entry point and command, so they are read from it.
+setting() { "${buildah[@]}" inspect --type image --format "{{range .OCIv1.Config.$1}}{{println .}}{{end}}" tnkit | grep .; }
+mapfile -t entrypoint < <(setting Entrypoint)
+mapfile -t command < <(setting Cmd)
+
+# offline runs buildah in a network that has nothing but its own loopback.
+offline() { unshare --net sh -c 'ip link set lo up && exec "$@"' - "${buildah[@]}" run "$@"; }
+check=("${entrypoint[@]}" python3 /checks/check.py)
+checks=(--volume "$PWD/docker:/checks:ro")
+
+echo "== the default command, and the first cell"
+offline "${checks[@]}" "$container" -- "${check[@]}" lab "${command[@]}"
+
+echo "== under JupyterHub, with an empty home"
+install --directory --owner 1234 "$scratch/home"
+offline "${checks[@]}" --volume "$scratch/home:/home/visitor" "$container" -- "${check[@]}" hub
+
+echo "== Binder's rules, and the tutorials"
+offline "$container" -- "${entrypoint[@]}" sh -c \
+  '[ "$(id -un):$(id -u):$PWD" = visitor:1234:/home/visitor ] && [ -w go.mod ] && cd / && tnkit run ~/notebooks/*.ipynb'
+
+echo "The image works."
