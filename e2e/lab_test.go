@@ -68,3 +68,33 @@ func TestTheServerKeepsLoopbackAndItsToken(t *testing.T) {
 		t.Errorf("a second start set something up:\n%s", s.transcript)
 	}
 }
+
+func TestTheFirstTutorialShowsItsFigures(t *testing.T) {
+	u, path := newUser(t), copyTutorial(t, "01-")
+	want := 0
+	for _, cell := range codeCells(t, path) {
+		for _, output := range cell.Outputs {
+			want += strings.Count(string(output.Data["text/html"]), "<img ")
+		}
+	}
+	if want < 3 {
+		t.Fatalf("it is committed with %d figures", want)
+	}
+	n := u.open(path)
+	seen := func(state string, live bool) {
+		t.Helper()
+		eventually(t, func() bool { return n.pictures(outputs) == want }, want, "figures", state)
+		if live {
+			n.until(`s => document.querySelector(s + ' canvas')`, outputs)
+		} else if n.MustHas(outputs + " canvas") {
+			t.Errorf("a script ran %s", state)
+		}
+	}
+	seen("in the untrusted notebook", false)
+	n.do("notebook:clear-all-cell-outputs")
+	eventually(t, func() bool { return n.pictures(outputs) == 0 }, "empty outputs")
+	n.runAll()
+	seen("after running", true)
+	n.reload()
+	seen("after a reload", true)
+}
