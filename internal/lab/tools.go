@@ -93,8 +93,11 @@ func (h *Home) gonb(t toolchain) part {
 func (h *Home) launcher(t toolchain) part {
 	p := part{title: "the kernel's launcher", dir: h.toolDir(t, "launcher", sourceDigest(source.Files, launcherSource)), file: "tnkit-kernel"}
 	p.make = func(ctx context.Context) error {
-		return errors.Join(t.build(ctx, p.path(), "./"+launcherSource),
-			os.Symlink(p.file, filepath.Join(p.dir, "go")), os.Symlink(p.file, filepath.Join(p.dir, "goimports")))
+		err := t.build(ctx, p.path(), "./"+launcherSource)
+		for _, role := range []string{"go", "goimports", "gopls"} {
+			err = errors.Join(err, os.Symlink(p.file, filepath.Join(p.dir, role)))
+		}
+		return err
 	}
 	p.works = starts(p.path(), "-help")
 	return p

@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -49,38 +50,72 @@ func importsOf(file string) (paths []string, err error) {
 	return paths, nil
 }
 
-// proposeImports adds to the Go file an import for each known name that stands
-// before a dot and is not imported yet. Where the name is really a variable,
-// goimports drops the import again.
-func proposeImports(file, library string) error {
-	content, err := os.ReadFile(file)
-	if err != nil {
-		return err
+// importName returns the name under which an import is most likely used.
+func importName(spec *ast.ImportSpec) string {
+	if spec.Name != nil {
+		return spec.Name.Name
 	}
-	positions := token.NewFileSet()
-	parsed, err := parser.ParseFile(positions, file, content, parser.SkipObjectResolution)
-	if err != nil {
-		return nil // goimports reports it in the form that GoNB expects
-	}
-	wanted := knownPackages(library)
-	for _, spec := range parsed.Imports {
-		if spec.Name != nil {
-			delete(wanted, spec.Name.Name)
-		} else {
-			unversioned, _, _ := module.SplitPathVersion(importPath(spec))
-			delete(wanted, path.Base(unversioned))
+	unversioned, _, _ := module.SplitPathVersion(importPath(spec))
+	return path.Base(unversioned)
+}
+
+// parse returns as much of a Go file as makes sense. Its positions are offsets plus one.
+func parse(source string) *ast.File {
+	parsed, _ := parser.ParseFile(token.NewFileSet(), "", source, parser.AllErrors|parser.SkipObjectResolution)
+	return parsed
+}
+
+// declared returns the names that a file declares at its top level.
+func declared(file *ast.File) (names []string) {
+	ast.Inspect(file, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.File, *ast.GenDecl:
+			return true
+		case *ast.TypeSpec:
+			names = append(names, node.Name.Name)
+		case *ast.ValueSpec:
+			for _, name := range node.Names {
+				names = append(names, name.Name)
+			}
 		}
+		return false
+	})
+	return names
+}
+
+// addImports gives source an import for each name before a dot that is in known,
+// or that earlier, another file of its package, imports. They go on the line of
+// the package clause, so that nothing else moves. Where the name is really a
+// local variable, the import is idle and goimports drops it.
+func addImports(source, earlier string, known map[string]string) string {
+	file, other, wanted := parse(source), parse(earlier), maps.Clone(known)
+	if !file.Package.IsValid() {
+		return source
 	}
-	var imports []byte
-	for node := range ast.Preorder(parsed) {
+	for _, spec := range other.Imports {
+		wanted[importName(spec)] = importPath(spec)
+	}
+	for _, spec := range file.Imports {
+		delete(wanted, importName(spec))
+	}
+	for _, name := range append(declared(file), declared(other)...) {
+		delete(wanted, name)
+	}
+	var imports strings.Builder
+	for node := range ast.Preorder(file) {
 		if selector, ok := node.(*ast.SelectorExpr); ok {
 			if name, ok := selector.X.(*ast.Ident); ok && wanted[name.Name] != "" {
-				imports = fmt.Appendf(imports, "; import %q", wanted[name.Name])
+				alias := name.Name + " "
+				if name.Name == path.Base(wanted[name.Name]) {
+					alias = ""
+				}
+				fmt.Fprintf(&imports, "; import %s%q", alias, wanted[name.Name])
 				delete(wanted, name.Name)
 			}
 		}
 	}
-	return os.WriteFile(file, slices.Insert(content, positions.Position(parsed.Name.End()).Offset, imports...), 0o666)
+	end := file.Name.End() - 1
+	return source[:end] + imports.String() + source[end:]
 }
 
 // importsAreAtHand reports whether the Go file imports only the standard

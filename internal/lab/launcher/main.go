@@ -1,12 +1,13 @@
 // Command launcher starts an unmodified GoNB so that its cells can import tnkit.
 //
-// GoNB runs "go" and "goimports" from its PATH for every cell. The launcher's
-// folder holds it under those two names as well, and comes first on that PATH.
+// GoNB runs "go", "goimports" and "gopls" from its PATH. The launcher's
+// folder holds it under those names as well, and comes first on that PATH.
 // So called, it adjusts the few commands that GoNB gives for a cell and hands
 // everything else to the real program:
 //
 //   - "go mod init" makes a module that already requires the library;
 //   - "goimports" is told where tnkit, display, mat and the like are, and need not search;
+//   - "gopls" is told the same, so that it completes in a cell without imports;
 //   - "go get" is left out unless the cell imports some other module;
 //   - "go build" leaves out debugging information, which halves the link.
 package main
@@ -23,11 +24,12 @@ import (
 	"syscall"
 )
 
-// What the launcher passes on, through GoNB, to its other two roles.
+// What the launcher passes on, through GoNB, to its other roles.
 const (
 	libraryEnv   = "TNKIT_KERNEL_LIBRARY"
 	goEnv        = "TNKIT_KERNEL_GO"
 	goimportsEnv = "TNKIT_KERNEL_GOIMPORTS"
+	goplsEnv     = "TNKIT_KERNEL_GOPLS"
 )
 
 func main() {
@@ -37,6 +39,8 @@ func main() {
 		err = goCommand(args)
 	case "goimports":
 		err = goimportsCommand(args)
+	case "gopls":
+		err = goplsCommand(args)
 	default:
 		err = startKernel()
 	}
@@ -83,13 +87,9 @@ func startKernel() error {
 			return errors.New(`the go command is gone; install Go and run "tnkit install" again`)
 		}
 	}
-	path := []string{filepath.Dir(os.Args[0])}
-	if *gopls != "" {
-		path = append(path, filepath.Dir(*gopls))
-	}
 	return become(*gonb, flag.Args(),
-		"PATH="+strings.Join(append(path, os.Getenv("PATH")), string(filepath.ListSeparator)),
-		libraryEnv+"="+libraries[found], goEnv+"="+realGo, goimportsEnv+"="+*goimports)
+		"PATH="+filepath.Dir(os.Args[0])+string(filepath.ListSeparator)+os.Getenv("PATH"),
+		libraryEnv+"="+libraries[found], goEnv+"="+realGo, goimportsEnv+"="+*goimports, goplsEnv+"="+*gopls)
 }
 
 // cellDir returns the folder in which GoNB compiles cells, or "" if the
@@ -127,7 +127,11 @@ func goCommand(args []string) error {
 
 func goimportsCommand(args []string) error {
 	if len(args) == 2 && args[0] == "-w" && cellDir() != "" {
-		if err := proposeImports(args[1], os.Getenv(libraryEnv)); err != nil {
+		source, err := os.ReadFile(args[1])
+		if err == nil {
+			err = os.WriteFile(args[1], []byte(addImports(string(source), "", knownPackages(os.Getenv(libraryEnv)))), 0o666)
+		}
+		if err != nil {
 			return err
 		}
 	}

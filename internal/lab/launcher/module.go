@@ -3,10 +3,8 @@ package main
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"golang.org/x/mod/modfile"
 )
@@ -33,22 +31,14 @@ func writeModule(dir, name, library string) error {
 	for _, tool := range module.Tool {
 		err = errors.Join(err, module.DropTool(tool.Path))
 	}
-	err = errors.Join(err, module.AddModuleStmt(name),
-		module.AddRequire(libraryModule, "v0.0.0"), module.AddReplace(libraryModule, "", library, ""))
+	err = errors.Join(err, module.AddModuleStmt(name), module.AddRequire(libraryModule, "v0.0.0"))
 	if err != nil {
 		return err
 	}
 	module.Cleanup()
-
-	// gopls completes the names of a package that the cell does not import yet
-	// only if something in the module does. Nothing builds this package.
-	known := []byte("package known\n\n")
-	for _, path := range slices.Sorted(maps.Values(knownPackages(library))) {
-		known = fmt.Appendf(known, "import _ %q\n", path)
-	}
+	// Without the quotes GoNB would watch the library and open all its files in gopls.
+	content = fmt.Appendf(modfile.Format(module.Syntax), "\nreplace %s => %q\n", libraryModule, library)
 	return errors.Join(
-		os.WriteFile(filepath.Join(dir, "go.mod"), modfile.Format(module.Syntax), 0o666),
-		os.WriteFile(filepath.Join(dir, "go.sum"), sums, 0o666),
-		os.MkdirAll(filepath.Join(dir, "known"), 0o777),
-		os.WriteFile(filepath.Join(dir, "known", "known.go"), known, 0o666))
+		os.WriteFile(filepath.Join(dir, "go.mod"), content, 0o666),
+		os.WriteFile(filepath.Join(dir, "go.sum"), sums, 0o666))
 }
