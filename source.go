@@ -11,8 +11,9 @@ import (
 )
 
 // Files holds what a notebook's cells compile against, and the tutorials.
+// Whatever else a user keeps among the notebooks stays out of the program.
 //
-//go:embed go.mod go.sum LICENSE display generators internal tnkit
+//go:embed go.mod go.sum LICENSE display generators internal tnkit notebooks/[0-9][0-9]-*.ipynb
 var Files embed.FS
 
 // BuildDir returns the folder in which this program was compiled. It may be gone.

@@ -131,10 +131,11 @@ func (u *user) lab(args ...string) *server {
 // and only code cells count.
 type notebookTab struct{ *tab }
 
-// These are the notebook's panel and its code cells, in JavaScript.
+// These are the notebook's panel, its kernel and its code cells, in JavaScript.
 const (
-	jsPanel = `jupyterapp.shell.currentWidget`
-	jsCells = jsPanel + `.content.widgets.filter(c => c.model.type == 'code')`
+	jsPanel  = `jupyterapp.shell.currentWidget`
+	jsKernel = jsPanel + `.sessionContext.session.kernel`
+	jsCells  = jsPanel + `.content.widgets.filter(c => c.model.type == 'code')`
 )
 
 // open starts JupyterLab on the notebook's folder and shows the notebook, with its kernel ready.
@@ -148,7 +149,7 @@ func (u *user) open(path string) notebookTab {
 
 func (n notebookTab) waitReady() {
 	n.t.Helper()
-	n.until(`async () => await ` + jsPanel + `.sessionContext.session.kernel.info && !document.getElementById('jupyterlab-splash')`)
+	n.until(`async () => await ` + jsKernel + `.info && !document.getElementById('jupyterlab-splash')`)
 }
 
 // do gives one of JupyterLab's commands, such as "kernelmenu:interrupt", and waits for its end.

@@ -16,7 +16,7 @@ const outputs = ".jp-OutputArea"
 func TestABlankNotebookCompletesAndStops(t *testing.T) {
 	n := newUser(t).open(newNotebook(t,
 		"%%\nfmt.Println(\"working\")\ntime.Sleep(time.Hour)",
-		"%%\nfmt.Println(\"alive\")",
+		"var network = tnkit.Must(generators.PeriodicER(generators.PeriodicEROptions{}))\n%%\nfmt.Println(\"alive\")",
 		"%%\n"))
 
 	n.start(0)
@@ -28,19 +28,16 @@ func TestABlankNotebookCompletesAndStops(t *testing.T) {
 	wantIn(t, n.output(1).MustText(), "alive")
 
 	for code, want := range map[string]string{
-		"%%\ndisplay.Heat":                         "Heatmap",
-		"%%\ntnkit.":                               "Must",
-		"%%\ngenerators.Periodic":                  "PeriodicER",
-		"%%\nf := display.Text(\"a\")\nf.Capt":     "Caption",
-		"%%\nf := display.Text(\"a\")\nf.":         "Save",
-		"%%\nfmt.Println(mat.NewDense(1,1,nil).Ra": "RawMatrix",
+		"%%\ndisplay.Heat":                 "Heatmap",
+		"%%\ntnkit.":                       "Must",
+		"%%\nf := display.Text(\"a\")\nf.": "Caption",
+		"%%\nnetwork.":                     "Len",
+		"%%\ndisplay.Show(mat.NewD":        "NewDense",
 	} {
-		matches := n.MustEval(`async code => (await `+jsPanel+`.sessionContext.session.kernel.requestComplete({code, cursor_pos: code.length})).content.matches`, code)
-		if !strings.Contains(matches.JSON("", ""), `"`+want+`"`) {
-			t.Errorf("%q completes to %v, without %s", code, matches, want)
-		}
+		// gopls answers with nothing while it is still reading the library.
+		n.until(`async (code, want) => (await `+jsKernel+`.requestComplete({code, cursor_pos: code.length})).content.matches.includes(want)`, code, want)
 	}
-	help := n.MustEval(`async code => (await `+jsPanel+`.sessionContext.session.kernel.requestInspect({code, cursor_pos: 14, detail_level: 0})).content.data`,
+	help := n.MustEval(`async code => (await `+jsKernel+`.requestInspect({code, cursor_pos: 14, detail_level: 0})).content.data`,
 		"%%\ndisplay.Show(1)")
 	wantIn(t, help.JSON("", ""), "below the cell")
 

@@ -9,6 +9,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -65,14 +66,14 @@ func relay(kernel io.ReadWriteCloser, gopls io.Writer, dir, library string) erro
 	}
 }
 
-// withImports adds imports to the text of main.go, if the notification carries it.
+// withImports adds imports to the text of a Go file in dir, if the notification carries one.
 func withImports(note *jsonrpc2.Notification, dir, library string) (*jsonrpc2.Notification, error) {
 	var params struct {
 		Document map[string]any   `json:"textDocument"`
 		Changes  []map[string]any `json:"contentChanges,omitempty"`
 	}
 	err := json.Unmarshal(note.Params(), &params)
-	if uri, _ := params.Document["uri"].(string); err != nil || !strings.HasSuffix(uri, filepath.Base(dir)+"/main.go") {
+	if uri, _ := params.Document["uri"].(string); err != nil || path.Base(path.Dir(uri)) != filepath.Base(dir) || path.Ext(uri) != ".go" {
 		return note, nil
 	}
 	earlier, _ := os.ReadFile(filepath.Join(dir, "other.go")) // the other cells' declarations, when main.go lacks them
