@@ -160,14 +160,17 @@ func (c *chart) fit(axes Axes) {
 	}
 }
 
-func (c *chart) size(float64) (w, h float64) {
+func (c *chart) size(width float64) (w, h float64) {
 	if w, h = 480, 300; c.equal {
 		w, h = 400, 370
 	}
 	if c.equal && c.colors != nil {
 		w = 480
 	}
-	return w, h
+	if width = cmp.Or(width, w); c.equal {
+		return w, max(h+width-w, 0.7*width)
+	}
+	return w, min(h, max(0.8*width, 160))
 }
 
 func (c *chart) describe() string {

@@ -12,11 +12,9 @@ import (
 
 type object = map[string]any
 
-// explore describes the chart to ECharts, in the very frame of its picture.
-// Where go-echarts's option types would omit a zero, plain objects stand in.
 func (c *chart) explore(b box, w, h float64) any {
 	f := c.frame(b)
-	if len(c.series) > 60 || f.slanted {
+	if len(c.series) > 60 {
 		return nil
 	}
 	// Thin for a wider frame, so that zooming in has something to reveal.
@@ -27,15 +25,69 @@ func (c *chart) explore(b box, w, h float64) any {
 	for _, s := range c.series {
 		list = append(list, c.exploreSeries(&wide, s, budget))
 	}
+	scattered := slices.ContainsFunc(c.series, func(s series) bool { return s.kind == pointsKind || !ascending(s.x) })
+	return f.explore(b, w, h, list, scattered)
+}
+
+// explore lists the cells that are not zero, to be laid on the colour of zero.
+func (h *heatmap) explore(b box, width, height float64) any {
+	const mostCells = 20_000
+	data := [][]any{}
+	for k, v := range h.cells {
+		if v != 0 {
+			data = append(data, []any{k % h.x.blocks, k / h.x.blocks, h.level(v), h.colors.format(v)})
+		}
+		if len(data) > mostCells || len(h.cells) != h.x.n*h.y.n {
+			return nil
+		}
+	}
+	var colors []string
+	for _, c := range h.colors.palette.colors() {
+		colors = append(colors, hex(c))
+	}
+	f := h.frame(b)
+	f.x, f.y = h.x.named(), h.y.named()
+	return f.explore(b, width, height, []object{{"type": "custom", "clip": true, "progressive": 0, "data": data,
+		"name": cmp.Or(h.colors.Label, "Value"), "colors": colors, "ground": colors[h.level(0)]}}, true)
+}
+
+// named returns an axis with a name for each row or column.
+func (s *side) named() scale {
+	names := make([]string, s.n)
+	for i := range names {
+		if names[i] = s.format(float64(i)); len(s.values) > 0 && len(s.Categories) == 0 {
+			names[i] = s.format(s.values[i])
+		}
+	}
+	for _, g := range s.groups { // what follows a tab shows only on hover
+		for i := math.Round(g.from * float64(s.n)); i < math.Round(g.to*float64(s.n)); i++ {
+			names[int(i)] += "\t(" + g.name + ")"
+		}
+	}
+	return newScale(Axis{Label: s.Label, Categories: names}, extent{}, 0)
+}
+
+// explore describes series to ECharts, in the very frame of their picture.
+// Where go-echarts's option types would omit a zero, plain objects stand in.
+// Scattered data is zoomed along both axes, and hovered point by point.
+func (f *frame) explore(b box, w, h float64, list []object, scattered bool) any {
 	zoom := []opts.DataZoom{{Type: "inside", XAxisIndex: 0, FilterMode: "none"}}
 	tooltip := opts.Tooltip{Trigger: "axis", TriggerOn: "mousemove"}
-	if slices.ContainsFunc(c.series, func(s series) bool { return s.kind == pointsKind || !ascending(s.x) }) {
+	if scattered {
 		tooltip.Trigger = "item"
 		zoom = append(zoom, opts.DataZoom{Type: "inside", YAxisIndex: 0, FilterMode: "none"})
 	}
-	covered := box{b.x, f.area.y - 6, b.w, b.bottom() - f.area.y + 6}
-	if c.colors != nil {
+	covered := box{0, f.area.y - 6, w, b.bottom() - f.area.y + 6}
+	if f.colors != nil {
 		covered.w = f.area.right() + barGap - 1
+	}
+	x, y := f.x.explore(f.xTicks, f.below+5), f.y.explore(f.yTicks, f.left+5)
+	y["inverse"] = f.downward
+	if len(f.y.Categories) > 0 {
+		y["axisLabel"] = object{"overflow": "truncate", "width": f.left}
+	}
+	if f.slanted {
+		x["axisLabel"] = object{"overflow": "truncate", "width": (f.below - 8) * math.Sqrt2, "rotate": 45}
 	}
 	return object{"width": w, "height": h, "top": 0, "option": object{
 		"animation": false,
@@ -45,8 +97,8 @@ func (c *chart) explore(b box, w, h float64) any {
 			"shape": object{"x": covered.x, "y": covered.y, "width": covered.w, "height": covered.h}},
 		"grid": object{"show": true, "borderColor": hex(axisLine.color), "z": 1,
 			"left": math.Round(f.area.x), "top": math.Round(f.area.y), "width": math.Round(f.area.w), "height": math.Round(f.area.h)},
-		"xAxis":       f.x.explore(f.xTicks, f.below+5),
-		"yAxis":       f.y.explore(f.yTicks, f.left+5),
+		"xAxis":       x,
+		"yAxis":       y,
 		"series":      list,
 		"tooltip":     tooltip,
 		"dataZoom":    zoom,

@@ -87,6 +87,7 @@ type heatmap struct {
 type side struct {
 	scale
 	n, blocks int
+	values    []float64
 	groups    []group
 }
 
@@ -102,7 +103,7 @@ func newSide(what string, n int, a Axis, values []float64, groups []string) (sid
 			return side{}, fmt.Errorf("the heatmap has %d %s but %d %s for them", n, what, length, []string{"names", "coordinates", "groups"}[i])
 		}
 	}
-	s := side{n: n}
+	s := side{n: n, values: slices.Clone(values)}
 	s.divide(mostBlocks)
 	a.Min, a.Max, a.Log = 0, 0, false
 	span := extent{lo: -0.5, hi: float64(n) - 0.5, any: true}
@@ -222,9 +223,12 @@ func (s *side) names(length float64) (ticks []tick) {
 	return ticks
 }
 
-func (h *heatmap) size(float64) (width, height float64) {
+func (h *heatmap) size(given float64) (width, height float64) {
 	if h.aspect > 0 {
-		return 480, min(480, 40+340/h.aspect)
+		given = cmp.Or(given, 480)
+		f := h.frame(box{w: given, h: max(given, 400)})
+		across := max(40, given-f.margin[leftSide]-f.margin[rightSide])
+		return 480, math.Ceil(min(across/h.aspect, 0.85*given) + f.margin[topSide] + f.margin[bottomSide])
 	}
 	return 480, 300
 }
@@ -247,6 +251,14 @@ func (h *heatmap) frame(b box) *frame {
 	return f
 }
 
+// level returns the place of a value's colour among those of the palette.
+func (h *heatmap) level(v float64) int {
+	if math.IsNaN(v) {
+		return levels
+	}
+	return level(h.colors.share(v))
+}
+
 func (h *heatmap) draw(p *pen, b box) {
 	f := h.frame(b)
 	img := image.NewPaletted(image.Rect(0, 0, h.x.blocks, h.y.blocks), h.colors.palette.colors())
@@ -254,9 +266,7 @@ func (h *heatmap) draw(p *pen, b box) {
 		if h.upward {
 			k = (h.y.blocks-1-k/h.x.blocks)*h.x.blocks + k%h.x.blocks
 		}
-		if img.Pix[k] = levels; !math.IsNaN(v) {
-			img.Pix[k] = uint8(level(h.colors.share(v)))
-		}
+		img.Pix[k] = uint8(h.level(v))
 	}
 	p.image(f.area, img)
 	var borders [][]point

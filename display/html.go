@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"html"
+	"math"
 	"strings"
 )
 
@@ -95,11 +96,11 @@ func (g grid) html(out *page, f Figure) {
 				out.figure(cell)
 			} else {
 				cell.width, cell.height = boxes[i].w, boxes[i].h
-				margin := 0
-				if cell.holds(isText) {
-					margin = 16
+				style := "max-width:100%;margin-right:16px"
+				if !g.holds(isText) { // pictures shrink a little before they wrap
+					style = fmt.Sprintf("width:%.1f%%;min-width:%.0fpx;max-width:%.0fpx", math.Floor(1000*cell.width/w)/10, 0.7*cell.width, cell.width)
 				}
-				out.printf(`<div style="display:inline-block;vertical-align:top;max-width:100%%;margin-right:%dpx">`, margin)
+				out.printf(`<div style="display:inline-block;vertical-align:top;%s">`, style)
 				out.figure(cell)
 				out.WriteString(`</div>`)
 			}

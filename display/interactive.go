@@ -7,8 +7,6 @@ import (
 	_ "embed"
 	"encoding/base64"
 	"encoding/json"
-	"fmt"
-	"hash/crc32"
 	"os"
 	"sync"
 
@@ -49,10 +47,9 @@ func (out *page) interactive(f Figure, body explorable) {
 		}
 		out.hasECharts = true
 	}
-	class := fmt.Sprintf("tnkit-chart-%08x", crc32.ChecksumIEEE(encoded))
-	out.printf(`<div><div class="%s" style="display:inline-block;vertical-align:top;max-width:100%%">`, class)
+	out.WriteString(`<div><div class="tnkit-chart" style="display:inline-block;vertical-align:top;max-width:100%">`)
 	out.picture(f)
-	out.printf("</div></div><script>(%s)(%q,%s,%s)</script>", oneLine(interactiveJS), class, where, encoded)
+	out.printf("<script>(%s)(document.currentScript.parentNode,%s,%s)</script></div></div>", oneLine(interactiveJS), where, encoded)
 }
 
 // localECharts returns this machine's copy of ECharts, gzipped and in base 64,

@@ -15,7 +15,9 @@ func Row(figures ...Figure) Figure { return Grid(max(1, len(figures)), figures..
 func Column(figures ...Figure) Figure { return Grid(1, figures...) }
 
 // Grid places figures in rows of so many columns. Like any figure it can be
-// titled, sized and saved as one picture. On a narrow screen its rows wrap.
+// titled, sized and saved as one picture. The axes of its panels line up.
+// Rows are narrowed to fit a notebook, unless a panel has a size of its own,
+// and wrap on a small screen.
 func Grid(columns int, figures ...Figure) Figure {
 	if columns < 1 {
 		return failuref("a grid needs at least 1 column, not %d", columns)
@@ -73,6 +75,12 @@ func (f Figure) settle(next *int) Figure {
 	return f
 }
 
+// pageWidth is what a row of panels is narrowed to, so that it fits a notebook.
+const pageWidth = 1080
+
+// rigid reports whether the figure should keep its width in a row that is too long.
+func (f Figure) rigid() bool { return f.width != 0 || f.holds(isText) }
+
 // tracks returns the widths of the columns, which share width unless it is
 // zero, and the heights that the rows then need.
 func (g grid) tracks(width float64) (widths, heights []float64) {
@@ -81,6 +89,9 @@ func (g grid) tracks(width float64) (widths, heights []float64) {
 	for i, cell := range g.cells {
 		natural[i].x, natural[i].y = cell.extent()
 		widths[i%g.columns] = max(widths[i%g.columns], natural[i].x)
+	}
+	if sum := spread(widths, 0); width == 0 && sum > pageWidth && g.columns > 1 && !slices.ContainsFunc(g.cells, Figure.rigid) {
+		width = min(sum, max(pageWidth, 260*float64(g.columns)))
 	}
 	spread(widths, width)
 	for i, cell := range g.cells {

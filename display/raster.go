@@ -92,8 +92,8 @@ func (p *pen) raster(scale float64) *image.RGBA {
 			}
 		case imageOp: // vgimg would blur it
 			round := func(v float64) int { return int(math.Round(v * scale)) }
-			if to := image.Rect(round(o.x), round(o.y), round(o.right()), round(o.bottom())); to.Dx()*to.Dy() <= len(img.Pix) {
-				imagedraw.Draw(img, to, resized(o.image, to.Dx(), to.Dy()), image.Point{}, imagedraw.Over)
+			if to := image.Rect(round(o.x), round(o.y), round(o.right()), round(o.bottom())); !to.Empty() && to.Dx()*to.Dy() <= len(img.Pix) {
+				imagedraw.Draw(img, to, resampled(o.image, to.Dx(), to.Dy()), image.Point{}, imagedraw.Over)
 			}
 		default:
 			replay(canvas, o, scale)
@@ -107,46 +107,4 @@ func corners(paths [][]point) (n int) {
 		n += len(path)
 	}
 	return n
-}
-
-// sharpened repeats the pixels of coarse images, which some viewers of SVG and
-// PDF files would blur.
-func (p *pen) sharpened() *pen {
-	for i, o := range p.ops {
-		if o, ok := o.(imageOp); ok {
-			p.ops[i] = imageOp{o.box, enlarged(o)}
-		}
-	}
-	return p
-}
-
-func enlarged(o imageOp) image.Image {
-	size := o.image.Bounds().Size()
-	return resized(o.image, size.X*max(1, int(2*o.w)/size.X), size.Y*max(1, int(2*o.h)/size.Y))
-}
-
-// resized returns img at another size, with sharp pixels.
-func resized(img image.Image, w, h int) image.Image {
-	from, to := img.Bounds(), image.Rect(0, 0, w, h)
-	column := make([]int, w)
-	for x := range column {
-		column[x] = from.Min.X + (2*x+1)*from.Dx()/(2*w)
-	}
-	row := func(y int) int { return from.Min.Y + (2*y+1)*from.Dy()/(2*h) }
-	if src, ok := img.(*image.Paletted); ok {
-		dst := image.NewPaletted(to, src.Palette)
-		for y := range h {
-			for x, line := 0, row(y); x < w; x++ {
-				dst.Pix[y*w+x] = src.ColorIndexAt(column[x], line)
-			}
-		}
-		return dst
-	}
-	dst := image.NewRGBA(to)
-	for y := range h {
-		for x := range w {
-			dst.Set(x, y, img.At(column[x], row(y)))
-		}
-	}
-	return dst
 }

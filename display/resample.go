@@ -1,0 +1,68 @@
+package display
+
+import (
+	"image"
+	"image/draw"
+)
+
+// resampled returns img at another size. Pixels that grow stay sharp, and those
+// that shrink are averaged, so that none is lost.
+func resampled(img image.Image, w, h int) *image.RGBA {
+	size := img.Bounds().Size()
+	src, dst := image.NewRGBA(image.Rectangle{Max: size}), image.NewRGBA(image.Rect(0, 0, w, h))
+	draw.Draw(src, src.Rect, img, img.Bounds().Min, draw.Src)
+	span := func(i, from, to int) (first, end int) {
+		if from <= to {
+			first = (2*i + 1) * from / (2 * to)
+			return first, first + 1
+		}
+		return i * from / to, (i + 1) * from / to
+	}
+	for y, last := 0, -1; y < h; y++ {
+		row := dst.Pix[y*dst.Stride:][:dst.Stride]
+		top, bottom := span(y, size.Y, h)
+		if top == last {
+			copy(row, dst.Pix[(y-1)*dst.Stride:])
+			continue
+		}
+		last = top
+		for x := range w {
+			left, right := span(x, size.X, w)
+			var sum [4]int
+			for i := top; i < bottom; i++ {
+				for k, v := range src.Pix[src.PixOffset(left, i):src.PixOffset(right, i)] {
+					sum[k%4] += int(v)
+				}
+			}
+			for k, v := range sum {
+				row[4*x+k] = uint8(v / ((right - left) * (bottom - top)))
+			}
+		}
+	}
+	return dst
+}
+
+// sharpened repeats the pixels of coarse images, which some viewers of SVG and
+// PDF files would blur.
+func (p *pen) sharpened() *pen {
+	for i, o := range p.ops {
+		if o, ok := o.(imageOp); ok {
+			p.ops[i] = imageOp{o.box, enlarged(o)}
+		}
+	}
+	return p
+}
+
+func enlarged(o imageOp) image.Image {
+	size := o.image.Bounds().Size()
+	across, down := max(1, int(2*min(o.w, maxSide))/size.X), max(1, int(2*min(o.h, maxSide))/size.Y)
+	src, ok := o.image.(*image.Paletted)
+	if !ok {
+		return resampled(o.image, size.X*across, size.Y*down)
+	}
+	dst := image.NewPaletted(image.Rect(0, 0, size.X*across, size.Y*down), src.Palette)
+	for i := range dst.Pix {
+		dst.Pix[i] = src.ColorIndexAt(src.Rect.Min.X+i%dst.Stride/across, src.Rect.Min.Y+i/dst.Stride/down)
+	}
+	return dst
+}
