@@ -142,6 +142,9 @@ func (c *chart) fit(axes Axes) {
 		gaps = gaps || slices.ContainsFunc(s.values, func(v float64) bool { return !finite(v) })
 	}
 	xMargin := 0.03
+	if c.equal {
+		xMargin = 0.05
+	}
 	if c.lanes > 0 && !axes.X.Log {
 		x.lo, x.hi, xMargin = max(x.lo-c.pitch/2, -math.MaxFloat64), min(x.hi+c.pitch/2, math.MaxFloat64), 0.01
 	}
