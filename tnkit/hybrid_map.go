@@ -118,8 +118,10 @@ func (h *HybridNetwork) graphOptions() (opts display.GraphOptions, caption strin
 	}
 	atlas, focal, err := h.atlas()
 	if atlas == nil {
-		for _, i := range regions {
-			opts.Labels[i] = h.Label(i)
+		for i, farm := range h.Farm {
+			if !farm || len(farms) <= 20 {
+				opts.Labels[i] = h.Label(i)
+			}
 		}
 		return opts, "Positions are not geographic: no boundaries were given for these regions." + caption, err
 	}
