@@ -246,11 +246,12 @@ func (g *graph) showing(edges []Edge, most int) *graph {
 		shown.edges = append(shown.edges, kind...)
 	}
 	if len(shown.edges) < len(edges) {
-		which := "the heaviest "
-		if !g.widths.varies() || len(shown.edges) < most && len(g.nodes) < len(g.number) {
-			which = ""
+		shown.omitted = Format(len(shown.edges)) + " of " + Format(len(edges)) + " links"
+		if len(shown.edges) == most && g.widths.varies() {
+			if shown.omitted += ", the heaviest"; len(g.kinds) > 1 {
+				shown.omitted += " of each kind"
+			}
 		}
-		shown.omitted = which + Format(len(shown.edges)) + " of " + Format(len(edges)) + " links"
 	}
 	return &shown
 }

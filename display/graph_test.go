@@ -158,7 +158,7 @@ func TestCrowdedGraphKeepsEveryKindAndSaysSo(t *testing.T) {
 	if !slices.ContainsFunc(f.body.(*graph).edges, func(e Edge) bool { return e.Kind == 1 }) {
 		t.Error("the light edge of the second kind is left out")
 	}
-	if want := "the heaviest 3000 of 10,000 links"; !bytes.Contains(f.record().svg(""), []byte(want)) {
+	if want := "3000 of 10,000 links, the heaviest of each kind"; !bytes.Contains(f.record().svg(""), []byte(want)) {
 		t.Errorf("the picture does not say %q: %v", want, f)
 	}
 }

@@ -14,13 +14,13 @@ import (
 // frame returns the label and the edges of a frame. It may be called more than
 // once for a number, and in any order, and may reuse its slice.
 //
-// A player holds 90,000 edges. Beyond that it keeps the heaviest of each frame
+// A player holds 75,000 edges. Beyond that it keeps the heaviest of each frame
 // and, of more than 400 frames, evenly spaced ones. It then says so.
 func Player(nodes, frames int, frame func(i int) (label string, edges []Edge), opts GraphOptions) Figure {
 	if frames < 1 || frame == nil {
 		return failuref("a player needs at least one frame and a function that makes it")
 	}
-	const probes, fewestFrames, mostFrames, mostHeld, mostRead = 32, 400, 5000, 90_000, 6_000_000
+	const probes, fewestFrames, mostFrames, mostHeld, mostRead = 32, 400, 5000, 75_000, 6_000_000
 	seen, probed := 1, 0
 	for i, stride := 0, strideFor(frames, probes); i < frames && seen < mostRead/8; i += stride {
 		_, edges := frame(i)

@@ -107,8 +107,8 @@ func TestLargePlayersSayWhatTheyLeaveOut(t *testing.T) {
 		nodes, frames, edges int
 		note, frameNote      string
 	}{
-		{50, 20_000, 100, "one in 23 of 20,000 frames", ""},
-		{200, 365, 1000, "", "the heaviest 246 of 1000 links"},
+		{50, 20_000, 100, "one in 29 of 20,000 frames", ""},
+		{200, 365, 1000, "", "205 of 1000 links, the heaviest"},
 		{100_000, 20, 5000, "", "best connected of 100,000 nodes"},
 	} {
 		r := reelOf(t, Player(c.nodes, c.frames, func(i int) (string, []Edge) {

@@ -139,10 +139,14 @@ func (r *MagneticResult) Heatmap() display.Figure {
 	for i := range ranks {
 		ranks[i] = float64(i + 1)
 	}
+	colors := display.Axis{Label: "Eigenvalue", Max: math.NaN()}
+	if !slices.ContainsFunc(spectra.RawMatrix().Data, func(v float64) bool { return v > 1e-9 }) {
+		colors.Max = 1 // or rounding error would fill the scale
+	}
 	times, x := timeline(r.Axis, len(r.Values))
 	return display.Heatmap(spectra.T(), display.HeatmapOptions{
 		X: x, XValues: times, Y: display.Axis{Label: "Rank, smallest first"}, YValues: ranks,
-		Color: display.Axis{Label: "Eigenvalue", Max: math.NaN()}, Palette: display.Sequential,
+		Color: colors, Palette: display.Sequential,
 	}).Title(fmt.Sprintf("Magnetic spectrum, q = %s", display.Format(r.Charge)))
 }
 

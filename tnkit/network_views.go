@@ -52,19 +52,11 @@ func (n *Network) Heatmap(t int, groupBy ...string) display.Figure {
 }
 
 // snapshotHeatmap draws any graph on a network's nodes, with the colours of opts.
-// By default the absent links of a sparse graph are white.
 func snapshotHeatmap(s *temporal.Snapshot, opts display.HeatmapOptions, groupBy []string) display.Figure {
 	net := s.Network()
 	groups, err := nodeGroups(net, groupBy)
 	if err != nil {
 		return display.Failure(err)
-	}
-	least, most := math.Inf(1), 0.0
-	for _, weight := range s.Edges() {
-		least, most = min(least, weight), max(most, weight)
-	}
-	if opts.Palette == display.Automatic && least > 0 && float64(s.Len()) < math.Pow(float64(net.Nodes()), 2)/3 {
-		opts.Palette, opts.Color.Log = display.Sparse, most > 100*least
 	}
 	opts.X.Label, opts.Y.Label = "Node", "Node"
 	if net.Directed() {
