@@ -162,14 +162,16 @@ func TestModeAmplitudeAndPhase(t *testing.T) {
 	testutil.Close(t, "magnitudes, phases, amplitude, energy", got, []float64{0.8, 0.6, 0, 1, 5, 1}, 1e-9)
 }
 
-func TestTrends(t *testing.T) {
-	net := star(4, 25, steps, func(t float64, j int) float64 { return float64(j*j+1) + float64(j+1)*t })
-	for _, centering := range []dmd.Centering{dmd.Affine, dmd.None} {
-		r := fit(t, net, dmd.Options{Centering: centering, HoldOut: 5})
-		got := slices.Concat(weights(testutil.Must(r.Reconstruct())), weights(testutil.Must(r.Forecast(5))))
-		testutil.Close(t, string(centering), got, weights(net), 1e-5)
-		if len(r.Rhythms()) > 0 {
-			t.Errorf("%s: a trend has the periods %v", centering, r.Rhythms())
+func TestPolynomialTrends(t *testing.T) {
+	for _, bend := range []float64{0, 0.1} {
+		net := star(4, 25, steps, func(t float64, j int) float64 { return float64(j*j+1) + float64(j+1)*t + bend*float64(j%2)*t*t })
+		for _, centering := range []dmd.Centering{dmd.Affine, dmd.None} {
+			r := fit(t, net, dmd.Options{Centering: centering, HoldOut: 5})
+			got := slices.Concat(weights(testutil.Must(r.Reconstruct())), weights(testutil.Must(r.Forecast(5))))
+			testutil.Close(t, fmt.Sprint(centering, bend), got, weights(net), 1e-5)
+			if len(r.Rhythms()) > 0 {
+				t.Errorf("%s: a trend has the periods %v", centering, r.Rhythms())
+			}
 		}
 	}
 }

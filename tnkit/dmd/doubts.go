@@ -42,7 +42,9 @@ func (r *Result) doubts() (doubts []string) {
 	if slices.ContainsFunc(r.Modes, func(m Mode) bool { return m.Stability == Growing }) {
 		add("A mode grows, so long forecasts will diverge. If the network does not grow, noise is the likely cause: lower the rank or add delays.")
 	}
-	if slices.ContainsFunc(r.Modes, func(m Mode) bool { return m.Energy > 10 }) {
+	if r.defective {
+		add("The rule is exact but is no sum of modes, as with a polynomial trend, so the amplitudes mean little.")
+	} else if slices.ContainsFunc(r.Modes, func(m Mode) bool { return m.Energy > 10 }) {
 		add("Some modes are nearly parallel and cancel each other, so their amplitudes mean little.")
 	}
 	if s := r.HoldOut; s != nil {

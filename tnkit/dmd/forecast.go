@@ -1,16 +1,17 @@
 package dmd
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/tnkit/tnkit/internal/gram"
 	"github.com/tnkit/tnkit/internal/limit"
+	"github.com/tnkit/tnkit/internal/linalg"
 	"github.com/tnkit/tnkit/internal/snap"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
@@ -22,7 +23,11 @@ var ErrOverflow = errors.New("the forecast overflows")
 // top of whatever the centring took off. The result has a real weight for every
 // snapshot and link, and is refused if that is too large.
 func (r *Result) Reconstruct() (*temporal.Network, error) {
-	out, err := r.render(r.Len(), r.shapes, r.dynamics, "the reconstruction", "decompose fewer nodes or snapshots")
+	shapes, path := r.shapes, r.dynamics
+	if r.defective {
+		shapes, path = r.replay()
+	}
+	out, err := r.render(r.Len(), shapes, path, "the reconstruction", "decompose fewer nodes or snapshots")
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +45,7 @@ func (r *Result) Forecast(steps int) (*temporal.Network, error) {
 	if err := limit.Memory(8*float64(steps)*float64(r.Rank()+len(r.Network.Links())), what, remedy); err != nil {
 		return nil, err
 	}
-	shapes, path := r.run(steps)
+	shapes, path := r.ahead(steps)
 	out, err := r.render(steps, shapes, path, what, remedy)
 	if err != nil {
 		return nil, err
@@ -53,19 +58,27 @@ func (r *Result) Forecast(steps int) (*temporal.Network, error) {
 	return r.Network.Derive(r.Network.Axis().Shift(r.Len()), out), nil
 }
 
-// run applies the rule. It returns sums of snapshots, and their coefficients at
-// each step: the images of U with the state, and the mean of S₂ with 1.
-func (r *Result) run(steps int) (shapes, path *mat.Dense) {
-	rank, first := r.Rank(), r.Options.Delays+1
-	if rank == 0 {
+// ahead returns the forecast as sums of snapshots, and their coefficients at
+// each step. Both are nil at rank 0.
+func (r *Result) ahead(steps int) (shapes, path *mat.Dense) {
+	if r.rule == nil {
 		return nil, nil
 	}
+	last, _ := r.rule.inverse.Dims()
+	return r.run(last, steps, r.Options.Delays)
+}
+
+// run applies the rule from one of the states on, and follows one of the stacked
+// snapshots, 0 being the earliest. It returns sums of snapshots, and their
+// coefficients at each step: the images of U with the state, and the mean of S₂ with 1.
+func (r *Result) run(state, steps, stacked int) (shapes, path *mat.Dense) {
+	n, rank := r.rule.inverse.Dims()
 	shapes, path = mat.NewDense(r.Len(), rank+1, nil), mat.NewDense(steps, rank+1, nil)
-	gram.Rows(shapes, first, r.Len()).Copy(r.rule.inverse)
-	for t := first; t < r.Len() && r.Options.Centering == Affine; t++ {
-		shapes.Set(t, rank, 1/float64(r.Len()-first))
+	gram.Rows(shapes, stacked+1, stacked+1+n).Copy(r.rule.inverse)
+	for t := 0; t < n && r.Options.Centering == Affine; t++ {
+		shapes.Set(stacked+1+t, rank, 1/float64(n))
 	}
-	copy(path.RawRowView(0), r.rule.states.RawRowView(r.Len()-first))
+	copy(path.RawRowView(0), r.rule.states.RawRowView(state))
 	for t := range steps {
 		row := path.RawRowView(t)
 		for i := 0; i < rank && t > 0; i++ {
@@ -74,6 +87,36 @@ func (r *Result) run(steps int) (shapes, path *mat.Dense) {
 		row[rank] = 1
 	}
 	return shapes, path
+}
+
+// replay returns the first snapshot, and the rest as the rule makes them of it.
+func (r *Result) replay() (shapes, path *mat.Dense) {
+	m := r.Len()
+	later, steps := r.run(0, m-1, 0)
+	first := mat.NewDense(m, 1, nil)
+	first.Set(0, 0, 1)
+	shapes, path = new(mat.Dense), new(mat.Dense)
+	shapes.Augment(first, later)
+	path.Augment(first, gram.Placed(steps, 1, m))
+	return shapes, path
+}
+
+// checkDefect looks at a rule that is exact although its modes do not add up to
+// the data. That happens when it has too few eigenvectors, as for a polynomial
+// trend. The reconstruction is then the replay, if that is better.
+func (r *Result) checkDefect() {
+	if r.RelativeError < 1e-6 || r.free() < 1 || slices.ContainsFunc(r.Modes, func(m Mode) bool { return m.Residual > 1e-4 }) {
+		return
+	}
+	shapes, path := r.replay()
+	withSnapshots, mutual := r.data.Products(shapes)
+	var misfit mat.Dense
+	misfit.Scale(-2, withSnapshots)
+	linalg.MulAdd(&misfit, 1, path, mutual)
+	misfit.MulElem(&misfit, path)
+	if relative := math.Sqrt(max(0, 1+mat.Sum(&misfit)/floats.Sum(r.data.Norms()))); relative < min(r.RelativeError/10, 1e-4) {
+		r.RelativeError, r.defective = relative, true
+	}
 }
 
 // render adds sums of snapshots, with a row of coefficients per step, to the
@@ -93,80 +136,4 @@ func (r *Result) render(steps int, shapes, coefficients *mat.Dense, what, remedy
 		out.Add(gram.Columns(coefficients, lo, hi), r.data.Combine(gram.Columns(shapes, lo, hi)))
 	}
 	return out.Dense, nil
-}
-
-// Score compares a forecast, and two that need no model, with the snapshots held out.
-type Score struct {
-	// Model is the decomposition's forecast, Last repeats the last fitted
-	// snapshot, and Mean repeats the mean of the fitted snapshots.
-	Model, Last, Mean Errors
-	// TotalWeight is the sum of the link weights in each snapshot of the model's forecast.
-	TotalWeight []float64
-}
-
-// Errors measures a forecast by the norm of its difference from the true adjacency matrix.
-type Errors struct {
-	// Steps has the norm at each step, or NaN once the forecast overflows.
-	Steps []float64
-	// RMS is their root mean square.
-	RMS float64
-}
-
-// Skill returns the share of the better baseline's squared error that the model
-// removes. It is 1 for a perfect forecast, and 0 or less for a useless one.
-func (s *Score) Skill() float64 {
-	ratio := s.Model.RMS / min(s.Last.RMS, s.Mean.RMS)
-	return defined(1 - ratio*ratio)
-}
-
-// defined turns an infinity into NaN.
-func defined(x float64) float64 { return x + (x - x) }
-
-func (r *Result) score(ctx context.Context) (*Score, error) {
-	steps, links := r.Options.HoldOut, len(r.Network.Links())
-	var buf snap.Buffer
-	load := func(t int, weights []float64) []float64 {
-		clear(weights)
-		index, weight := r.Network.Storage().Row(t, &buf)
-		for e, j := range index {
-			weights[j] = weight[e]
-		}
-		return weights
-	}
-	last, truth := load(r.Len()-1, make([]float64, links)), make([]float64, links)
-	record := func(e *Errors, forecast []float64) {
-		sum := 0.0
-		for j, w := range truth {
-			sum += r.data.Multiplicity(j) * (w - forecast[j]) * (w - forecast[j])
-		}
-		e.Steps = append(e.Steps, defined(math.Sqrt(sum)))
-	}
-
-	s := new(Score)
-	shapes, path := r.run(steps)
-	batch := max(1, 1<<24/links)
-	for lo := 0; lo < steps; lo += batch {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		n, part := min(batch, steps-lo), path
-		if path != nil {
-			part = gram.Rows(path, lo, lo+n)
-		}
-		forecast, err := r.render(n, shapes, part, "the forecast", "hold out fewer snapshots")
-		if err != nil {
-			return nil, err
-		}
-		for t := range n {
-			load(r.Len()+lo+t, truth)
-			record(&s.Model, forecast.Values(t))
-			record(&s.Last, last)
-			record(&s.Mean, r.data.Mean())
-			s.TotalWeight = append(s.TotalWeight, defined(floats.Sum(forecast.Values(t))))
-		}
-	}
-	for _, e := range []*Errors{&s.Model, &s.Last, &s.Mean} {
-		e.RMS = floats.Norm(e.Steps, 2) / math.Sqrt(float64(steps))
-	}
-	return s, nil
 }

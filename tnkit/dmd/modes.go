@@ -103,6 +103,7 @@ func (r *Result) findModes(ctx context.Context) error {
 	r.shapes = gram.Placed(linalg.Mul(r.rule.inverse, r.realForm(&right)), 1, r.Len())
 	r.findResiduals(r.realForm(&left))
 	r.fitAmplitudes()
+	r.checkDefect()
 	slices.SortStableFunc(r.Modes, func(a, b Mode) int { return cmp.Compare(b.Energy, a.Energy) })
 	if err := r.findRhythms(ctx); err != nil {
 		return err
