@@ -3,6 +3,7 @@ package local
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -96,6 +97,9 @@ func Cluster(ctx context.Context, net *temporal.Network, opts ClusterOptions) (*
 	}
 	if len(c.start) != n {
 		return nil, fmt.Errorf("the start has %d values for %d vertices", len(c.start), n)
+	}
+	if largest(c.start) == 0 {
+		return nil, errors.New("the start is zero throughout, so nothing moves")
 	}
 	if c.findParts(); len(c.core) < max(2, opts.Clusters) {
 		return nil, fmt.Errorf("the largest connected part of the graph has %d vertices, too few for %d clusters", len(c.core), max(2, opts.Clusters))

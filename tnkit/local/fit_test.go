@@ -1,0 +1,289 @@
+package local_test
+
+import (
+	"fmt"
+	"math"
+	"math/cmplx"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/tnkit/tnkit/internal/rng"
+	"github.com/tnkit/tnkit/internal/testutil"
+	"github.com/tnkit/tnkit/tnkit/local"
+)
+
+func wantError(t *testing.T, err error, want string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("error %v, want one with %q", err, want)
+	}
+}
+
+func sampled(n int, f func(k float64) float64) []float64 {
+	series := make([]float64, n)
+	for k := range series {
+		series[k] = f(float64(k))
+	}
+	return series
+}
+
+// scaledTo returns the system of a, scaled to the given spectral radius.
+func scaledTo(radius float64, a *mat.Dense) *local.System {
+	a.Scale(radius/cmplx.Abs(must(must(local.NewSystem(a)).Eigenvalues())[0]), a)
+	return must(local.NewSystem(a))
+}
+
+func gaussian(n int, radius float64, seed uint64) *local.System {
+	return scaledTo(radius, mat.NewDense(n, n, local.RandomState(n*n, 1000+seed)))
+}
+
+func run(s *local.System, samples int, seed uint64) *mat.Dense {
+	return must(s.Simulate(local.RandomState(s.Len(), seed), samples))
+}
+
+func fit(t *testing.T, series []float64) *local.Model {
+	return must(local.Fit(t.Context(), series, local.Options{}))
+}
+
+func distance(z complex128, to []complex128) float64 {
+	d := math.Inf(1)
+	for _, value := range to {
+		d = min(d, cmplx.Abs(value-z))
+	}
+	return d
+}
+
+func TestOneVertexFindsTheSystem(t *testing.T) {
+	for _, c := range []struct {
+		samples int
+		radius  float64
+	}{{13, 1}, {24, 1}, {80, 0.01}, {100, 2}} {
+		for seed := range uint64(20) {
+			s := gaussian(6, c.radius, seed)
+			states := run(s, c.samples+5, seed)
+			series := states.RawRowView(0)
+			m := fit(t, series[:c.samples])
+			testutil.SameSpectrum(t, "eigenvalues", m.Eigenvalues, must(s.Eigenvalues()), 1e-7*c.radius)
+			testutil.SameSpectrum(t, "companion", must(must(local.NewSystem(m.Companion())).Eigenvalues()), m.Eigenvalues, 1e-7*c.radius)
+			testutil.Close(t, "trace", []float64{m.Trace()}, []float64{mat.Trace(mat.DenseCopyOf(s))}, 1e-7*c.radius)
+			testutil.Close(t, "determinant", []float64{m.Determinant()}, []float64{mat.Det(s)}, 1e-7*math.Pow(c.radius, 6))
+			testutil.Close(t, "prediction", must(m.Predict(5)), series[c.samples:], 1e-8*floats.Norm(series[c.samples:], 2))
+			testutil.Close(t, "hidden state", must(s.HiddenState(0, series)).Hidden, mat.Col(nil, 0, states)[1:], 1e-9)
+			if slices.Contains(m.Determined, false) || m.Doubts != nil {
+				t.Errorf("%v, seed %d: determined %v, doubts %q", c, seed, m.Determined, m.Doubts)
+			}
+		}
+	}
+}
+
+func TestTwiceTheOrderIsEnoughWhenItIsKnown(t *testing.T) {
+	s := gaussian(5, 1, 1)
+	m := must(local.Fit(t.Context(), run(s, 10, 1).RawRowView(2), local.Options{Order: 5}))
+	testutil.SameSpectrum(t, "eigenvalues", m.Eigenvalues, must(s.Eigenvalues()), 1e-8)
+	other := run(s, 30, 2).RawRowView(2)
+	testutil.Close(t, "another start", must(m.Continue(other[:5], 25)), other[5:], 1e-7)
+}
+
+func TestComponentsOfAllVerticesAreEigenvectors(t *testing.T) {
+	s := gaussian(6, 1, 3)
+	states := run(s, 40, 3)
+	m := fit(t, states.RawRowView(0))
+	var components [][]complex128
+	for v := range 6 {
+		components = append(components, must(m.ComponentsOf(states.RawRowView(v))))
+	}
+	for l, value := range m.Eigenvalues {
+		for i := range 6 {
+			rest := value * components[i][l]
+			for j := range 6 {
+				rest -= complex(s.At(i, j), 0) * components[j][l]
+			}
+			if !(cmplx.Abs(rest) < 1e-7*cmplx.Abs(components[i][l])) {
+				t.Errorf("entry %d of (A − λI)ξ is %v for λ = %v", i, rest, value)
+			}
+		}
+	}
+}
+
+func TestDeterminedEigenvaluesAreTrue(t *testing.T) {
+	for _, c := range []struct {
+		n             int
+		radius, noise float64
+	}{{30, 1, 0}, {40, 1, 0}, {6, 1, 1e-2}, {6, 0.7, 1e-4}, {6, 1.2, 1e-3}} {
+		determined, loose := 0, 0
+		for seed := range uint64(8) {
+			s := gaussian(c.n, c.radius, seed)
+			series := run(s, max(4*c.n, 100), seed).RawRowView(0)
+			floats.AddScaled(series, c.noise, local.RandomState(len(series), 100+seed))
+			m := fit(t, series)
+			if m.Order() > c.n {
+				t.Errorf("%v, seed %d: order %d", c, seed, m.Order())
+			}
+			for i, value := range m.Eigenvalues {
+				if !m.Determined[i] {
+					loose++
+				} else if determined++; distance(value, must(s.Eigenvalues())) > 0.01*c.radius {
+					t.Errorf("%v, seed %d: %v ± %.1g is no eigenvalue", c, seed, value, m.Errors[i])
+				}
+			}
+		}
+		if determined < c.n || loose == 0 {
+			t.Errorf("%v: %d determined, %d not", c, determined, loose)
+		}
+	}
+}
+
+func TestSeriesWithKnownModes(t *testing.T) {
+	turn := cmplx.Rect(1, math.Pi/5)
+	pair := []complex128{turn, cmplx.Conj(turn)}
+	wave := func(k float64) float64 { return math.Cos(math.Pi * k / 5) }
+	printed := func(format string, f func(float64) float64) func(float64) float64 {
+		return func(k float64) float64 { return must(strconv.ParseFloat(fmt.Sprintf(format, f(k)), 64)) }
+	}
+	decay := func(k float64) float64 { return math.Pow(0.8, k) }
+	random := rng.New(1, 0)
+	for name, c := range map[string]struct {
+		series []float64
+		want   []complex128
+		tol    float64
+	}{
+		"halving":       {sampled(10, func(k float64) float64 { return math.Pow(0.5, k) }), []complex128{0.5}, 1e-12},
+		"underflow":     {sampled(4000, decay), []complex128{0.8}, 1e-12},
+		"constant":      {[]float64{3, 3, 3}, []complex128{1}, 1e-12},
+		"Fibonacci":     {[]float64{0, 1, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144}, []complex128{math.Phi, 1 - math.Phi}, 1e-12},
+		"Jordan block":  {sampled(30, func(k float64) float64 { return k * decay(k) }), []complex128{0.8, 0.8}, 1e-6},
+		"tiny units":    {sampled(41, func(k float64) float64 { return 1e-300 * wave(k) }), pair, 1e-12},
+		"huge units":    {sampled(41, func(k float64) float64 { return 1e308 * wave(k) }), pair, 1e-12},
+		"on a constant": {sampled(41, func(k float64) float64 { return 1e8 + wave(k) }), append(pair, 1), 1e-7},
+		"four decimals": {sampled(41, printed("%.4f", wave)), pair, 1e-4},
+		"down to zero":  {sampled(100, printed("%.6f", decay)), []complex128{0.8}, 1e-5},
+		"six digits":    {sampled(100, printed("%.6g", decay)), []complex128{0.8}, 1e-5},
+		"noisy":         {sampled(200, func(k float64) float64 { return wave(k) + 0.1*random.NormFloat64() }), pair, 1e-3},
+		"long":          {sampled(20_000, func(k float64) float64 { return wave(k) + decay(k) }), append(pair, 0.8), 1e-9},
+	} {
+		m := fit(t, c.series)
+		testutil.SameSpectrum(t, name, m.Eigenvalues, c.want, c.tol)
+		if slices.Contains(m.Determined, false) || cmplx.IsNaN(m.Components[0]) != (name == "Jordan block") {
+			t.Errorf("%s: determined %v, components %v", name, m.Determined, m.Components)
+		}
+	}
+}
+
+func TestAnOrderTooHighInventsARoot(t *testing.T) {
+	s := must(local.FromRows([][]float64{{1, 1, 2}, {-1, -1.0 / 3, -1}, {-1, -5.0 / 6, -1.5}}))
+	m := must(local.Fit(t.Context(), run(s, 20, 1).RawRowView(0), local.Options{Order: 3}))
+	turn := cmplx.Rect(1, 2*math.Pi/3)
+	testutil.SameSpectrum(t, "roots", m.Eigenvalues, []complex128{turn, cmplx.Conj(turn), 2.0 / 3}, 1e-10)
+	if !slices.Equal(m.Determined, []bool{true, true, false}) {
+		t.Errorf("determined %v", m.Determined)
+	}
+}
+
+func TestNoiseDeterminesNothing(t *testing.T) {
+	for seed := range uint64(10) {
+		if m := fit(t, local.RandomState(30, seed)); slices.Contains(m.Determined, true) || m.Doubts == nil || m.Bipartite() != local.Undecided {
+			t.Errorf("seed %d: %+v", seed, m)
+		}
+		_, err := local.Fit(t.Context(), local.RandomState(150, seed), local.Options{})
+		wantError(t, err, "no mode stands out")
+	}
+}
+
+func TestBipartite(t *testing.T) {
+	for seed := range uint64(20) {
+		random := rng.New(seed, 0)
+		a := mat.NewDense(6, 6, nil)
+		a.Apply(func(i, j int, _ float64) float64 { return float64((i+j)%2) * random.Float64() }, a)
+		s := scaledTo(1, a)
+		m := fit(t, run(s, 24, seed).RawRowView(0))
+		testutil.SameSpectrum(t, "eigenvalues", m.Eigenvalues, must(s.Eigenvalues()), 1e-6)
+		a.Set(0, 2, 0.1)
+		if odd := fit(t, run(scaledTo(1, a), 24, seed).RawRowView(0)); m.Bipartite() != local.Symmetric || odd.Bipartite() != local.Asymmetric {
+			t.Errorf("seed %d: bipartite %q, with a triangle %q", seed, m.Bipartite(), odd.Bipartite())
+		}
+	}
+	signed := must(local.FromRows([][]float64{{0, 1, 1}, {-1, 0, 1}, {-1, -1, 0}}))
+	if got := fit(t, run(signed, 12, 1).RawRowView(0)).Bipartite(); got != local.Symmetric || !strings.Contains(got.String(), "negative") {
+		t.Errorf("the signed triangle: %q", got)
+	}
+}
+
+func TestFitRefusesBadInput(t *testing.T) {
+	for want, series := range map[string][]float64{"there are 0": nil, "there are 1": {1}, "value 1": {1, math.NaN(), 2}, "zero throughout": {0, 0, 0}} {
+		_, err := local.Fit(t.Context(), series, local.Options{})
+		wantError(t, err, want)
+	}
+	growth := sampled(9, func(k float64) float64 { return math.Pow(1.5, k) })
+	_, err := local.Fit(t.Context(), growth, local.Options{Order: 5})
+	wantError(t, err, "1 to 4, not 5")
+	_, err = fit(t, growth).Predict(2000)
+	wantError(t, err, "overflows")
+}
+
+func TestTwoVerticesSeeWhatNeitherSeesAlone(t *testing.T) {
+	s := scaledTo(1, path(5, func() float64 { return 1 }))
+	states := run(s, 40, 1)
+	m := must(local.FitBlock(t.Context(), states.Slice(1, 3, 0, 30), local.BlockOptions{}))
+	var determined []complex128
+	for i, value := range m.Eigenvalues {
+		if m.Determined[i] {
+			determined = append(determined, value)
+		}
+	}
+	testutil.SameSpectrum(t, "determined", determined, must(s.Eigenvalues()), 1e-6)
+	testutil.Close(t, "prediction", flat(must(m.Predict(10))), flat(states.Slice(1, 3, 30, 40)), 1e-10)
+	if m.Delays() != 3 || fit(t, states.RawRowView(1)).Order() != 4 || fit(t, states.RawRowView(2)).Order() != 3 {
+		t.Errorf("%d delays", m.Delays())
+	}
+}
+
+func TestBlockWeightsAreTheLeastSquaresOnes(t *testing.T) {
+	s := gaussian(6, 1, 2)
+	states := run(s, 40, 2)
+	testutil.Close(t, "all vertices", flat(must(local.FitBlock(t.Context(), states, local.BlockOptions{})).Weights), flat(s), 1e-9)
+	for _, delays := range []int{1, 2, 3} { // only the last holds all six modes
+		before := mat.NewDense(40-delays, 2*delays, nil)
+		before.Apply(func(k, j int, _ float64) float64 { return states.At(j%2, k+j/2) }, before)
+		var want, next mat.Dense
+		if err := want.Solve(before, states.Slice(0, 2, delays, 40).T()); err != nil {
+			t.Fatal(err)
+		}
+		m := must(local.FitBlock(t.Context(), states.Slice(0, 2, 0, 40), local.BlockOptions{Delays: delays}))
+		testutil.Close(t, "weights", flat(m.Weights), flat(want.T()), 1e-8)
+		next.Mul(mat.NewDense(1, 2*delays, flat(states.Slice(0, 2, 40-delays, 40).T())), &want)
+		testutil.Close(t, "next sample", flat(must(m.Predict(1))), flat(&next), 1e-8)
+		if (m.Doubts == nil) != (delays == 3) {
+			t.Errorf("%d delays: doubts %q", delays, m.Doubts)
+		}
+	}
+}
+
+func FuzzFit(f *testing.F) {
+	f.Add([]byte{1, 2, 4, 8, 16, 32}, 0, 1.0)
+	f.Add([]byte{0, 0, 0, 0, 0, 1}, 2, 1e-300)
+	f.Add([]byte{9, 0, 0, 0, 0, 0, 0, 0}, 3, 1e300)
+	f.Fuzz(func(t *testing.T, data []byte, order int, rate float64) {
+		series := sampled(min(len(data), 40), func(k float64) float64 { return float64(int8(data[int(k)])) * math.Pow(rate, k/20) })
+		if m, err := local.Fit(t.Context(), series, local.Options{Order: order}); err == nil {
+			if n := m.Order(); n == 0 || len(m.Eigenvalues) != n || len(m.Components) != n || len(m.Determined) != n {
+				t.Errorf("%+v", m)
+			}
+			if next, err := m.Predict(3); err == nil && floats.HasNaN(next) {
+				t.Errorf("prediction %v", next)
+			}
+		}
+		if half := len(series) / 2; half > 0 {
+			if m, err := local.FitBlock(t.Context(), mat.NewDense(2, half, series[:2*half]), local.BlockOptions{Delays: order}); err == nil && len(m.Eigenvalues) != 2*m.Delays() {
+				t.Errorf("%+v", m)
+			}
+		}
+		if v, err := local.Listen(series, local.Protocol{Dynamics: local.Dynamics(order)}); err == nil && len(v.Label) != len(v.Components)-1 {
+			t.Errorf("%+v", v)
+		}
+	})
+}
