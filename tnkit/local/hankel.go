@@ -177,25 +177,25 @@ func (h *hankel) rank() int {
 // order counts the singular values that stand out from rounding and from noise,
 // and reports whether any are left over to show the size of those.
 func (h *hankel) order() (order int, confirmed bool) {
-	rank := h.rank()
-	if rank < len(h.singular) && h.singular[rank] < 1e-12*h.singular[0] {
-		// A fringe of faint modes far under the others is rounding that has built up.
-		for order = rank - 1; order > 0 && h.fades(rank); order-- {
-			if h.singular[order-1] > 1e6*h.singular[order] {
-				return order, true
-			}
-		}
-		return min(rank, h.most()), rank <= h.most()
-	}
+	s, rank := h.singular, h.rank()
 	// Noise gives singular values of one size. The fewer are left to judge
 	// that by, the more a mode must exceed them.
-	for order = min(rank, h.most(), len(h.singular)-1); order > 0; order-- {
-		rest := h.singular[order:]
-		if order == rank || h.singular[order-1] > 3.5*math.Pow(1e3, 1/float64(len(rest)))*rest[(len(rest)-1)/2] {
-			return order, true
+	for order = min(rank, h.most(), len(s)-1); order > 0 && order < rank; order-- {
+		rest := s[order:]
+		if s[order-1] > 3.5*math.Pow(1e3, 1/float64(len(rest)))*rest[(len(rest)-1)/2] {
+			break
 		}
 	}
-	return min(rank, h.most()), false
+	if order == 0 {
+		return min(rank, h.most()), false
+	}
+	// A fringe of faint modes far under the others is rounding that has built up.
+	for k := order - 1; k > 0; k-- {
+		if s[k-1] > 1e6*s[k] && (h.fades(order) || s[k] < 1e-11*s[0]) {
+			return k, true
+		}
+	}
+	return order, true
 }
 
 // fades reports that the last of so many modes is not clear of what follows.

@@ -42,6 +42,9 @@ const (
 	minSamples, maxSamples = 4, 4000
 	// maxCount is the largest number of clusters that a vertex finds unaided.
 	maxCount = 20
+	// lookAhead is the number of roots found beyond those that are used, as they
+	// may turn up out of order.
+	lookAhead = 3
 	// roundoff is the cutoff on the windows of a series without noise.
 	roundoff = 2e-14
 )
@@ -123,7 +126,6 @@ type listener struct {
 	Protocol
 	pencil *pencil
 	scaled []float64
-	order  []int
 	modes  []slowMode
 }
 
@@ -143,10 +145,15 @@ func (l *listener) listen(samples []float64) (Vertex, error) {
 	divide(l.scaled, scale)
 	noise := l.Noise / scale
 	window := math.Sqrt(float64(l.pencil.length))
-	if err := l.pencil.fit(l.scaled, window*max(roundoff, 2*noise)); err != nil {
-		return Vertex{}, err
+	l.pencil.fit(l.scaled, window*max(roundoff, 2*noise))
+	for roots := cmp.Or(l.Clusters, 8) + 2 + lookAhead; ; roots += roots / 2 {
+		if err := l.pencil.solve(roots); err != nil {
+			return Vertex{}, err
+		}
+		if unread := l.findSlowModes(window, noise); unread >= lookAhead || len(l.pencil.roots) >= l.pencil.rank {
+			break
+		}
 	}
-	l.findSlowModes(window, noise)
 
 	count := cmp.Or(l.Clusters, gapCount(l.modes))
 	values := make([]float64, 2*count)
@@ -166,22 +173,20 @@ func (l *listener) listen(samples []float64) (Vertex, error) {
 
 // findSlowModes lists the modes from the slowest up. It leaves out the roots
 // that the pencil invents to fit rounding or noise, which are weak and quiet.
-func (l *listener) findSlowModes(window, noise float64) {
+// It returns the number of known roots that it had no need to read.
+func (l *listener) findSlowModes(window, noise float64) (unread int) {
 	p := l.pencil
-	l.order = l.order[:0]
-	for i := range p.rank {
-		if p.im[i] >= 0 {
-			l.order = append(l.order, i)
-		}
-	}
-	slices.SortFunc(l.order, func(a, b int) int { return cmp.Compare(l.laplacian(p.re[a]), l.laplacian(p.re[b])) })
+	slices.SortFunc(p.roots, func(a, b complex128) int { return cmp.Compare(l.laplacian(real(a)), l.laplacian(real(b))) })
 
 	floor := window * max(l.doubt()*roundoff, 2*noise)
 	l.modes = append(l.modes[:0], slowMode{sure: true}) // L always has the eigenvalue 0
 	seenZero := false
-	for _, i := range l.order {
-		value, strength := p.mode(complex(p.re[i], p.im[i]))
-		m := slowMode{l.laplacian(p.re[i]), real(value), p.im[i] == 0 && strength > floor}
+	for i, root := range p.roots {
+		if imag(root) < 0 {
+			continue
+		}
+		value, strength := p.mode(root)
+		m := slowMode{l.laplacian(real(root)), real(value), imag(root) == 0 && strength > floor}
 		if !m.sure && !(cmplx.Abs(value) > max(1e-4, noise)) {
 			continue
 		}
@@ -193,10 +198,11 @@ func (l *listener) findSlowModes(window, noise float64) {
 		default:
 			l.modes = append(l.modes, m)
 			if len(l.modes) > cmp.Or(l.Clusters, maxCount) || l.Clusters == 0 && (!m.sure || m.eigenvalue >= 1) {
-				return
+				return len(p.roots) - 1 - i
 			}
 		}
 	}
+	return 0
 }
 
 // doubt is the factor by which a mode must stand out from rounding.

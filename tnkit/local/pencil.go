@@ -5,7 +5,6 @@ import (
 	"math/cmplx"
 
 	"gonum.org/v1/gonum/cmplxs"
-	"gonum.org/v1/gonum/lapack/gonum"
 
 	"github.com/tnkit/tnkit/internal/linalg"
 )
@@ -29,7 +28,7 @@ type pencil struct {
 	// f holds F in Hessenberg form, then the vector that reads sample 0 off
 	// the basis, then the first window in that basis.
 	f        []float64
-	re, im   []float64 // the eigenvalues of F
+	roots    []complex128 // the eigenvalues of F that are known
 	work     []float64
 	lu, x, y []complex128
 	swapped  []bool
@@ -42,15 +41,15 @@ func newPencil(samples int, wave bool) *pencil {
 	return &pencil{
 		wave: wave, length: length, count: count,
 		windows: floats(count * length), basis: floats(length * length), norms: floats(count), checked: floats(count),
-		f: floats((length + 2) * length), re: floats(length), im: floats(length), work: floats(2 * length),
+		f: floats((length + 2) * length), roots: make([]complex128, 0, length), work: floats(2 * length),
 		lu: make([]complex128, length*length), x: make([]complex128, length), y: make([]complex128, length),
 		swapped: make([]bool, length),
 	}
 }
 
-// fit finds the eigenvalues of the series u, whose values are at most 1. What
+// fit finds F for the series u, whose values are at most 1. What
 // is left of a window counts as zero when it is no longer than cutoff.
-func (p *pencil) fit(u []float64, cutoff float64) error {
+func (p *pencil) fit(u []float64, cutoff float64) {
 	for j := range p.count {
 		window := p.windows[j*p.length : (j+1)*p.length]
 		copy(window, u[j:])
@@ -60,18 +59,11 @@ func (p *pencil) fit(u []float64, cutoff float64) error {
 			}
 		}
 	}
-	if p.span(cutoff); p.rank == 0 {
-		return nil
+	p.roots = p.roots[:0]
+	if p.span(cutoff); p.rank > 0 {
+		p.shift(u)
+		hessenberg(p.f[:(p.rank+2)*p.rank], p.rank, p.work)
 	}
-	p.shift(u)
-	r := p.rank
-	hessenberg(p.f[:(r+2)*r], r, p.work)
-	h := p.windows[:r*r]
-	copy(h, p.f)
-	if (gonum.Implementation{}).Dlahqr(false, false, r, 0, r-1, h, r, p.re[:r], p.im[:r], 0, 0, nil, 1) != 0 {
-		return errEigenvalues
-	}
-	return nil
 }
 
 // span finds an orthonormal basis of the windows by Householder QR with
@@ -195,7 +187,7 @@ func (p *pencil) eigenvectors(lambda complex128) (right, left []complex128) {
 		if size(upper[0]) < epsilon*epsilon {
 			upper[0] = epsilon * epsilon
 		}
-		if upper[0] = 1 / upper[0]; i+1 < r {
+		if upper[0] = reciprocal(upper[0]); i+1 < r {
 			lower := row(i + 1)[i:]
 			lower[0] *= upper[0]
 			cmplxs.AddScaled(lower[1:], -lower[0], upper[1:])

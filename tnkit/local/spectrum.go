@@ -25,7 +25,8 @@ type Spectrum struct {
 	Eigenvalues []complex128
 	// Errors estimates how far each may lie from an eigenvalue of the system:
 	// three times the most that it moves when the fit is repeated with more
-	// noise, another window or another mode. It is NaN if nothing checks the fit.
+	// noise, another window or another mode. It is NaN if nothing checks the fit,
+	// and +Inf for a root that is invented.
 	Errors []float64
 	// Determined marks those whose error is under 1% of the spectral radius.
 	// The others may help to predict, but say nothing about the system.
@@ -111,14 +112,20 @@ func (s *Spectrum) horizon() int {
 	return 4000
 }
 
-// replace swaps the eigenvalues for the roots of a companion matrix. A root is
-// as good as the eigenvalue beside it.
+// replace swaps the eigenvalues for the roots of a companion matrix. Each
+// eigenvalue vouches for one root, the best known first.
 func (s *Spectrum) replace(roots []complex128) {
 	errs := slices.Repeat([]float64{math.Inf(1)}, len(roots))
-	for i, root := range roots {
-		for j, value := range s.Eigenvalues {
-			errs[i] = min(errs[i], cmplx.Abs(root-value)+s.Errors[j])
+	order := make([]int, len(s.Errors))
+	floats.ArgsortStable(s.Errors, order)
+	for rank, j := range order[:min(len(order), len(roots))] {
+		at, least := 0, math.Inf(1)
+		for i, root := range roots {
+			if distance := cmplx.Abs(root - s.Eigenvalues[j]); distance < least && !finite(errs[i]) {
+				at, least = i, distance
+			}
 		}
+		errs[at] = least + s.Errors[rank]
 	}
 	s.Eigenvalues, s.Errors = roots, errs
 }
@@ -236,7 +243,7 @@ func (s *Spectrum) Bipartite() Symmetry {
 		}
 		possible := false
 		for j, other := range s.Eigenvalues {
-			if cmplx.Abs(value+other) <= 3*(s.Errors[i]+s.Errors[j]) {
+			if finite(s.Errors[j]) && cmplx.Abs(value+other) <= 3*(s.Errors[i]+s.Errors[j]) {
 				if possible = true; i == 0 && s.Determined[j] {
 					result = Symmetric
 				}
