@@ -75,6 +75,9 @@ func (c *Clustering) Clusters() int { return len(c.Eigenvalues) }
 // Samples returns the length of each vertex's record.
 func (c *Clustering) Samples() int { return c.Series.RawMatrix().Cols }
 
+// InLargestPart reports whether vertex v lies in the largest connected part.
+func (c *Clustering) InLargestPart(v int) bool { return c.part[v] == c.part[c.core[0]] }
+
 // Cluster runs decentralised spectral clustering (Section 3.4) on the sum of a
 // network's snapshots; see [Laplacian]. It simulates the dynamics, in which a
 // vertex reads only its neighbours, and hands each vertex's samples to [Listen].

@@ -180,9 +180,12 @@ func (h *hankel) order() (order int, confirmed bool) {
 	s, rank := h.singular, h.rank()
 	// Noise gives singular values of one size. The fewer are left to judge
 	// that by, the more a mode must exceed them.
-	for order = min(rank, h.most(), len(s)-1); order > 0 && order < rank; order-- {
-		rest := s[order:]
-		if s[order-1] > 3.5*math.Pow(1e3, 1/float64(len(rest)))*rest[(len(rest)-1)/2] {
+	for order = min(rank, h.most(), len(s)-1); order > 0; order-- {
+		rest, caution := s[order:], 1e3
+		if order == rank { // the rest is as small as rounding should make it
+			caution = 30
+		}
+		if order == rank && rest[0] < 1e-12*s[0] || s[order-1] > 3.5*math.Pow(caution, 1/float64(len(rest)))*rest[(len(rest)-1)/2] {
 			break
 		}
 	}
