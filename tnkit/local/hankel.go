@@ -156,10 +156,15 @@ func (h *hankel) clearer(other *hankel) bool {
 			return math.Log(h.noise(order)) + math.Log(slices.Max(h.scales)) + math.Log(h.rate)*float64(h.samples())/2
 		}
 		return noise(h) < noise(other)
-	case order == h.rank() && otherOrder == other.rank():
+	case h.exact(order) && other.exact(otherOrder):
 		return order > otherOrder
 	}
 	return order < otherOrder
+}
+
+// exact reports that so many modes leave only rounding.
+func (h *hankel) exact(order int) bool {
+	return order == h.rank() || h.singular[order] < 1e-9*h.singular[0]
 }
 
 // most returns the largest order that the windows can hold.
