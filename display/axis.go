@@ -101,6 +101,11 @@ type scale struct {
 // newScale fits an axis to its data, with a margin as a share of their range.
 func newScale(a Axis, e extent, margin float64) scale {
 	a.Categories = slices.Clone(a.Categories)
+	const year1, year9999 = -62135596800, 253402300799
+	if e.lo < year1 || e.hi > year9999 { // these are no dates
+		a.Zone = nil
+	}
+	a.Percent = a.Percent && max(-e.lo, e.hi) < 1e300
 	s := scale{Axis: a, lo: e.lo, hi: e.hi, whole: e.any && !e.fractional && !a.Percent && e.hi/2-e.lo/2 >= 1}
 	lo, hi := a.limits()
 	switch {

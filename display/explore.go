@@ -32,9 +32,12 @@ func (c *chart) explore(b box, w, h float64) any {
 // explore lists the cells that are not zero, to be laid on the colour of zero.
 func (h *heatmap) explore(b box, width, height float64) any {
 	const mostCells = 20_000
-	data := [][]any{}
+	data, ground := [][]any{}, 0.0
+	if h.blank {
+		ground = math.NaN()
+	}
 	for k, v := range h.cells {
-		if v != 0 {
+		if cmp.Compare(v, ground) != 0 {
 			data = append(data, []any{k % h.x.blocks, k / h.x.blocks, h.level(v), h.colors.format(v)})
 		}
 		if len(data) > mostCells || len(h.cells) != h.x.n*h.y.n {
@@ -42,13 +45,13 @@ func (h *heatmap) explore(b box, width, height float64) any {
 		}
 	}
 	var colors []string
-	for _, c := range h.colors.palette.colors() {
+	for _, c := range h.palette() {
 		colors = append(colors, hex(c))
 	}
 	f := h.frame(b)
 	f.x, f.y = h.x.named(), h.y.named()
 	return f.explore(b, width, height, []object{{"type": "custom", "clip": true, "progressive": 0, "data": data,
-		"name": cmp.Or(h.colors.Label, "Value"), "colors": colors, "ground": colors[h.level(0)]}}, true)
+		"name": cmp.Or(h.colors.Label, "Value"), "colors": colors, "ground": colors[h.level(ground)]}}, true)
 }
 
 // named returns an axis with a name for each row or column.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"image"
+	"image/color"
 	"math"
 	"slices"
 
@@ -36,7 +37,8 @@ type HeatmapOptions struct {
 //
 // A matrix with more than 500 rows or columns is pooled in blocks, each of which
 // shows its value of greatest magnitude, so that a lone link stays visible. If
-// m is a [mat.NonZeroDoer], only its non-zero entries are visited.
+// m is a [mat.NonZeroDoer], only its non-zero entries are visited; with the
+// [Cyclic] palette the others stay blank, since an absent link has no angle.
 func Heatmap(m mat.Matrix, opts HeatmapOptions) Figure {
 	if isNil(m) {
 		return failuref("a heatmap needs a matrix, not nil")
@@ -50,7 +52,7 @@ func Heatmap(m mat.Matrix, opts HeatmapOptions) Figure {
 	if err := cmp.Or(xErr, yErr, checkAxes(opts.Color)); err != nil {
 		return Failure(err)
 	}
-	h := &heatmap{x: x, y: y, upward: opts.YValues != nil}
+	h := &heatmap{x: x, y: y, upward: opts.YValues != nil, angles: opts.Palette == Cyclic}
 	values, gaps := h.pool(m)
 	filled := float64(len(h.magnitudes(0))) / float64(len(h.cells))
 	if min(rows, columns) > mostBlocks && filled < 0.02 { // scattered specks would be too small to see
@@ -80,6 +82,8 @@ type heatmap struct {
 	cells  []float64 // the blocks, row after row
 	colors *colorScale
 	upward bool
+	angles bool
+	blank  bool // cells without a value are white
 	aspect float64
 }
 
@@ -153,13 +157,16 @@ func (h *heatmap) pool(m mat.Matrix) (values extent, gaps bool) {
 		k := h.y.block(i)*h.x.blocks + h.x.block(j)
 		if visited[k]++; finite(v) {
 			values.add(v)
-			if !(math.Abs(v) <= math.Abs(h.cells[k])) {
+			if math.IsNaN(h.cells[k]) || !h.angles && math.Abs(v) > math.Abs(h.cells[k]) {
 				h.cells[k] = v
 			}
 		}
 	}
 	if sparse, ok := m.(mat.NonZeroDoer); ok {
-		sparse.DoNonZero(visit)
+		if sparse.DoNonZero(visit); h.angles {
+			h.blank = true
+			return values, false
+		}
 		for k, count := range visited {
 			if count < h.y.members(k/h.x.blocks)*h.x.members(k%h.x.blocks) {
 				if values.add(0); math.IsNaN(h.cells[k]) {
@@ -251,6 +258,15 @@ func (h *heatmap) frame(b box) *frame {
 	return f
 }
 
+// palette returns the colours of the levels, and then that of cells without a value.
+func (h *heatmap) palette() color.Palette {
+	colors := h.colors.palette.colors()
+	if h.blank {
+		colors[levels] = paper
+	}
+	return colors
+}
+
 // level returns the place of a value's colour among those of the palette.
 func (h *heatmap) level(v float64) int {
 	if math.IsNaN(v) {
@@ -261,7 +277,7 @@ func (h *heatmap) level(v float64) int {
 
 func (h *heatmap) draw(p *pen, b box) {
 	f := h.frame(b)
-	img := image.NewPaletted(image.Rect(0, 0, h.x.blocks, h.y.blocks), h.colors.palette.colors())
+	img := image.NewPaletted(image.Rect(0, 0, h.x.blocks, h.y.blocks), h.palette())
 	for k, v := range h.cells {
 		if h.upward {
 			k = (h.y.blocks-1-k/h.x.blocks)*h.x.blocks + k%h.x.blocks

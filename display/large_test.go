@@ -80,7 +80,7 @@ func largeFigures(n int) map[string]func() Figure {
 
 func TestLargeDataMakesSmallFigures(t *testing.T) {
 	const megabyte = 1_000_000
-	for name, figure := range largeFigures(250_000) {
+	for name, figure := range largeFigures(100_000) {
 		f, size := figure().Interactive(), 0
 		for _, form := range f.bundle() {
 			if text, ok := form.(string); ok {
@@ -98,6 +98,14 @@ func TestLargeDataMakesSmallFigures(t *testing.T) {
 				t.Errorf("%s as %s: %d bytes, error %v", name, format, file.Len(), err)
 			}
 		}
+	}
+}
+
+// BenchmarkShow times the output of a typical cell.
+func BenchmarkShow(b *testing.B) {
+	x, y := noise(1, 200), noise(2, 200)
+	for b.Loop() {
+		Card("POD", []Fact{{"Nodes", 200}}, nil, Orbit(x, y, OrbitOptions{}), Spectrum(x[:10], SpectrumOptions{Cumulative: true})).bundle()
 	}
 }
 

@@ -24,8 +24,12 @@ func Orbit(x, y []float64, opts OrbitOptions) Figure {
 		opts.Times = counting(0, len(y))
 	}
 	opts.Time.Label = cmp.Or(opts.Time.Label, "Time")
+	path := Gray
+	if len(y) > 300 { // a long one would hide the points
+		path = rgb(0xb8b8b8)
+	}
 	return Plot(Axes{X: opts.X, Y: opts.Y, Color: opts.Time, Palette: Sequential, Equal: !opts.Stretch},
-		guide{X: x, Y: y, Color: rgb(0xc4c4c4), Width: 0.8},
+		guide{X: x, Y: y, Color: path, Width: 0.8},
 		Points{X: x, Y: y, Values: opts.Times},
 	).called("Orbit")
 }

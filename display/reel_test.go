@@ -37,7 +37,7 @@ func reelOf(t *testing.T, f Figure) (r reel) {
 
 func TestAnimationHoldsEachFramesPicture(t *testing.T) {
 	frame := func(i int) Figure {
-		return Heatmap(mat.NewDense(5, 5, noise(uint64(i), 25)), HeatmapOptions{}).Title("Step " + strconv.Itoa(i))
+		return Heatmap(mat.NewDense(5, 5, noise(uint64(i), 25)), HeatmapOptions{Color: Axis{Min: -3, Max: 3}}).Title("Step " + strconv.Itoa(i))
 	}
 	for _, frames := range []int{2, 4, 5, 30} {
 		r := reelOf(t, Animation(frames, frame))

@@ -44,13 +44,12 @@ func (s *scale) ticks(length float64, horizontal bool) []tick {
 
 // ticksUpTo returns ticks that part the axis into about most steps, or fewer.
 func (s *scale) ticksUpTo(most float64) []tick {
-	const year1, year9999 = -62135596800, 253402300799
 	switch {
 	case s.Log:
 		return s.logTicks(most)
 	case s.knee > 0:
 		return s.kneeTicks(most)
-	case s.Zone != nil && s.lo > year1 && s.hi < year9999:
+	case s.Zone != nil && max(-s.lo, s.hi) < 1e12:
 		return s.dateTicks(most)
 	}
 	return s.linearTicks(most)

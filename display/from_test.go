@@ -1,0 +1,102 @@
+package display
+
+import (
+	"image"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/go-echarts/go-echarts/v2/charts"
+	"github.com/go-echarts/go-echarts/v2/opts"
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgimg"
+
+	"github.com/tnkit/tnkit/internal/testutil"
+)
+
+// curve is a plotter that moves and scales the canvas.
+type curve struct{}
+
+func (curve) Plot(c draw.Canvas, _ *plot.Plot) {
+	c.Push()
+	defer c.Pop()
+	c.Translate(c.Center())
+	c.Scale(2, -2)
+	var path vg.Path
+	path.Move(vg.Point{})
+	path.CubeTo(vg.Point{X: 10, Y: 40}, vg.Point{X: 30, Y: 40}, vg.Point{X: 40})
+	c.Fill(path)
+}
+
+func TestAGonumPlotLooksAsGonumDrawsIt(t *testing.T) {
+	p := plot.New()
+	p.Title.Text, p.Y.Label.Text = "π and λ", hostile
+	wave := plotter.NewFunction(math.Sin)
+	wave.Dashes = []vg.Length{4, 2}
+	p.Add(wave, plotter.NewGrid(), testutil.Must(plotter.NewScatter(plotter.XYs{{X: 0, Y: -1}, {X: 3, Y: 0.5}, {X: 6, Y: 1}})),
+		testutil.Must(plotter.NewBarChart(plotter.Values{0.3, 0.6}, 20)), plotter.NewImage(image.NewGray(image.Rect(0, 0, 2, 2)), 4, 0, 5, 0.5), curve{})
+	const margin = pad * vg.Inch / 96
+	theirs := vgimg.NewWith(vgimg.UseWH(480*vg.Inch/96, 320*vg.Inch/96), vgimg.UseDPI(192))
+	p.Draw(draw.Crop(draw.New(theirs), margin, -margin, margin, -margin))
+	d := drawnBy(t, From(p))
+	if diff := difference(resampled(d.raster(2), 480, 320), theirs.Image()); diff > 15 || !slices.Contains(d.words(), hostile) {
+		t.Errorf("the pictures differ by %g of 255; words %q", diff, d.words())
+	}
+}
+
+func TestAPanicInGonumIsAnError(t *testing.T) {
+	p := plot.New()
+	p.Y.Scale, p.Y.Tick.Marker = plot.LogScale{}, plot.LogTicks{}
+	p.Add(testutil.Must(plotter.NewLine(plotter.XYs{{X: 0, Y: 0}, {X: 1, Y: 1}})))
+	if err := From(p).Err(); err == nil || !strings.Contains(err.Error(), "greater than 0") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAGoEChartsChartKeepsItsGapsAndGetsAPicture(t *testing.T) {
+	line := charts.NewLine()
+	line.SetGlobalOptions(charts.WithTitleOpts(opts.Title{Title: "Mine"}))
+	data := []opts.LineData{{Value: 0.4}, {Value: nan}, {Value: 0}}
+	line.SetXAxis([]string{"a", "b", "c"}).AddSeries(hostile, data)
+	f := From(line)
+	if page := f.fragment(); !strings.Contains(page, `[{"value":0.4},{},{"value":0}]`) || len(elements(page, "script")) != 1 || data[1].Value == nil {
+		t.Errorf("the data became %v, and the output ends with %s", data, page[len(page)-600:])
+	}
+	d := drawnBy(t, f.body.(userChart).still)
+	_, y := d.reach(d.dots(Blue))
+	testutil.Close(t, "the dots", []float64{y.lo, y.hi}, []float64{0, 0.4}, 1e-9)
+	for _, word := range []string{"Mine", hostile, "c"} {
+		if !slices.Contains(d.words(), word) {
+			t.Errorf("%q is not among %q", word, d.words())
+		}
+	}
+}
+
+func TestGoEChartsTimesAreDates(t *testing.T) {
+	line := charts.NewLine()
+	line.SetGlobalOptions(charts.WithXAxisOpts(opts.XAxis{Type: "time"}))
+	line.AddSeries("s", []opts.LineData{{Value: []any{"2019-02-08", "1"}}, {Value: []any{time.Date(2019, 2, 9, 0, 0, 0, 0, time.UTC), 2}}})
+	d := drawnBy(t, From(line).body.(userChart).still)
+	x, y := d.reach(d.dots(Blue))
+	testutil.Close(t, "the dots", []float64{x.lo, x.hi, y.lo, y.hi}, []float64{1549584000, 1549670400, 1, 2}, 1e-3)
+}
+
+func TestOtherGoEChartsChartsShowTheirData(t *testing.T) {
+	heat := charts.NewHeatMap()
+	heat.SetGlobalOptions(charts.WithXAxisOpts(opts.XAxis{Type: "category", Data: []string{"x"}}), charts.WithYAxisOpts(opts.YAxis{Type: "category", Data: []string{"y"}}))
+	for want, chart := range map[string]any{
+		"Bar chart":       charts.NewPie().AddSeries("s", []opts.PieData{{Name: "slice", Value: 1}}),
+		"Scatter plot":    charts.NewScatter().AddSeries("s", []opts.ScatterData{{Value: []float64{1, nan}}}),
+		"Heatmap":         heat.AddSeries("s", []opts.HeatMapData{{Value: [3]any{0, 0, 5}}}),
+		"Table of 2 rows": charts.NewGraph().AddSeries("s", []opts.GraphNode{{Name: "a"}, {Name: "b"}}, []opts.GraphLink{{Source: "a", Target: "b"}}),
+	} {
+		if got := From(chart).String(); !strings.Contains(got, want) {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

@@ -1,0 +1,85 @@
+package display
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/tnkit/tnkit/internal/testutil"
+)
+
+// assortment has figures whose text competes for room.
+func assortment() map[string]Figure {
+	long := strings.Repeat("A long name ", 12)
+	names, days := make([]string, 40), make([]float64, 40)
+	var lines []Layer
+	for i := range names {
+		names[i], days[i] = "Region "+Format(i), 1.55e9+86400*float64(i)
+		lines = append(lines, Line{Name: names[i], Y: []float64{0, 1e6 * float64(i)}})
+	}
+	x, y := noise(1, 40), noise(2, 40)
+	return map[string]Figure{
+		"legend":  Plot(Axes{X: Axis{Label: long}, Y: Axis{Label: long}}, lines...).Title(long),
+		"dates":   Plot(Axes{X: Axis{Label: "Date", Zone: time.UTC}, Y: Axis{Log: true}}, Bars{X: days, Y: y}).Caption(long),
+		"labels":  Plot(Axes{}, Points{X: x, Y: y, Labels: names}),
+		"orbit":   Orbit(x, y, OrbitOptions{X: Axis{Label: "ξ₁"}, Times: days, Time: Axis{Zone: time.UTC}}),
+		"heatmap": Heatmap(mat.NewDense(40, 40, noise(3, 1600)), HeatmapOptions{X: Axis{Categories: names}, RowGroups: names, Color: Axis{Label: long}}),
+		"card":    Card(long, []Fact{{long, long}}, []string{long}, Table(names[:3], [][]any{{long, 1, nan}})),
+	}
+}
+
+func TestTextStaysOnThePageAndApart(t *testing.T) {
+	for name, f := range assortment() {
+		for _, width := range []int{0, 324, 900} {
+			d := drawnBy(t, f.Size(width, 0))
+			texts := opsOf[textOp](d)
+			for i, o := range texts {
+				b := o.bounds()
+				if b.x < 0 || b.y < 0 || b.right() > d.w || b.bottom() > d.h {
+					t.Errorf("%s at width %d: %q leaves the page", name, width, o.text)
+				}
+				for _, other := range texts[:i] {
+					if slanted := o.angle == math.Pi/4; slanted && other.angle == o.angle && math.Abs(o.bounds().right()-other.bounds().right()) > 11 {
+						continue // their boxes overlap, but not their letters
+					}
+					if b.overlaps(other.bounds()) {
+						t.Errorf("%s at width %d: %q covers %q", name, width, o.text, other.text)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestTheAxesOfPanelsLineUp(t *testing.T) {
+	bare, busy := Plot(Axes{}, Line{Y: []float64{1, 2}}), Plot(Axes{X: Axis{Label: "x"}, Y: Axis{Label: "y"}}, Line{Name: "a", Y: []float64{1, 2e4}}).Title("Busy")
+	var frames [][]point
+	for _, o := range opsOf[strokeOp](drawnBy(t, Grid(2, busy, bare, bare))) {
+		if o.color == axisLine.color {
+			frames = append(frames, o.paths[0])
+		}
+	}
+	a, beside, below := frames[0], frames[1], frames[2]
+	testutil.Close(t, "top, bottom, left and right", []float64{beside[0].y, beside[2].y, below[0].x, below[2].x}, []float64{a[0].y, a[2].y, a[0].x, a[2].x}, 1e-9)
+}
+
+func TestPanelsAreLetteredInReadingOrder(t *testing.T) {
+	panel := Plot(Axes{})
+	words := drawnBy(t, Column(Row(panel, Figure{}, panel), Text("note"), panel).Lettered()).words()
+	if letters := slices.DeleteFunc(words, func(w string) bool { return len(w) > 1 || w < "A" || w > "Z" }); !slices.Equal(letters, []string{"A", "B", "C"}) {
+		t.Errorf("letters %q", letters)
+	}
+}
+
+func TestRowsFitThePageUnlessSized(t *testing.T) {
+	panel := Plot(Axes{})
+	for want, f := range map[float64]Figure{960: Row(panel, panel), pageWidth: Row(panel, panel, panel), 1560: Row(panel, panel, panel.Size(600, 0)), 648: Row(panel, panel).Size(648, 0)} {
+		if w, _ := f.extent(); math.Abs(w-want) > 1e-9 {
+			t.Errorf("width %g, want %g", w, want)
+		}
+	}
+}
