@@ -35,11 +35,11 @@ func (s *HermitianSolver) Largest(ctx context.Context, out []float64, n int, ent
 	}
 	// Iterate if that promises to be cheaper, but at no more than the direct cost.
 	budget := directCost(n, packing)
-	if cost := subspaceCost(n, len(entries), len(out)); cost.typical() < budget && 4*subspaceSize(len(out)) < n {
+	if subspaceCost(n, len(entries), len(out)).typical() < budget && 4*subspaceSize(len(out)) < n {
 		if tooLarge != nil {
 			budget = math.Inf(1)
 		}
-		if err := iterateSubspace(ctx, out, n, sparseRows(n, entries), cost, budget); !errors.Is(err, errNoConvergence) {
+		if err := iterateSubspace(ctx, out, n, entries, budget); !errors.Is(err, errNoConvergence) {
 			return err
 		}
 	}

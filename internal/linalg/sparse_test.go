@@ -23,6 +23,11 @@ var graphs = map[string]func(r *rand.Rand, i, n int, link func(j int, value comp
 		}
 	},
 	"path": func(_ *rand.Rand, i, _ int, link func(int, complex128)) { link(i-1, 1) },
+	"ladder": func(r *rand.Rand, i, _ int, link func(int, complex128)) {
+		for j := max(0, i-3); j < i; j++ {
+			link(j, cmplx.Rect(math.Exp(2*r.NormFloat64()), 0.01*r.NormFloat64()))
+		}
+	},
 	"star": func(_ *rand.Rand, _, _ int, link func(int, complex128)) { link(0, 1i) },
 	"equal legs": func(_ *rand.Rand, i, _ int, link func(int, complex128)) {
 		link((i-1)*min(1, (i-1)%3), 1)
@@ -101,11 +106,29 @@ func TestSubspaceIterationMatchesTheDirectRoute(t *testing.T) {
 				if err := new(HermitianSolver).Largest(t.Context(), want, n, entries); err != nil {
 					t.Fatal(what, err)
 				}
-				if err := iterateSubspace(t.Context(), got, n, sparseRows(n, entries), roundCost{}, 0); err != nil {
+				if err := iterateSubspace(t.Context(), got, n, entries, math.Inf(1)); err != nil {
 					t.Error(what, err)
 				}
 				testutil.Close(t, what, got, want[:k], 3e-11)
 			}
 		}
 	}
+}
+
+func TestShiftedInverseUndoesTheMatrix(t *testing.T) {
+	eachVariant(t, func(t *testing.T) {
+		for name := range graphs {
+			const n = 57
+			entries := normalised(name, n)
+			x, image := make([]float64, n*stripWidth), make([]float64, n*stripWidth)
+			fillRandom(rng.New(1, 0), x)
+			sparseRows(n, entries).Apply(image, x, -1/shift, (1+shift)/shift, 0)
+			inverse, _ := shiftedInverse(n, entries, 1e6)
+			inverse.Apply(image, image, 1, 0, 0)
+			testutil.Close(t, name, image, x, 1e-6) // the condition number is 2/shift
+			if inverse, _ := shiftedInverse(n, entries, 10); inverse != nil {
+				t.Errorf("%s: the budget is ignored", name)
+			}
+		}
+	})
 }

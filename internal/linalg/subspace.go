@@ -24,8 +24,7 @@ type subspace struct {
 	x, spare          *mat.Dense // a vector to a column; rows are in complex packing
 	values, residuals []float64
 	locked            int         // the leading vectors that are exact
-	strips            [][]float64 // for each worker, two strips
-	small             hermitian
+	strips            [][]float64 // for each worker, three strips
 }
 
 // A strip is eight of the vectors, which the sparse product takes together.
@@ -45,17 +44,17 @@ func (c roundCost) typical() float64 { return 5*c.round + 100*c.degree }
 
 // iterateSubspace fills out with the largest eigenvalues, or gives up when its
 // cost would pass the budget.
-func iterateSubspace(ctx context.Context, out []float64, n int, matrix *simd.Sparse, cost roundCost, budget float64) error {
-	b := subspaceSize(len(out))
+func iterateSubspace(ctx context.Context, out []float64, n int, entries []Entry, budget float64) error {
+	b, cost := subspaceSize(len(out)), subspaceCost(n, len(entries), len(out))
 	if err := limit.Memory(32*float64(n)*float64(b), "the search for the eigenvalues", "ask for fewer"); err != nil {
 		return err
 	}
 	s := subspace{
-		matrix: matrix, n: n, size: b, residuals: make([]float64, b), strips: make([][]float64, parallel.Workers(b/8)),
+		matrix: sparseRows(n, entries), n: n, size: b, residuals: make([]float64, b), strips: make([][]float64, parallel.Workers(b/8)),
 		x: mat.NewDense(n, 2*b, simd.Floats(2*n*b)), spare: mat.NewDense(n, 2*b, simd.Floats(2*n*b)),
 	}
 	fillRandom(rng.New(0, 0), s.x.RawMatrix().Data)
-	f := filter{cut: 0, degree: 9} // it magnifies no vector more than four million times
+	f, tried := filter{low: -1, degree: 9}, 0.0 // it magnifies no vector more than four million times
 	for range 200 {
 		if budget -= cost.round + float64(f.degree)*cost.degree; budget < 0 {
 			break
@@ -66,62 +65,34 @@ func iterateSubspace(ctx context.Context, out []float64, n int, matrix *simd.Spa
 		if err := s.rayleighRitz(ctx); err != nil {
 			return err
 		}
-		if f = s.plan(len(out), min(4*max(f.degree, 8), 50_000)); f.degree == 0 {
+		var needed float64
+		if f, needed = s.plan(len(out), f.inverse, min(4*max(f.degree, 8), 50_000)); needed == 0 {
 			copy(out, s.values)
 			return nil
+		}
+		// Values that crowd at 1 lie far apart in the inverse. Try for it with the
+		// work that it stands to save, at 200 cycles an update.
+		updates := min(needed*cost.degree/200, 2e7)
+		if f.inverse == nil && s.values[b-1] > 0.98 && needed > 200 && updates > max(4*tried, float64(len(entries))) {
+			tried = updates
+			if inverse, size := shiftedInverse(n, entries, int(updates)); inverse != nil {
+				f, _ = s.plan(len(out), inverse, 8)
+				cost.degree = subspaceCost(4*n, size, len(out)).degree
+			}
 		}
 	}
 	return errNoConvergence
 }
 
-// filter is the Chebyshev polynomial that stays within ±1 from −1 to cut.
-type filter struct {
-	cut    float64
-	degree int
-}
-
-// rate returns the logarithm of the growth at x for each degree.
-func (f filter) rate(x float64) float64 {
-	return math.Acosh(max(1, 1+2*(x-f.cut)/(f.cut+1)))
-}
-
-// plan returns the next filter, of at most the given degree. Its degree is 0 if
-// the first k values are good enough.
-func (s *subspace) plan(k, most int) filter {
-	const tolerance, exact, maxGrowth = 1e-11, 1e-13, 1e7
-	for s.locked = 0; s.locked < k && s.residuals[s.locked] < exact; {
-		s.locked++
-	}
-	last := s.values[s.size-1]
-	f := filter{max(last, -0.5), most}
-	// No vector may drown in what it still holds of a faster one.
-	for i := s.locked; i < s.size; i++ {
-		top := min(1, s.values[i]+s.residuals[i])
-		held := min(1, max(s.residuals[i]/(top-last+epsilon), 1e-15))
-		f.degree = int(min(float64(f.degree), math.Log(maxGrowth/held)/f.rate(top)))
-	}
-	// If the block ends within a cluster, the cut must leave that room to grow.
-	f.cut = max(-0.5, min(f.cut, s.values[k-1]-4*(1+f.cut)/float64(f.degree*f.degree)))
-	needed := 0.0
-	for i, r := range s.residuals[:k] {
-		// The error is at most r, and r²/gap for a gap to the values outside the block.
-		gap := s.values[i] - last - s.residuals[s.size-1]
-		if target := math.Sqrt(tolerance * max(gap, tolerance)); r > target {
-			needed = max(needed, math.Log(8*r/target)/f.rate(s.values[i]))
-		}
-	}
-	f.degree = int(min(float64(f.degree), math.Ceil(needed)))
-	return f
-}
-
 // eachStrip calls job with a copy of each strip of x from the given one on, and
-// with a strip of zeros.
-func (s *subspace) eachStrip(ctx context.Context, from int, job func(first int, x, y []float64) error) error {
+// with two strips of zeros.
+func (s *subspace) eachStrip(ctx context.Context, from int, job func(first int, x, y, z []float64) error) error {
 	return parallel.For(ctx, s.size/8-from, func(worker, strip int) error {
-		s.strips[worker] = simd.Resize(s.strips[worker], 2*stripWidth*s.n)
-		x, y, first := s.strips[worker][:stripWidth*s.n], s.strips[worker][stripWidth*s.n:], 8*(from+strip)
+		size, first := stripWidth*s.n, 8*(from+strip)
+		s.strips[worker] = simd.Resize(s.strips[worker], 3*size)
+		x, y, z := s.strips[worker][:size], s.strips[worker][size:2*size], s.strips[worker][2*size:]
 		s.asMatrix(x).Copy(s.columns(s.x, first, first+8))
-		return job(first, x, y)
+		return job(first, x, y, z)
 	})
 }
 
@@ -130,41 +101,6 @@ func (s *subspace) asMatrix(strip []float64) *mat.Dense { return mat.NewDense(s.
 // columns returns the vectors of a from first to end, both multiples of 8.
 func (s *subspace) columns(a *mat.Dense, first, end int) *mat.Dense {
 	return view(a, 0, s.n, 2*first, 2*end)
-}
-
-// filter multiplies the vectors that are not locked by f. What they hold of the
-// locked ones grows fastest, and is taken out whenever it may have grown large.
-func (s *subspace) filter(ctx context.Context, f filter) error {
-	centre, radius, period := (f.cut-1)/2, (f.cut+1)/2, math.MaxInt
-	if s.locked > 0 {
-		period = int(min(20/f.rate(s.values[0]), 1e9))
-	}
-	return s.eachStrip(ctx, s.locked/8, func(first int, x, y []float64) error {
-		s.matrix.Apply(y, x, 1/radius, -centre/radius, 0)
-		for degree := 2; degree <= f.degree; degree++ {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			s.matrix.Apply(x, y, 2/radius, -2*centre/radius, -1)
-			if x, y = y, x; degree%period == 0 {
-				s.deflate(x)
-				s.deflate(y)
-			}
-		}
-		s.columns(s.spare, first, first+8).Copy(s.asMatrix(y))
-		return nil
-	})
-}
-
-// deflate removes from a strip its part along the locked vectors.
-func (s *subspace) deflate(strip []float64) {
-	locked := s.columns(s.x, 0, roundUp(s.locked, 8))
-	c := complexInner(Mul(locked.T(), s.asMatrix(strip)))
-	for i := s.locked; i%8 != 0; i++ {
-		clear(c.RawRowView(simd.Complex.Index(i)))
-		clear(c.RawRowView(simd.Complex.Index(i) + 8))
-	}
-	MulAdd(s.asMatrix(strip), -1, locked, c)
 }
 
 // rayleighRitz takes the filtered vectors from spare, and makes x the best
@@ -180,20 +116,20 @@ func (s *subspace) rayleighRitz(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := s.eachStrip(ctx, 0, func(first int, x, y []float64) error {
+	if err := s.eachStrip(ctx, 0, func(first int, x, y, _ []float64) error {
 		s.matrix.Apply(y, x, 1, 0, 0)
 		s.columns(s.spare, first, first+8).Copy(s.asMatrix(y))
 		return nil
 	}); err != nil {
 		return err
 	}
-	values, ritz, err := s.eigen(ctx, Mul(whiten.T(), Mul(complexInner(Mul(s.x.T(), s.spare)), whiten)))
+	values, ritz, err := complexEigen(ctx, Mul(whiten.T(), Mul(complexInner(Mul(s.x.T(), s.spare)), whiten)))
 	if err != nil {
 		return err
 	}
 	s.values = values
 	s.combine(Mul(whiten, ritz))
-	return s.eachStrip(ctx, 0, func(first int, x, y []float64) error {
+	return s.eachStrip(ctx, 0, func(first int, x, y, _ []float64) error {
 		s.matrix.Apply(y, x, 1, 0, 0)
 		for j, value := range s.values[first : first+8] {
 			sum := 0.0
@@ -220,7 +156,7 @@ func (s *subspace) condition(ctx context.Context) (*mat.Dense, error) {
 		for i := range 2 * s.size {
 			scale.Set(i, i, 1/math.Sqrt(max(g.At(i, i), 1e-200)))
 		}
-		values, vectors, err := s.eigen(ctx, Mul(scale, Mul(g, scale)))
+		values, vectors, err := complexEigen(ctx, Mul(scale, Mul(g, scale)))
 		if err != nil {
 			return nil, err
 		}
@@ -242,48 +178,4 @@ func (s *subspace) combine(c *mat.Dense) {
 	s.spare.Zero()
 	MulAdd(s.spare, 1, s.x, c)
 	s.x, s.spare = s.spare, s.x
-}
-
-// Small complex matrices are kept in their real form, which acts on rows in
-// complex packing from the right: a + ib is spread over [a b; −b a].
-func putReal(a *mat.Dense, i, j int, value complex128) {
-	put(simd.Complex, a.RawRowView(simd.Complex.Index(i)), j, value)
-	put(simd.Complex, a.RawRowView(simd.Complex.Index(i)+8), j, 1i*value)
-}
-
-// complexInner turns the products xᵀ·y of real and imaginary parts into the
-// real form of xᴴ·y, in place.
-func complexInner(a *mat.Dense) *mat.Dense {
-	rows, columns := a.Dims()
-	for i := range rows / 2 {
-		re, im := a.RawRowView(simd.Complex.Index(i)), a.RawRowView(simd.Complex.Index(i)+8)
-		for j := range columns / 2 {
-			putReal(a, i, j, get(simd.Complex, re, j)-1i*get(simd.Complex, im, j))
-		}
-	}
-	return a
-}
-
-// eigen decomposes a Hermitian matrix. It and its vectors are in real form.
-func (s *subspace) eigen(ctx context.Context, a *mat.Dense) (values []float64, vectors *mat.Dense, err error) {
-	s.small.reset(s.size, simd.Complex)
-	for i := range s.size {
-		row := a.RawRowView(simd.Complex.Index(i))
-		for j := range i {
-			s.small.set(i, j, get(simd.Complex, row, j))
-		}
-		s.small.set(i, i, complex(row[simd.Complex.Index(i)], 0))
-	}
-	values, packed, err := s.small.eigen(ctx, s.size)
-	if err != nil {
-		return nil, nil, err
-	}
-	vectors = mat.NewDense(2*s.size, 2*s.size, nil)
-	for i := range s.size {
-		im := packed.RawRowView(simd.Complex.Index(i) + 8)
-		for j, re := range packed.RawRowView(simd.Complex.Index(i)) {
-			putReal(vectors, i, j, complex(re, im[j]))
-		}
-	}
-	return values, vectors, nil
 }

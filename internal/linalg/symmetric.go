@@ -64,9 +64,9 @@ func SymEigen(ctx context.Context, a *mat.Dense, k int) (values []float64, vecto
 // SymLeading returns the k largest eigenpairs of the symmetric matrix a by the
 // quickest route.
 func SymLeading(ctx context.Context, a *mat.Dense, k int) (values []float64, vectors *mat.Dense, err error) {
-	if n, _ := a.Dims(); k > 0 && n > max(600, 4*basisSize(k)) {
-		// Give up after about half the work of the direct route.
-		values, vectors, err = lanczos(ctx, func(dst, src *mat.Dense) { MulAdd(dst, 1, a, src) }, n, k, n/5)
+	if n, _ := a.Dims(); k > 0 && n > max(1100, 4*basisSize(k)) {
+		// Give up after about the work of the direct route.
+		values, vectors, err = lanczos(ctx, func(dst, src *mat.Dense) { MulAdd(dst, 1, a, src) }, n, k, 2*n/3)
 		if !errors.Is(err, errNoConvergence) {
 			return values, vectors, err
 		}

@@ -165,7 +165,8 @@ func (s *Sparse) Add(j int32, value complex128) {
 }
 
 // Apply sets y to alpha·S·x + beta·x + gamma·y, row by row, for eight vectors
-// at once: x and y hold eight real and eight imaginary parts for each row.
+// at once: x and y hold eight real and eight imaginary parts for each row. If
+// they are the same slice, each row sees the outcome of those before it.
 func (s *Sparse) Apply(y, x []float64, alpha, beta, gamma float64) {
 	x, y = x[:16*s.order], y[:16*s.order]
 	if active != portable && len(s.columns) > 0 {
