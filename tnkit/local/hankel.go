@@ -162,10 +162,8 @@ func (h *hankel) clearer(other *hankel) bool {
 	return order < otherOrder
 }
 
-// exact reports that so many modes leave only rounding.
-func (h *hankel) exact(order int) bool {
-	return order == h.rank() || h.singular[order] < 1e-9*h.singular[0]
-}
+// exact reports that what so many modes leave is mostly rounding.
+func (h *hankel) exact(order int) bool { return 2*h.rank() <= order+len(h.singular) }
 
 // most returns the largest order that the windows can hold.
 func (h *hankel) most() int { return min(h.rows, (h.length-1)*len(h.scales)) }
