@@ -104,6 +104,13 @@ func ungroup(text, decimal, thousands string) (string, bool) {
 // decimal mark among them, as value / 10^places. It declines all else,
 // including what might be ambiguous.
 func (d Decimal) Digits(field []byte) (value int64, places int, ok bool) {
+	if low, ok := Whole(field[max(0, len(field)-8):]); ok && len(field) <= 8 {
+		return int64(low), 0, true
+	} else if ok {
+		if high, ok := Whole(field[:len(field)-8]); ok {
+			return int64(high*1e8 + low), 0, true
+		}
+	}
 	negative := len(field) > 0 && field[0] == '-'
 	if negative {
 		field = field[1:]

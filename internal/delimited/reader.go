@@ -25,9 +25,10 @@ type Block struct {
 	Index int
 	// Lines is the number of lines, and so a bound on the number of rows.
 	Lines int
+	// FirstLine is the number of the first line, from 1.
+	FirstLine int
 
-	firstLine int
-	text      []byte
+	text []byte
 }
 
 // Reader reads a table. It is not safe for concurrent use.
@@ -69,7 +70,7 @@ func (r *Reader) fill(text []byte) []byte {
 		return text
 	}
 	start := len(text)
-	text = slices.Grow(text, blockSize+1)
+	text = slices.Grow(text, blockSize+32) // room for a line feed, and to read past the end
 	var n int
 	n, r.err = io.ReadFull(r.source, text[start:start+blockSize])
 	if r.err == io.ErrUnexpectedEOF {
@@ -108,7 +109,7 @@ func (r *Reader) read(buffer []byte) (Block, bool) {
 			return Block{}, false
 		}
 		if end > 0 {
-			b := Block{Index: r.blocks, Lines: bytes.Count(text[:end], newline), firstLine: r.lines + 1, text: text[:end]}
+			b := Block{Index: r.blocks, Lines: bytes.Count(text[:end], newline), FirstLine: r.lines + 1, text: text[:end]}
 			r.rest = append(r.rest[:0], text[end:]...)
 			r.blocks, r.lines = r.blocks+1, r.lines+b.Lines
 			return b, true

@@ -2,6 +2,8 @@ package delimited
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math/bits"
 	"strings"
 )
 
@@ -12,6 +14,8 @@ type Dialect struct {
 	Separator byte
 	// Clocks keeps "2019-02-08 10:00" in one field although spaces separate.
 	Clocks bool
+	// KeepQuotes makes a line of just "" a row, as it is in a table of one column.
+	KeepQuotes bool
 }
 
 // Rows steps through the rows of a block. Fields lose the blanks around them
@@ -35,7 +39,7 @@ type Rows struct {
 
 // Rows returns a cursor before the first row of b.
 func (d Dialect) Rows(b Block) *Rows {
-	return &Rows{dialect: d, text: b.text, lines: b.firstLine - 1}
+	return &Rows{dialect: d, text: b.text, lines: b.FirstLine - 1}
 }
 
 // Next moves to the next row and reports whether there is one.
@@ -45,13 +49,16 @@ func (r *Rows) Next() bool {
 			r.at, r.lines, r.Blank = r.at+1, r.lines+1, r.Blank+1
 			continue
 		}
-		if !r.split() {
+		if !r.splitPlain() && !r.split() {
 			return false
 		}
 		for _, field := range r.Fields {
 			if len(field) > 0 {
 				return true
 			}
+		}
+		if r.dialect.KeepQuotes && r.Text() == `""` {
+			return true
 		}
 		r.Blank++
 	}
@@ -69,6 +76,15 @@ func (r *Rows) Field(i int) []byte {
 	return nil
 }
 
+// Width returns the number of fields, without the empty ones at the end.
+func (r *Rows) Width() int {
+	n := len(r.Fields)
+	for n > 0 && len(r.Fields[n-1]) == 0 {
+		n--
+	}
+	return n
+}
+
 // Strings returns a copy of the fields.
 func (r *Rows) Strings() []string {
 	fields := make([]string, len(r.Fields))
@@ -83,6 +99,37 @@ func (d Dialect) Split(line string) []string {
 	rows := d.Rows(Block{text: []byte(line + "\n")})
 	rows.Next()
 	return rows.Strings()
+}
+
+// splitPlain reads a row, eight bytes at a time, if each of its fields begins and
+// ends with an ordinary character. It leaves all other rows to split.
+func (r *Rows) splitPlain() bool {
+	if r.dialect.Clocks {
+		return false
+	}
+	text, separator, fields := r.text, r.dialect.Separator, r.Fields[:0]
+	pattern := uint64(separator) * eachByte
+	for start, i := r.at, r.at; i+8 <= len(text); i += 8 {
+		word := binary.LittleEndian.Uint64(text[i:])
+		differs := word ^ pattern
+		// The lowest bit that is set marks the first separator or control character.
+		stops := ((differs-eachByte)&^differs | (word-' '*eachByte)&^word) & highBits
+		if stops == 0 {
+			continue
+		}
+		i += bits.TrailingZeros64(stops) / 8
+		if i == start || text[start] <= '%' || text[i-1] == ' ' || text[i] != separator && text[i] != '\n' {
+			return false
+		}
+		fields = append(fields, text[start:i])
+		if text[i] == '\n' {
+			r.start, r.at, r.lines = r.at, i+1, r.lines+1
+			r.Line, r.Marked, r.Fields = r.lines, false, fields
+			return true
+		}
+		start, i = i+1, i-7
+	}
+	return false
 }
 
 // split reads one row. It reports false if a quotation mark is left open.

@@ -49,7 +49,7 @@ func newBins(o Options, f timeFormat, seen tally, traits timeTraits, chunks []ch
 		return nil, fmt.Errorf("no row lies between %s and %s; the times run from %s to %s",
 			option("Start"), option("End"), seen.soonest, seen.latest)
 	}
-	dated := f.dates || f.excel || o.Zone != "" || seen.soonest.seconds >= firstUnix
+	dated := f.dates || f.excel || o.Zone != "" || seen.soonest.seconds >= firstUnix && (f.unit <= billion || o.TimeUnit != "")
 	anchored, err := b.chooseWidth(o, f, seen, traits, chunks, dated)
 	if err != nil {
 		return nil, err

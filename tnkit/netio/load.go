@@ -116,7 +116,7 @@ func (e *edgeList) parse(ctx context.Context, table *delimited.Reader) (err erro
 		if err := limit.Memory(bytesPerRow*float64(n), fmt.Sprintf("the first %d rows", n), "split the file"); err != nil {
 			return err
 		}
-		return e.parsers[worker].block(table.Rows(b), b.Lines)
+		return e.parsers[worker].block(table.Dialect, b)
 	})
 	for _, p := range e.parsers {
 		e.seen.add(p.tally)
@@ -135,8 +135,9 @@ func (e *edgeList) check() error {
 	}
 	first, last := e.seen.soonest, e.seen.latest
 	name := e.header.field(e.at[when])
-	serial := !e.times.dates && e.options.TimeUnit == "" && first.seconds >= 25569 && last.seconds < 55000 // 1970 to 2050
-	bin, _ := parseWidth(e.options.Bin, 0)                                                                 // parse has checked it
+	scale := max(1, e.times.unit/billion)
+	serial := !e.times.dates && e.options.TimeUnit == "" && first.seconds >= 25569*scale && last.seconds < 55000*scale // 1970 to 2050
+	bin, _ := parseWidth(e.options.Bin, 0)                                                                             // parse has checked it
 	switch {
 	case e.seen.rows == 0:
 		return errNoRows
@@ -174,7 +175,7 @@ func (e *edgeList) network() (*temporal.Network, *Report, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	report := newReport(e.columns, e.seen)
+	report := newReport(e.format, e.seen)
 	net, err := fill(chunks, owners, b, report).Build(
 		temporal.Spec{Labels: labels, Snapshots: b.count, Undirected: e.undirected, Axis: b.axis})
 	if err != nil {
@@ -201,23 +202,14 @@ func (e *edgeList) network() (*temporal.Network, *Report, error) {
 // numberNodes returns the nodes' names and, for each parser, the nodes that its
 // own numbers stand for.
 func (e *edgeList) numberNodes() (labels []string, numbers [][]int32, err error) {
-	if e.saved != nil {
-		return e.saved.numberNodes(e.parsers)
-	}
-	var all interner
+	var parts []*interner
 	for _, p := range e.parsers {
-		number := make([]int32, p.nodes.len())
-		for i := range number {
-			number[i] = all.number(tidy(p.nodes.at(int32(i))))
-		}
-		numbers = append(numbers, number)
+		parts = append(parts, &p.nodes)
 	}
-	labels, place := all.sorted()
-	for _, number := range numbers {
-		for i := range number {
-			number[i] = place[number[i]]
-		}
+	if e.saved != nil {
+		return e.saved.numberNodes(parts)
 	}
+	labels, numbers = merge(parts)
 	return labels, numbers, nil
 }
 

@@ -24,6 +24,8 @@ type nodeTable struct {
 
 var idNames = strings.Fields("id node nodeid nodesid name label holding holdingid farm farmid premises herd cph vertex")
 
+func isIDName(name string) bool { return slices.Contains(idNames, fold(name)) }
+
 // loadNodeTable reads a table of nodes. Its columns are named by the list, by
 // its header, or else by their positions.
 func loadNodeTable(path, list string, o Options, labels []string) (t *nodeTable, err error) {
@@ -51,6 +53,8 @@ func loadNodeTable(path, list string, o Options, labels []string) (t *nodeTable,
 			}
 			if _, isNode := number[l.fields[0]]; isNode || !row.Marked {
 				lines = append(lines, l.trimmed())
+			} else if l.fields = uncomment(table, row.Text()); len(lines) == 0 && isIDName(l.field(0)) {
+				lines = append(lines, l.trimmed())
 			}
 		}
 		if table.Err() != nil {
@@ -76,7 +80,6 @@ func matchNodes(lines []line, list string, number map[string]int32) (*nodeTable,
 		return nil, errors.New("a table of nodes needs a column of ids and at least one more")
 	}
 	t := new(nodeTable)
-	isID := func(name string) bool { return slices.Contains(idNames, fold(name)) }
 	top := slices.IndexFunc(lines[:min(len(lines), 50)], func(l line) bool { return isNodeHeader(l, lines, number) })
 	if top >= 0 {
 		t.names, lines = lines[top].fields, lines[top+1:]
@@ -86,7 +89,7 @@ func matchNodes(lines []line, list string, number map[string]int32) (*nodeTable,
 	}
 	t.id = -1
 	for i, name := range t.names {
-		if isID(name) && i < len(hits) && hits[i] > 0 && (t.id < 0 || hits[i] > hits[t.id]) {
+		if isIDName(name) && i < len(hits) && hits[i] > 0 && (t.id < 0 || hits[i] > hits[t.id]) {
 			t.id = i
 		}
 	}
@@ -115,7 +118,7 @@ func matchNodes(lines []line, list string, number map[string]int32) (*nodeTable,
 // isNodeHeader reports whether a line is as wide as the table, stands above all
 // rows about nodes, and holds words that their columns never repeat.
 func isNodeHeader(l line, lines []line, number map[string]int32) bool {
-	if len(l.fields) < max(2, len(lines[len(lines)-1].fields)) || slices.ContainsFunc(l.fields, isNumber) {
+	if len(l.fields) < max(2, len(lines[len(lines)-1].fields)) || slices.ContainsFunc(l.fields, isNumber) && !isIDName(l.fields[0]) {
 		return false
 	}
 	for _, other := range lines {

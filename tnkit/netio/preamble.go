@@ -149,17 +149,17 @@ func (p *preamble) check(rows int) error {
 }
 
 // numberNodes is [edgeList.numberNodes] for the nodes that the preamble lists.
-func (p *preamble) numberNodes(parsers []*parser) (labels []string, numbers [][]int32, err error) {
+func (p *preamble) numberNodes(parts []*interner) (labels []string, numbers [][]int32, err error) {
 	known := make(map[string]int32, len(p.spec.Labels))
 	for i, label := range p.spec.Labels {
 		known[spell(label)] = int32(i)
 	}
-	for _, parser := range parsers {
-		number := make([]int32, parser.nodes.len())
+	for _, part := range parts {
+		number := make([]int32, part.len())
 		for i := range number {
 			var ok bool
-			if number[i], ok = known[string(parser.nodes.at(int32(i)))]; !ok {
-				return nil, nil, fmt.Errorf(`a row has the node %s, which no line "# node" lists`, quote(parser.nodes.at(int32(i))))
+			if number[i], ok = known[string(part.at(int32(i)))]; !ok {
+				return nil, nil, fmt.Errorf(`a row has the node %s, which no line "# node" lists`, quote(part.at(int32(i))))
 			}
 		}
 		numbers = append(numbers, number)

@@ -49,7 +49,7 @@ func (r *Report) doubt(format string, args ...any) {
 	r.Doubts = append(r.Doubts, fmt.Sprintf(format, args...))
 }
 
-func newReport(c *columns, seen tally) *Report {
+func newReport(c *format, seen tally) *Report {
 	r := &Report{Rows: seen.rows, Zero: seen.zeros, Blank: seen.blank, Comments: seen.commented, Titles: c.titles,
 		First: string(seen.soonest.text), Last: string(seen.latest.text)}
 	if c.header.number > 0 && !c.named {
@@ -64,6 +64,11 @@ func newReport(c *columns, seen tally) *Report {
 	}
 	if seen.unweighted > 0 {
 		r.doubt("The weight is empty in %d of the rows; each counts 1.", seen.unweighted)
+	}
+	for role, number := range c.dotted {
+		if number != "" {
+			r.doubt(`The %s %s was read with a decimal point. If the point parts thousands, set %s to ",".`, roleNames[role], number, option("Decimal"))
+		}
 	}
 	if seen.ragged > 0 {
 		r.doubt("Line %d has another number of fields than line %d. If a name holds the separator, its row was misread.",
@@ -116,7 +121,9 @@ func (r *Report) doubtLabels(labels []string) {
 	var odd []string // the labels that differ from their plain form
 	first := map[string]string{}
 	for _, label := range labels {
-		if plainLabel(label) != label {
+		if label[0] != '0' && !strings.ContainsFunc(label, func(r rune) bool { return r < '0' || r > '9' }) {
+			continue
+		} else if plainLabel(label) != label {
 			odd = append(odd, label)
 		}
 		if label == "NA" || label == "NaN" || label == "NULL" || label[0] == '#' && isCellError([]byte(label)) {
@@ -154,7 +161,11 @@ func plainLabel(label string) string {
 	if strings.IndexFunc(label, func(r rune) bool { return r >= utf8.RuneSelf }) >= 0 {
 		label = norm.NFKC.String(label)
 	}
-	return strings.ToLower(strings.TrimLeft(strings.TrimRight(strings.TrimSuffix(label, ".0"), ".\x00"), "0"))
+	label = strings.TrimRight(strings.TrimSuffix(label, ".0"), ".\x00")
+	for len(label) > 1 && label[0] == '0' {
+		label = label[1:]
+	}
+	return strings.ToLower(label)
 }
 
 func isRounded(label string) bool { return strings.Contains(label, "E+") && isNumber(label) }

@@ -2,12 +2,10 @@ package netio
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/tnkit/tnkit/internal/datetext"
@@ -15,56 +13,6 @@ import (
 	"github.com/tnkit/tnkit/internal/limit"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
-
-// format is all that must be known to read any one row of an edge list.
-type format struct {
-	*columns
-	times    timeFormat
-	mark     delimited.Decimal // of the weights
-	comments string
-	binary   bool
-	usual    int // the number of fields that needs no second look
-}
-
-// sampleRows is the least number of rows from which a format is learned.
-const sampleRows = 2000
-
-// learn looks at the first rows, and at more while one of them is ambiguous, to
-// settle whether times are dates, the order in dates and the decimal marks.
-func (f *format) learn(table *delimited.Reader) error {
-	var openTime, openWeight bool
-	name := f.header.field(f.at[when])
-	first := f.first.field(f.at[when])
-	compact := isNumber(first) && isDate(first) && f.times.unit == 0 && (first[:2] == "19" || first[:2] == "20")
-	f.times.dates = compact || !isNumber(first) && (isDate(first) || isClock(first) || f.times.unit == 0)
-	f.usual = cmp.Or(f.width, len(f.first.fields))
-	rows := 0
-	for row := range table.Peek() {
-		if row.Line <= f.header.number || row.Marked && f.comments != "none" {
-			continue
-		}
-		field := row.Field(f.at[when])
-		if f.times.dates {
-			_, orders, err := datetext.Parse(field, f.times.orders)
-			if orders != 0 {
-				f.times.orders = orders
-			} else if compact && !namesDate(name) && isNumber(string(field)) {
-				f.times.dates = false // the first only looked like 20190208
-			}
-			openTime = (openTime || errors.Is(err, datetext.ErrAmbiguous)) && f.times.orders&(f.times.orders-1) != 0
-		} else {
-			openTime = f.times.mark.Learn(field) || openTime && !f.times.mark.Settled()
-		}
-		openWeight = f.mark.Learn(row.Field(f.at[weight])) || openWeight && !f.mark.Settled()
-		if rows++; rows >= sampleRows && !openTime && !openWeight {
-			break
-		}
-	}
-	if f.times.unit == 0 && !f.times.dates {
-		f.times.unit = unitOfName(name)
-	}
-	return table.Err()
-}
 
 // chunk holds the rows of a block. Its nodes are numbered by its parser.
 type chunk struct {
@@ -92,6 +40,9 @@ type parser struct {
 	chunks  []chunk
 	tally
 	scratch []byte
+	names   []byte  // that were put together, and have tickets
+	idle    []int32 // the tickets of nodes whose row is left out
+	values  []int64
 }
 
 // tally is what parsers have seen, apart from the links.
@@ -114,9 +65,25 @@ func (t *tally) add(other tally) {
 	t.unweighted, t.zeros, t.ragged = t.unweighted+other.unweighted, t.zeros+other.zeros, earliest(t.ragged, other.ragged)
 }
 
-// block reads the rows of a block that has at most the given number.
-func (p *parser) block(row *delimited.Rows, most int) error {
-	c := chunk{from: make([]int32, 0, most), to: make([]int32, 0, most), seconds: make([]int64, 0, most)}
+// block reads a block into a new chunk.
+func (p *parser) block(dialect delimited.Dialect, b delimited.Block) error {
+	c := chunk{from: make([]int32, 0, b.Lines), to: make([]int32, 0, b.Lines), seconds: make([]int64, 0, b.Lines)}
+	if !p.integers(dialect, b, &c) {
+		if err := p.eachRow(dialect.Rows(b), &c); err != nil {
+			return err
+		}
+	}
+	p.nodes.redeem(c.from, c.to, p.idle, p.regions.nodes)
+	p.regions.flush()
+	p.idle, p.names = p.idle[:0], p.names[:0]
+	p.chunks = append(p.chunks, c)
+	if p.nodes.len() > temporal.MaxNodes {
+		return fmt.Errorf("%w: the file has over %d nodes", limit.ErrTooLarge, temporal.MaxNodes)
+	}
+	return nil
+}
+
+func (p *parser) eachRow(row *delimited.Rows, c *chunk) error {
 	for row.Next() {
 		if row.Line <= p.header.number || row.Marked {
 			if skip, err := p.passOver(row); err != nil {
@@ -125,7 +92,7 @@ func (p *parser) block(row *delimited.Rows, most int) error {
 				continue
 			}
 		}
-		if err := p.row(row, &c); err != nil {
+		if err := p.row(row, c); err != nil {
 			if row.Text() != p.header.text {
 				return err
 			}
@@ -133,10 +100,6 @@ func (p *parser) block(row *delimited.Rows, most int) error {
 		}
 	}
 	p.blank += row.Blank
-	p.chunks = append(p.chunks, c)
-	if p.nodes.len() > temporal.MaxNodes {
-		return fmt.Errorf("%w: the file has over %d nodes", limit.ErrTooLarge, temporal.MaxNodes)
-	}
 	return nil
 }
 
@@ -203,6 +166,7 @@ func (p *parser) row(row *delimited.Rows, c *chunk) error {
 	p.rows++
 	if p.binary && w == 0 {
 		p.zeros++
+		p.idle = append(p.idle, from, to)
 		return nil
 	}
 	if t.nanos != 0 && c.nanos == nil {
@@ -224,10 +188,7 @@ func (p *parser) row(row *delimited.Rows, c *chunk) error {
 // checkWidth refuses a row that overflows its header, as happens when a
 // separator stands in a name or a number and shifts the fields after it.
 func (p *parser) checkWidth(row *delimited.Rows) error {
-	n := len(row.Fields)
-	for len(row.Fields[n-1]) == 0 {
-		n--
-	}
+	n := row.Width()
 	if p.width > 0 && n > p.width {
 		return rowError(row, -1, "%s has %d fields and the header %d; put quotation marks around a value that holds the separator",
 			quote(row.Text()), n, p.width)
@@ -265,31 +226,25 @@ func (p *parser) weight(row *delimited.Rows) (float64, error) {
 	return w, nil
 }
 
-// node returns the number of a row's source or target.
+// node returns a ticket for a row's source or target.
 func (p *parser) node(row *delimited.Rows, r role) (int32, error) {
 	field := row.Field(p.at[r])
-	if len(field) == 0 {
-		return 0, p.fieldError(row, r, field, nil)
+	if len(field) == 0 || (field[0] <= ' ' || field[0] >= utf8.RuneSelf) && len(bytes.TrimSpace(field)) == 0 {
+		return 0, p.fieldError(row, r, nil, nil)
+	} else if err := checkText(field); err != nil {
+		return 0, p.fieldError(row, r, field, err)
 	}
-	name, known := field, p.nodes.len()
-	if p.bipartite {
-		p.scratch = append(append(p.scratch[:0], [...]string{"left ", "right "}[r]...), field...)
-		name = p.scratch
+	if start := len(p.names); p.bipartite {
+		p.names = append(append(p.names, [...]string{"left ", "right "}[r]...), field...)
+		field = p.names[start:]
 	}
-	i := p.nodes.number(name)
-	if int(i) == known {
-		if err := checkText(field); err != nil {
-			return 0, p.fieldError(row, r, field, err)
-		} else if strings.TrimSpace(string(field)) == "" {
-			return 0, p.fieldError(row, r, nil, nil)
+	ticket := p.nodes.ticket(field)
+	if region := row.Field(p.at[sourceRegion+r]); len(region) > 0 {
+		if err := p.regions.note(ticket, region, row.Line); err != nil {
+			return 0, p.fieldError(row, sourceRegion+r, region, err)
 		}
 	}
-	if column := p.at[sourceRegion+r]; column >= 0 {
-		if err := p.regions.note(i, row.Field(column), row.Line); err != nil {
-			return 0, p.fieldError(row, sourceRegion+r, row.Field(column), err)
-		}
-	}
-	return i, nil
+	return ticket, nil
 }
 
 // checkText refuses a name that would be kept other than its writer meant it.

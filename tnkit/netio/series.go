@@ -1,6 +1,7 @@
 package netio
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -25,8 +26,11 @@ type Series struct {
 	// Names are those of the header, or "1", "2", … without one.
 	Names   []string
 	Columns [][]float64
-	// Skipped holds the lines above the numbers, the header among them.
+	// Skipped holds the titles and the header above the numbers.
 	Skipped []string
+	// Gap is the number of a blank line among the numbers, or 0. Such lines are
+	// skipped, although in a single column they may stand for missing values.
+	Gap int
 }
 
 // Column returns the column of a name or of a number, counted from 1.
@@ -75,45 +79,61 @@ func ReadSeries(r io.Reader, o SeriesOptions) (*Series, error) {
 	if err != nil {
 		return nil, err
 	}
-	start := slices.IndexFunc(lines, isNumeric)
-	if start < 0 {
+	places := numericColumns(lines)
+	start := slices.IndexFunc(lines, func(l line) bool { return holdsValues(l, places) })
+	if places == nil || start < 0 {
 		return nil, fmt.Errorf("the file has no row of numbers; line %d is %s", lines[0].number, quote(lines[0].text))
 	}
-	s := new(Series)
+	s, width := new(Series), max(len(lines[start].fields), slices.Max(places)+1)
 	var header line
 	for _, l := range lines[:start] {
-		if s.Skipped = append(s.Skipped, l.text); len(l.fields) == len(lines[start].fields) && (!l.marked || header.number == 0) {
+		if len(l.fields) >= width && (!l.marked || header.number == 0) {
 			header = l
 		}
+		if !l.marked && !strings.HasPrefix(l.text, "sep=") {
+			s.Skipped = append(s.Skipped, l.text)
+		}
 	}
-	var places []int
-	for i := range lines[start].fields {
-		if slices.ContainsFunc(lines[start:], func(l line) bool { return !l.marked && isNumber(l.field(i)) }) {
-			places, s.Names = append(places, i), append(s.Names, header.field(i))
-			if header.field(i) == "" {
-				s.Names[len(s.Names)-1] = strconv.Itoa(len(s.Names))
+	for k, i := range places {
+		s.Names = append(s.Names, cmp.Or(header.field(i), strconv.Itoa(k+1)))
+	}
+	table.KeepQuotes = width == 1
+	if err := s.fill(table, o, lines[start].number, max(width, len(header.fields)), places); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// numericColumns returns the columns that hold a number in the later half of the
+// lines, which is clear of headings.
+func numericColumns(lines []line) (places []int) {
+	lines = slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return l.marked })
+	for _, l := range lines[max(0, len(lines)-1)/2:] {
+		for i, field := range l.fields {
+			if isNumber(field) {
+				places = append(places, i)
 			}
 		}
 	}
-	if places == nil {
-		return nil, fmt.Errorf("the file has no row of numbers; line %d is %s", lines[start].number, quote(lines[start].text))
-	}
-	return s, s.fill(table, o, lines[start], places)
+	slices.Sort(places)
+	return slices.Compact(places)
 }
 
-// isNumeric reports whether a line is a row of values, sound or not, and no
-// title or header.
-func isNumeric(l line) bool {
-	if l.marked || strings.HasPrefix(l.text, "sep=") {
+// holdsValues reports whether a line is a row of values, sound or not, and no
+// title, header or row of units.
+func holdsValues(l line, places []int) bool {
+	if l.marked {
 		return isCellError([]byte(l.text)) && strings.Trim(l.text, "#") != ""
 	}
-	words := 0
-	for _, field := range l.fields {
-		if isWord(field) && !isNumber(field) && !isDate(field) {
-			words++
+	some := false
+	for _, i := range places {
+		field := l.field(i)
+		if isWord(field) || strings.HasPrefix(l.text, "sep=") || strings.HasSuffix(l.field(0), ":") {
+			return false
 		}
+		some = some || fold(field) != ""
 	}
-	return words == 0 && fold(l.text) != "" || words == 1 && len(l.fields) > 2 && slices.ContainsFunc(l.fields, isNumber) && !strings.Contains(l.text, ":")
+	return some || len(l.fields) > 1 && (isNumber(l.field(0)) || isDate(l.field(0)))
 }
 
 // settleColumns tells one number a line from a table, which "0,5" leaves open.
@@ -154,13 +174,13 @@ func settleColumns(table *delimited.Reader, o SeriesOptions) error {
 }
 
 // fill reads the numbers at the given places, from the first row on.
-func (s *Series) fill(table *delimited.Reader, o SeriesOptions, first line, places []int) error {
+func (s *Series) fill(table *delimited.Reader, o SeriesOptions, first, width int, places []int) error {
 	mark, err := decimalMark(table, o.Decimal)
 	if err != nil {
 		return err
 	}
 	isRow := func(row *delimited.Rows) bool {
-		return row.Line >= first.number && (!row.Marked || isCellError(row.Fields[0]) && row.Fields[0][1] != '#')
+		return row.Line >= first && (!row.Marked || isCellError(row.Fields[0]) && row.Fields[0][1] != '#')
 	}
 	for row := range table.Peek() {
 		for _, i := range places {
@@ -173,12 +193,17 @@ func (s *Series) fill(table *delimited.Reader, o SeriesOptions, first line, plac
 		}
 	}
 	s.Columns = make([][]float64, len(places))
+	previous := 0
 	for row := range table.Peek() {
-		if !isRow(row) {
+		skipped := row.Line - previous - 1
+		if previous = row.Line; !isRow(row) {
 			continue
 		}
-		if n := len((line{fields: row.Strings()}).trimmed().fields); n > len(first.fields) {
-			return rowError(row, -1, "%s has %d fields and line %d has %d", quote(row.Text()), n, first.number, len(first.fields))
+		if skipped > 0 && row.Line > first && s.Gap == 0 {
+			s.Gap = row.Line - 1
+		}
+		if n := row.Width(); n > width {
+			return rowError(row, -1, "%s has %d fields and the rows above it %d", quote(row.Text()), n, width)
 		}
 		if n := len(s.Columns[0]); n%(1<<16) == 0 {
 			if err := limit.Memory(40*float64(n*len(places)), fmt.Sprintf("the first %d rows", n), "split the file"); err != nil {

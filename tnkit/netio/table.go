@@ -115,8 +115,8 @@ func firstLines(table *delimited.Reader) ([]line, error) {
 		l := line{row.Line, row.Text(), row.Strings(), row.Marked}
 		if !l.marked {
 			seen++
-		} else if bare := strings.TrimLeft(l.text, "#% \t"); !strings.HasPrefix(bare, string(table.Separator)) {
-			l.fields = table.Split(bare)
+		} else {
+			l.fields = uncomment(table, l.text)
 		}
 		if lines = append(lines, l.trimmed()); seen == unmarked || len(lines) == all {
 			break
@@ -126,6 +126,12 @@ func firstLines(table *delimited.Reader) ([]line, error) {
 		return nil, errors.New("the file is empty")
 	}
 	return lines, table.Err()
+}
+
+// uncomment returns the fields of a comment, which may be a header. A mark with
+// a separator after it is the name of a column of row numbers.
+func uncomment(table *delimited.Reader, text string) []string {
+	return table.Split(strings.TrimLeft(text, "#% \t"))
 }
 
 func (l line) trimmed() line {

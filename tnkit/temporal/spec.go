@@ -52,6 +52,14 @@ func (s Spec) check() error {
 	case calendar && axis.Step != math.Trunc(axis.Step):
 		return fmt.Errorf("a dated time axis counts whole %s, not %g", axis.Unit.Plural(), axis.Step)
 	}
+	ascending := true // by length and then by text, as numbers do, which shows them distinct
+	for i := 1; i < len(s.Labels) && ascending; i++ {
+		a, b := s.Labels[i-1], s.Labels[i]
+		ascending = len(a) < len(b) || len(a) == len(b) && a < b
+	}
+	if ascending {
+		return nil
+	}
 	seen := make(map[string]struct{}, len(s.Labels))
 	for i, label := range s.Labels {
 		if seen[label] = struct{}{}; len(seen) <= i {

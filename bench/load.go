@@ -1,0 +1,85 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/tnkit/tnkit/internal/atomicfile"
+	"github.com/tnkit/tnkit/internal/netcache"
+	"github.com/tnkit/tnkit/internal/rng"
+	"github.com/tnkit/tnkit/tnkit/netio"
+	"github.com/tnkit/tnkit/tnkit/temporal"
+)
+
+func init() {
+	const peer = "pandas with pyarrow, and SciPy"
+	rows = append(rows,
+		row{name: "load-01m", work: "Loading, 1 million rows to daily bins", peer: peer, target: 2,
+			input: messages(1e6), ours: loading(netio.Load, false), python: "load.edge_list"},
+		row{name: "load-10m", work: "Loading, 10 million rows to daily bins", peer: peer, target: 2,
+			input: messages(1e7), ours: loading(netio.Load, false), python: "load.edge_list"},
+		row{name: "load-again", work: "The same file in a second cell", peer: "the first cell", target: 5,
+			input: cached(messages(1e7)), ours: loading(netcache.Load, false), theirs: loading(netcache.Load, true)})
+}
+
+// messages writes a year of messages among 100,000 people, in no order. Some
+// write far more than others, and each mostly to a circle of about twenty.
+func messages(count int) func(dir string) error {
+	const people, start, year = 100_000, 1_546_300_800, 365 * 86400
+	return func(dir string) error {
+		return atomicfile.Write(filepath.Join(dir, "messages.csv"), func(w io.Writer) error {
+			random := rng.New(1, 0)
+			_, err := fmt.Fprintln(w, "time,source,target")
+			for i := 0; i < count && err == nil; i++ {
+				from := int(people * random.Float64() * random.Float64())
+				to := (from*7919 + 104729*int(8*random.ExpFloat64())) % people
+				_, err = fmt.Fprintf(w, "%d,%d,%d\n", start+random.IntN(year), from, to)
+			}
+			return err
+		})
+	}
+}
+
+// cached also does the first cell's work, in the process that writes the input.
+func cached(input func(dir string) error) func(dir string) error {
+	return func(dir string) error {
+		if err := input(dir); err != nil {
+			return err
+		}
+		work, err := loading(netcache.Load, false)(dir)
+		if err == nil {
+			_, err = work()
+		}
+		return err
+	}
+}
+
+type loader func(context.Context, string, netio.Options) (*temporal.Network, *netio.Report, error)
+
+// loading times a loader, with an empty cache for every run if it is to be cold.
+func loading(load loader, cold bool) side {
+	return func(dir string) (func() (answer, error), error) {
+		return func() (answer, error) {
+			cache, err := filepath.Join(dir, "cache"), error(nil)
+			if cold {
+				cache, err = os.MkdirTemp(dir, "cache")
+			}
+			if err := errors.Join(err, os.Setenv(netcache.Env, cache)); err != nil {
+				return nil, err
+			}
+			net, _, err := load(context.Background(), filepath.Join(dir, "messages.csv"), netio.Options{Bin: "1d"})
+			if err != nil {
+				return nil, err
+			}
+			result := answer{"nodes": {float64(net.Nodes())}}
+			for _, count := range net.EdgeCounts() {
+				result["edges"] = append(result["edges"], float64(count))
+			}
+			return result, nil
+		}, nil
+	}
+}
