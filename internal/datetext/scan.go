@@ -15,6 +15,7 @@ type scanner struct {
 	count   int
 	month   int
 	mark    byte // what follows the first number
+	bare    bool // the clock is one digit, which needs AM or PM
 	half    bool // AM or PM was read
 	date    Date
 }
@@ -40,7 +41,7 @@ func (s *scanner) scan(text []byte) bool {
 			return false
 		}
 	}
-	return true
+	return s.half || !s.bare
 }
 
 func (s *scanner) skip(prefix string) bool {
@@ -107,6 +108,7 @@ func (s *scanner) clock() bool {
 		s.date.Nano = int32(fraction.value)
 		s.number(9)
 	}
+	s.bare = parts[0].digits == 1 && parts[1].digits == 0
 	second := min(parts[2].value, 59) // a leap second stays in its minute
 	s.date.Wall, s.date.Clock = int64(3600*parts[0].value+60*parts[1].value+second), true
 	return parts[1].value < 60 && parts[2].value <= 60 && s.date.Wall <= 86400

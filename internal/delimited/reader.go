@@ -70,7 +70,7 @@ func (r *Reader) fill(text []byte) []byte {
 		return text
 	}
 	start := len(text)
-	text = slices.Grow(text, blockSize+32) // room for a line feed, and to read past the end
+	text = slices.Grow(text, blockSize+32)
 	var n int
 	n, r.err = io.ReadFull(r.source, text[start:start+blockSize])
 	if r.err == io.ErrUnexpectedEOF {
@@ -98,7 +98,7 @@ func (r *Reader) fill(text []byte) []byte {
 func (r *Reader) read(buffer []byte) (Block, bool) {
 	text := append(buffer[:0], r.rest...)
 	for {
-		text = r.fill(text)
+		text = slices.Grow(r.fill(text), 16) // numbers are read past the end
 		end := r.wholeRows(text)
 		if first := bytes.IndexByte(text, '\n'); first > MaxLine || first < 0 && len(text) > MaxLine {
 			r.err = fmt.Errorf("%w: line %d is longer than the limit of %d bytes", limit.ErrTooLarge, r.lines+1, MaxLine)

@@ -30,7 +30,9 @@ func serve(t *testing.T, handler http.HandlerFunc) (collection, *atomic.Int32) {
 		handler(w, r)
 	}))
 	t.Cleanup(server.Close)
-	named := func(name string) file { return file{name, fmt.Sprintf("%x", sha256.Sum256([]byte(published["/"+name])))} }
+	named := func(name string) file {
+		return file{name, fmt.Sprintf("%x", sha256.Sum256([]byte(published["/"+name])))}
+	}
 	return collection{address: server.URL + "/", links: named("links"), nodes: named("nodes"), columns: "id,team", credit: "by us"}, requests
 }
 

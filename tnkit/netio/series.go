@@ -84,21 +84,23 @@ func ReadSeries(r io.Reader, o SeriesOptions) (*Series, error) {
 	if places == nil || start < 0 {
 		return nil, fmt.Errorf("the file has no row of numbers; line %d is %s", lines[0].number, quote(lines[0].text))
 	}
-	s, width := new(Series), max(len(lines[start].fields), slices.Max(places)+1)
+	s, width := new(Series), len(lines[start].fields)
 	var header line
 	for _, l := range lines[:start] {
-		if len(l.fields) >= width && (!l.marked || header.number == 0) {
+		if l.marked && len(l.fields) == width && (header.number == 0 || header.marked) || !l.marked && len(l.fields) >= width {
 			header = l
 		}
 		if !l.marked && !strings.HasPrefix(l.text, "sep=") {
 			s.Skipped = append(s.Skipped, l.text)
 		}
 	}
+	width = max(width, len(header.fields), places[0]+1)
+	places = slices.DeleteFunc(places, func(i int) bool { return i >= width })
 	for k, i := range places {
 		s.Names = append(s.Names, cmp.Or(header.field(i), strconv.Itoa(k+1)))
 	}
 	table.KeepQuotes = width == 1
-	if err := s.fill(table, o, lines[start].number, max(width, len(header.fields)), places); err != nil {
+	if err := s.fill(table, o, lines[start].number, width, places); err != nil {
 		return nil, err
 	}
 	return s, nil
