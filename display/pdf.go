@@ -45,7 +45,7 @@ func (p *pen) pdf(description string) ([]byte, error) {
 		}
 		doc.DrawPath(style)
 	}
-	fonts := map[string]bool{}
+	fonts, widths := map[string]bool{}, map[int]bool{}
 	for i, o := range p.ops {
 		switch o := o.(type) {
 		case strokeOp:
@@ -82,8 +82,13 @@ func (p *pen) pdf(description string) ([]byte, error) {
 			doc.TransformEnd()
 		case imageOp:
 			name, options := strconv.Itoa(i), fpdf.ImageOptions{ImageType: "png", AllowNegativePosition: true}
+			size := o.sharpSize()
+			for widths[size.X] { // fpdf writes images of one width in random order
+				size.X++
+			}
+			widths[size.X] = true
 			paint(doc.SetFillColor, paper)
-			doc.RegisterImageOptionsReader(name, options, bytes.NewReader(encodePNG(o.image)))
+			doc.RegisterImageOptionsReader(name, options, bytes.NewReader(encodePNG(enlarged(o.image, size))))
 			doc.ImageOptions(name, k*o.x, k*o.y, k*o.w, k*o.h, false, options, 0, "")
 		}
 	}

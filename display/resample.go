@@ -47,22 +47,30 @@ func resampled(img image.Image, w, h int) *image.RGBA {
 func (p *pen) sharpened() *pen {
 	for i, o := range p.ops {
 		if o, ok := o.(imageOp); ok {
-			p.ops[i] = imageOp{o.box, enlarged(o)}
+			p.ops[i] = imageOp{o.box, enlarged(o.image, o.sharpSize())}
 		}
 	}
 	return p
 }
 
-func enlarged(o imageOp) image.Image {
+// sharpSize returns a multiple of the image's size with about two pixels to each that it covers.
+func (o imageOp) sharpSize() image.Point {
 	size := o.image.Bounds().Size()
-	across, down := max(1, int(2*min(o.w, maxSide))/size.X), max(1, int(2*min(o.h, maxSide))/size.Y)
-	src, ok := o.image.(*image.Paletted)
+	return image.Pt(size.X*max(1, int(2*min(o.w, maxSide))/size.X), size.Y*max(1, int(2*min(o.h, maxSide))/size.Y))
+}
+
+// enlarged returns img at a greater size, with its palette if it has one.
+func enlarged(img image.Image, size image.Point) image.Image {
+	src, ok := img.(*image.Paletted)
 	if !ok {
-		return resampled(o.image, size.X*across, size.Y*down)
+		return resampled(img, size.X, size.Y)
 	}
-	dst := image.NewPaletted(image.Rect(0, 0, size.X*across, size.Y*down), src.Palette)
-	for i := range dst.Pix {
-		dst.Pix[i] = src.ColorIndexAt(src.Rect.Min.X+i%dst.Stride/across, src.Rect.Min.Y+i/dst.Stride/down)
+	dst, from := image.NewPaletted(image.Rectangle{Max: size}, src.Palette), src.Rect
+	for y := range size.Y {
+		row := src.Pix[y*from.Dy()/size.Y*src.Stride:]
+		for x := range size.X {
+			dst.Pix[y*size.X+x] = row[x*from.Dx()/size.X]
+		}
 	}
 	return dst
 }

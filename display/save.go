@@ -62,7 +62,7 @@ func (f Figure) writer(format string) (func(io.Writer) error, error) {
 	case "png":
 		content = f.record().png()
 	case "pdf":
-		content, err = f.record().sharpened().pdf(f.description())
+		content, err = f.record().pdf(f.description())
 	case "html", "htm":
 		content = []byte(f.document())
 	case "txt":
