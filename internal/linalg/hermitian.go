@@ -85,7 +85,7 @@ func (h *hermitian) reduce(ctx context.Context) (band, error) {
 		copy(row, u[:n])
 		clear(p[:n])
 		if i < sharedOrder {
-			k.Reduce(h.a, v, w, u, p, q, 0, i)
+			h.pass(v, w, u, p, q, 0, i, i%2 == 0)
 		} else {
 			h.sharedPass(v, w, u, h.work[6*size:], q, i)
 		}
@@ -98,15 +98,27 @@ func (h *hermitian) reduce(ctx context.Context) (band, error) {
 	return t, nil
 }
 
+// pass goes over some rows. Going up and down by turns, it starts with those that
+// are still in the cache.
+func (h *hermitian) pass(v, w, u, p, q []float64, from, to int, up bool) {
+	for step := 1 + 16384/to; up && to-from > step; to -= step {
+		h.packing.Reduce(h.a, v, w, u, p, q, to-step, to)
+	}
+	h.packing.Reduce(h.a, v, w, u, p, q, from, to)
+}
+
 // sharedPass is the pass over the first rows of h on several cores. The space
 // of p is followed by that for the other shares.
 func (h *hermitian) sharedPass(v, w, u, p, q []float64, rows int) {
 	size, n := h.packing.Len(h.n), h.packing.Len(rows)
 	edge := func(share int) int { return int(float64(rows) * math.Sqrt(float64(share)/shares)) }
 	parallel.Each(shares, func(_, share int) {
+		if rows%2 == 0 {
+			share = shares - 1 - share
+		}
 		own := p[share*size:][:n]
 		clear(own)
-		h.packing.Reduce(h.a, v, w, u, own, q, edge(share), edge(share+1))
+		h.pass(v, w, u, own, q, edge(share), edge(share+1), rows%2 == 0)
 	})
 	for share := 1; share < shares; share++ {
 		Axpy(p, 1, p[share*size:][:n])
@@ -144,14 +156,14 @@ func (h *hermitian) largest(ctx context.Context, out []float64) error {
 	return t.largest(out, h.work[2*h.packing.Len(h.n):])
 }
 
-// eigen returns all eigenvalues, descending, and the vectors of the first count
-// as columns, each laid out in h's packing.
-func (h *hermitian) eigen(ctx context.Context, count int) (values []float64, vectors *mat.Dense, err error) {
+// eigen returns the wanted largest eigenvalues, descending, and the vectors of the
+// first count as columns, each laid out in h's packing.
+func (h *hermitian) eigen(ctx context.Context, wanted, count int) (values []float64, vectors *mat.Dense, err error) {
 	t, err := h.reduce(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	values, z, err := t.eigen(ctx, count)
+	values, z, err := t.eigen(ctx, wanted, count)
 	if err != nil {
 		return nil, nil, err
 	}

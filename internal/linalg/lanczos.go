@@ -50,10 +50,7 @@ func Leading(ctx context.Context, op Operator, n, k int) (values []float64, vect
 		op(image, units)
 		view(a, 0, n, part.first, part.first+part.n).Copy(image)
 	}
-	if values, vectors, err = SymEigen(ctx, a, k); err != nil {
-		return nil, nil, err
-	}
-	return values[:k], vectors, nil
+	return symEigen(ctx, a, k, k)
 }
 
 // A block of at least k vectors finds every copy of a repeated eigenvalue that

@@ -5,6 +5,8 @@ import (
 
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/tnkit/tnkit/internal/simd"
 )
 
 // Centred is the matrix with entries (Data[i][j] − Mean[j])·Scale[j]. Products
@@ -66,21 +68,23 @@ func (o *operand) dims() (rows, columns int) {
 
 func (o *operand) plain() bool { return o.mean == nil && o.scale == nil }
 
-// read fills dst from stored row i, starting at column j.
-func (o *operand) read(dst []float64, i, j int) {
-	src := o.Data[i*o.Stride+j:][:len(dst)]
-	if o.mean == nil {
-		copy(dst, src)
-	} else {
-		for p, mean := range o.mean[j:][:len(dst)] {
-			dst[p] = src[p] - mean
-		}
+// terms returns the means and scales of up to breadth stored columns.
+func (o *operand) terms(columns span) (mean, scale []float64) {
+	mean, scale = zeros, ones
+	if o.mean != nil {
+		mean = o.mean[columns.first:]
 	}
 	if o.scale != nil {
-		for p, scale := range o.scale[j:][:len(dst)] {
-			dst[p] *= scale
-		}
+		scale = o.scale[columns.first:]
 	}
+	return mean[:columns.n], scale[:columns.n]
+}
+
+var zeros, ones = make([]float64, breadth), slices.Repeat([]float64{1}, breadth)
+
+// stored returns part of stored row i.
+func (o *operand) stored(i int, columns span) []float64 {
+	return o.Data[i*o.Stride+columns.first:][:columns.n]
 }
 
 // span is the half-open range of n indices from first.
@@ -93,53 +97,51 @@ func (o *operand) pack(dst []float64, rows, columns span, width int) {
 	if columns.n%width != 0 {
 		clear(dst[columns.n/width*panel:][:panel])
 	}
-	if !o.transposed {
-		for p := range rows.n {
-			for j, at := 0, p*width; j < columns.n; j, at = j+width, at+panel {
-				o.read(dst[at:at+min(width, columns.n-j)], rows.first+p, columns.first+j)
-			}
-		}
+	if o.transposed {
+		o.packTransposed(dst, rows, columns, width)
 		return
 	}
-	j := 0
-	for ; j+4 <= columns.n; j += 4 {
-		o.packFour(dst[j/width*panel+j%width:], width, columns.first+j, rows)
+	mean, scale := o.terms(columns)
+	for p := range rows.n {
+		simd.Spread(dst[p*width:], o.stored(rows.first+p, columns), mean, scale, width, panel)
 	}
-	for ; j < columns.n; j++ {
-		var line [depth]float64
-		o.read(line[:rows.n], columns.first+j, rows.first)
-		for p, v := range line[:rows.n] {
-			dst[j/width*panel+j%width+p*width] = v
+}
+
+// packTransposed takes four stored rows at a time, so a width must be a multiple
+// of 4 if there is more than one panel.
+func (o *operand) packTransposed(dst []float64, rows, columns span, width int) {
+	mean, scale := o.terms(rows)
+	for j := 0; j < columns.n; {
+		i, at := columns.first+j, j/width*width*rows.n+j%width
+		if j+4 > columns.n {
+			simd.Spread(dst[at:], o.stored(i, rows), mean, scale, 1, width)
+			j++
+			continue
 		}
+		a, b, c, d := o.stored(i, rows), o.stored(i+1, rows), o.stored(i+2, rows), o.stored(i+3, rows)
+		for p, m := range mean {
+			s, to := scale[p], (*[4]float64)(dst[at:at+4])
+			to[0], to[1], to[2], to[3] = (a[p]-m)*s, (b[p]-m)*s, (c[p]-m)*s, (d[p]-m)*s
+			at += width
+		}
+		j += 4
 	}
 }
-
-// packFour writes parts of stored rows i to i+3 as four columns of dst.
-func (o *operand) packFour(dst []float64, width, i int, part span) {
-	src := o.Data[i*o.Stride+part.first:]
-	a, b, c, d := src[:part.n], src[o.Stride:][:part.n], src[2*o.Stride:][:part.n], src[3*o.Stride:][:part.n]
-	mean, scale := zeros[:part.n], ones[:part.n]
-	if o.mean != nil {
-		mean = o.mean[part.first:][:part.n]
-	}
-	if o.scale != nil {
-		scale = o.scale[part.first:][:part.n]
-	}
-	for p, at := 0, 0; p < len(a); p, at = p+1, at+width {
-		m, s, to := mean[p], scale[p], (*[4]float64)(dst[at:at+4])
-		to[0], to[1], to[2], to[3] = (a[p]-m)*s, (b[p]-m)*s, (c[p]-m)*s, (d[p]-m)*s
-	}
-}
-
-var zeros, ones = make([]float64, depth), slices.Repeat([]float64{1}, depth)
 
 // copyOf is [mat.DenseCopyOf], but quick for every kind of operand.
 func copyOf(m mat.Matrix) *mat.Dense {
 	o := operandOf(m)
 	rows, columns := o.dims()
 	data := make([]float64, rows*columns)
-	for _, part := range split(rows, ceilDiv(rows, depth), 1) {
-		o.pack(data[part.first*columns:], part, span{0, columns}, columns)
+	for _, part := range split(o.Cols, ceilDiv(o.Cols, depth), 1) {
+		if o.transposed {
+			o.packTransposed(data[part.first*columns:], part, span{0, columns}, columns)
+			continue
+		}
+		mean, scale := o.terms(part)
+		for i := range rows {
+			simd.Spread(data[i*columns+part.first:], o.stored(i, part), mean, scale, 8, 8)
+		}
 	}
 	return mat.NewDense(rows, columns, data)
 }

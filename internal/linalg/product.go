@@ -23,7 +23,7 @@ func Axpy(dst []float64, alpha float64, x []float64) { simd.Axpy(dst, alpha, x) 
 func Mul(a, b mat.Matrix) *mat.Dense {
 	m, _ := a.Dims()
 	_, n := b.Dims()
-	c := mat.NewDense(m, n, nil)
+	c := written(m, n)
 	MulAdd(c, 1, a, b)
 	return c
 }
@@ -37,13 +37,23 @@ func MulAdd(dst *mat.Dense, alpha float64, a, b mat.Matrix) {
 // Gram returns x·xᵀ with both triangles filled.
 func Gram(ctx context.Context, x mat.Matrix) (*mat.Dense, error) {
 	m, _ := x.Dims()
-	g, a := mat.NewDense(m, m, nil), operandOf(x)
+	g, a := written(m, m), operandOf(x)
 	p := product{a: a, b: a.transpose(), alpha: 1, lower: true}
 	if err := p.addTo(ctx, g.RawMatrix()); err != nil {
 		return nil, err
 	}
 	mirror(g.RawMatrix())
 	return g, nil
+}
+
+// written returns a zero matrix that is to be added to. Fresh memory that is read
+// before it is written faults twice, so each page is written first.
+func written(m, n int) *mat.Dense {
+	data := make([]float64, m*n)
+	for i := 0; i < len(data); i += 512 {
+		data[i] = 0
+	}
+	return mat.NewDense(m, n, data)
 }
 
 // mirror copies the lower triangle of g to the upper.
@@ -63,10 +73,11 @@ func mirror(g blas64.General) {
 // A product goes through b in blocks of depth × breadth, which stay in the
 // second-level cache while a few rows of a at a time, in the first, pass by.
 const (
-	depth   = 160
-	breadth = 22 * unit
-	unit    = 24      // every tile's sides divide it
-	jobWork = 1 << 22 // the multiplications that are worth a goroutine
+	depth    = 160
+	breadth  = 22 * unit
+	unit     = 24        // every tile's sides divide it
+	leftRows = 10 * unit // of a transposed left factor, packed at once
+	jobWork  = 1 << 22   // the multiplications that are worth a goroutine
 )
 
 // product is alpha·a·b. If lower is set, b is aᵀ and only the lower triangle
@@ -112,7 +123,7 @@ func (p *product) addTo(ctx context.Context, c blas64.General) error {
 	}
 	targets := []blas64.General{c}
 	for range sums[1:] {
-		targets = append(targets, mat.NewDense(m, n, nil).RawMatrix())
+		targets = append(targets, written(m, n).RawMatrix())
 	}
 	total := len(rows) * len(columns) * len(sums)
 	ctx, meter := progress.Start(ctx, total)
@@ -133,7 +144,7 @@ func (p *product) addTo(ctx context.Context, c blas64.General) error {
 type packed struct{ a, b, c []float64 }
 
 var packedPool = sync.Pool{New: func() any {
-	return &packed{simd.Floats(unit * depth), simd.Floats(depth * breadth), simd.Floats(unit * unit)}
+	return &packed{simd.Floats(depth * leftRows), simd.Floats(depth * breadth), simd.Floats(unit * unit)}
 }}
 
 // block adds the given terms of the sums to a block of c.
@@ -159,7 +170,7 @@ func (p *product) block(ctx context.Context, c blas64.General, rows, columns, te
 			if diagonal {
 				a, end = sliver{buf.b[i/width*width*k.n+i%width:], 1, width}, i+h
 			} else {
-				a = p.a.sliver(buf.a, span{rows.first + i, h}, k, columns.n > 2*width)
+				a = p.a.sliver(buf.a, rows, i, k, columns.n > 2*width)
 			}
 			for j := 0; j < end; j += width {
 				w := min(width, end-j)
@@ -185,23 +196,28 @@ type sliver struct {
 	row, step int
 }
 
-// sliver returns a block of o with its rows made up to a multiple of 4, in place
-// if that is possible and, for a block that is to be reused, kind to the cache.
-func (o *operand) sliver(buf []float64, rows, columns span, reused bool) sliver {
-	inPlace, height := o.plain() && rows.n%4 == 0, roundUp(rows.n, 4)
+// sliver returns a tile's height of a block of o, from its row i on, made up to
+// a multiple of 4 rows. It is in place if that is possible and kind to the cache.
+// The slivers of a block are asked for in order.
+func (o *operand) sliver(buf []float64, rows span, i int, columns span, reused bool) sliver {
+	height, _ := simd.TileSize()
+	first, n := rows.first+i, min(height, rows.n-i)
 	switch {
-	case inPlace && !o.transposed:
-		return sliver{o.Data[rows.first*o.Stride+columns.first:], o.Stride, 1}
-	case inPlace && !reused:
-		return sliver{o.Data[columns.first*o.Stride+rows.first:], 1, o.Stride}
-	case o.transposed:
+	case !o.transposed && o.plain() && n%4 == 0:
+		return sliver{o.Data[first*o.Stride+columns.first:], o.Stride, 1}
+	case !o.transposed:
+		mean, scale := o.terms(columns)
+		for r := range n {
+			simd.Spread(buf[r*depth:], o.stored(first+r, columns), mean, scale, 8, 8)
+		}
+		clear(buf[n*depth : height*depth])
+		return sliver{buf, depth, 1}
+	case o.plain() && rows.n%4 == 0 && !reused && o.Stride < breadth:
+		return sliver{o.Data[columns.first*o.Stride+first:], 1, o.Stride}
+	}
+	if i%leftRows == 0 { // long runs of the stored rows are the quickest to read
 		stored := o.transpose()
-		stored.pack(buf, columns, rows, height)
-		return sliver{buf, 1, height}
+		stored.pack(buf, columns, span{first, min(leftRows, rows.n-i)}, height)
 	}
-	for i := range rows.n {
-		o.read(buf[i*depth:][:columns.n], rows.first+i, columns.first)
-	}
-	clear(buf[rows.n*depth : height*depth])
-	return sliver{buf, depth, 1}
+	return sliver{buf[i%leftRows*columns.n:], 1, height}
 }

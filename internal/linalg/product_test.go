@@ -97,6 +97,21 @@ func TestBitGramCountsSharedBits(t *testing.T) {
 	})
 }
 
+func TestBitMulMatchesTheDenseProduct(t *testing.T) {
+	eachVariant(t, func(t *testing.T) {
+		r := rng.New(5, 0)
+		for _, s := range [][3]int{{1, 1, 1}, {7, 64, 16}, {5, 65, 17}, {2101, 131, 10}, {30, 700, 35}} {
+			stride := ceilDiv(s[1], 64)
+			words, x, b := make([]uint64, s[0]*stride), random(r, s[1], s[2]), mat.NewDense(s[0], s[1], nil)
+			for i := range words {
+				words[i] = r.Uint64()
+			}
+			b.Apply(func(i, j int, _ float64) float64 { return float64(words[i*stride+j/64] >> (j % 64) & 1) }, b)
+			near(t, fmt.Sprint(s), BitMul(words, s[0], x), plainMul(b, x), 1e-12)
+		}
+	})
+}
+
 func TestGramStopsWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

@@ -40,7 +40,7 @@ func complexEigen(ctx context.Context, a *mat.Dense) (values []float64, vectors 
 		}
 		h.set(i, i, complex(row[simd.Complex.Index(i)], 0))
 	}
-	values, packed, err := h.eigen(ctx, n)
+	values, packed, err := h.eigen(ctx, n, n)
 	if err != nil {
 		return nil, nil, err
 	}

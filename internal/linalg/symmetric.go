@@ -32,6 +32,11 @@ func magnitude(a *mat.Dense) (float64, error) {
 // the eigenvectors of the first k as columns, or nil if k is 0. It takes the
 // lower triangle for the whole. Errors are of the order of 1e-16 ‖a‖.
 func SymEigen(ctx context.Context, a *mat.Dense, k int) (values []float64, vectors *mat.Dense, err error) {
+	return symEigen(ctx, a, a.RawMatrix().Rows, k)
+}
+
+// symEigen is [SymEigen] with only the count largest values.
+func symEigen(ctx context.Context, a *mat.Dense, count, k int) (values []float64, vectors *mat.Dense, err error) {
 	scale, err := magnitude(a)
 	if err != nil {
 		return nil, nil, err
@@ -47,15 +52,15 @@ func SymEigen(ctx context.Context, a *mat.Dense, k int) (values []float64, vecto
 		}
 	}
 	if k == 0 {
-		values = make([]float64, n)
+		values = make([]float64, count)
 		err = h.largest(ctx, values)
 	} else {
-		values, vectors, err = h.eigen(ctx, k)
+		values, vectors, err = h.eigen(ctx, count, k)
 	}
 	if err != nil {
 		return nil, nil, err
 	}
-	if floats.Scale(scale, values); math.IsInf(values[0], 0) || math.IsInf(values[n-1], 0) {
+	if floats.Scale(scale, values); math.IsInf(floats.Norm(values, math.Inf(1)), 0) {
 		return nil, nil, ErrNotFinite
 	}
 	return values, vectors, nil
@@ -71,8 +76,5 @@ func SymLeading(ctx context.Context, a *mat.Dense, k int) (values []float64, vec
 			return values, vectors, err
 		}
 	}
-	if values, vectors, err = SymEigen(ctx, a, k); err != nil {
-		return nil, nil, err
-	}
-	return values[:k], vectors, nil
+	return symEigen(ctx, a, k, k)
 }

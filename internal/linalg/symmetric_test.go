@@ -60,10 +60,10 @@ func checkPairs(t *testing.T, what string, image, vectors *mat.Dense, values []f
 func TestSymEigenOnKnownSpectra(t *testing.T) {
 	eachVariant(t, func(t *testing.T) {
 		for name := range spectra {
-			for _, n := range []int{1, 2, 3, 5, 7, 8, 9, 16, 17, 33, 34, 75} {
+			for _, n := range []int{1, 2, 3, 5, 7, 8, 9, 16, 17, 33, 34, 51, 91} {
 				want, what := spectrumOf(name, n), fmt.Sprint(name, " ", n)
 				a := withSpectrum(rng.New(1, uint64(n)), want)
-				for _, k := range []int{0, (n + 3) / 4, n} {
+				for _, k := range []int{0, (n + 5) / 6, n} {
 					values, vectors, err := SymEigen(t.Context(), a, k)
 					if err != nil {
 						t.Fatal(what, err)

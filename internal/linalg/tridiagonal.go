@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/tnkit/tnkit/internal/simd"
@@ -111,15 +112,26 @@ func descending(values []float64, scale float64) []int {
 	return order
 }
 
-// eigen returns all eigenvalues of a tridiagonal t, descending, and the vectors
-// of the first k.
-func (t band) eigen(ctx context.Context, k int) (values []float64, vectors *mat.Dense, err error) {
-	scale, record := t.normalise(), new(rotations)
+// eigen returns the count largest eigenvalues of a tridiagonal t, descending, and
+// the vectors of the first k of those.
+func (t band) eigen(ctx context.Context, count, k int) (values []float64, vectors *mat.Dense, err error) {
+	n, scale := len(t.d), t.normalise()
+	if n >= 50 && k <= n/4 {
+		values = make([]float64, count)
+		if err := (band{slices.Clone(t.d), slices.Clone(t.e)}).largest(values, make([]float64, 2*(n+7))); err != nil {
+			return nil, nil, err
+		}
+		if vectors = t.inverseIteration(values[:k]); vectors != nil {
+			floats.Scale(scale, values)
+			return values, vectors, nil
+		}
+	}
+	record := new(rotations)
 	if err := t.diagonalise(record); err != nil {
 		return nil, nil, err
 	}
-	vectors, err = record.columns(ctx, len(t.d), descending(t.d, scale)[:k])
-	return slices.Clone(t.d), vectors, err
+	vectors, err = record.columns(ctx, n, descending(t.d, scale)[:k])
+	return slices.Clone(t.d[:count]), vectors, err
 }
 
 // largest fills out with the largest eigenvalues of a tridiagonal t, descending.

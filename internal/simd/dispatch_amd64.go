@@ -29,6 +29,22 @@ func axpy(y, x *float64, n int, alpha float64) {
 	}
 }
 
+func spread(dst, src, mean, scale *float64, pieces, width, step int) {
+	if active == avx512 {
+		spreadAVX512(dst, src, mean, scale, pieces, width, step)
+	} else {
+		spreadAVX2(dst, src, mean, scale, pieces, width, step)
+	}
+}
+
+func lookUp(sums *float64, n int, words *uint64, step int, table *float64) {
+	if active == avx512 {
+		lookUpAVX512(sums, n, words, step, table)
+	} else {
+		lookUpAVX2(sums, n, words, step, table)
+	}
+}
+
 func rotate(z, turns *float64, n int) {
 	if active == avx512 {
 		rotateAVX512(z, turns, n)

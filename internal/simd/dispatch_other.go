@@ -12,6 +12,10 @@ func dot(x, y *float64, n int) float64 { return 0 }
 
 func axpy(y, x *float64, n int, alpha float64) {}
 
+func spread(dst, src, mean, scale *float64, pieces, width, step int) {}
+
+func lookUp(sums *float64, n int, words *uint64, step int, table *float64) {}
+
 func rotate(z, turns *float64, n int) {}
 
 func bisect(t *float64, blocks int, rank *int64, out *float64) {}

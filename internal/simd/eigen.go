@@ -2,7 +2,7 @@ package simd
 
 import "math"
 
-// Strip is the number of columns that [Rotate] works on.
+// Strip is the number of columns that [Rotate] and [LookUp] work on.
 const Strip = 16
 
 // Rotate applies plane rotations to the rows of z, which are [Strip] long.

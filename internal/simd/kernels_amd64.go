@@ -20,6 +20,12 @@ func tile4x8AVX2(k int, a *float64, aRow int, aStep int, b *float64, bStep int, 
 func tile4x12AVX2(k int, a *float64, aRow int, aStep int, b *float64, bStep int, c *float64, cRow int, alpha float64)
 
 //go:noescape
+func spreadAVX2(dst *float64, src *float64, mean *float64, scale *float64, pieces int, width int, step int)
+
+//go:noescape
+func lookUpAVX2(sums *float64, n int, words *uint64, step int, table *float64)
+
+//go:noescape
 func rotateAVX2(z *float64, turns *float64, n int)
 
 //go:noescape
@@ -57,6 +63,12 @@ func tile8x16AVX512(k int, a *float64, aRow int, aStep int, b *float64, bStep in
 
 //go:noescape
 func tile8x24AVX512(k int, a *float64, aRow int, aStep int, b *float64, bStep int, c *float64, cRow int, alpha float64)
+
+//go:noescape
+func spreadAVX512(dst *float64, src *float64, mean *float64, scale *float64, pieces int, width int, step int)
+
+//go:noescape
+func lookUpAVX512(sums *float64, n int, words *uint64, step int, table *float64)
 
 //go:noescape
 func rotateAVX512(z *float64, turns *float64, n int)

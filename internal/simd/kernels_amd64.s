@@ -371,6 +371,186 @@ step_done:
 	VZEROUPPER
 	RET
 
+// func spreadAVX2(dst *float64, src *float64, mean *float64, scale *float64, pieces int, width int, step int)
+// Requires: AVX
+TEXT ·spreadAVX2(SB), NOSPLIT, $0-56
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ mean+16(FP), DX
+	MOVQ scale+24(FP), BX
+	MOVQ pieces+32(FP), SI
+	MOVQ width+40(FP), DI
+	MOVQ step+48(FP), R8
+	SUBQ $0x01, SI
+	JL   piece_done
+
+piece:
+	XORQ R9, R9
+
+vector:
+	VMOVUPD (CX)(R9*1), Y0
+	VSUBPD  (DX)(R9*1), Y0, Y0
+	VMULPD  (BX)(R9*1), Y0, Y0
+	VMOVUPD Y0, (AX)(R9*1)
+	ADDQ    $+32, R9
+	CMPQ    R9, DI
+	JL      vector
+	ADDQ    DI, CX
+	ADDQ    DI, DX
+	ADDQ    DI, BX
+	ADDQ    R8, AX
+	SUBQ    $0x01, SI
+	JGE     piece
+
+piece_done:
+	ADDQ $0x01, SI
+	VZEROUPPER
+	RET
+
+// func lookUpAVX2(sums *float64, n int, words *uint64, step int, table *float64)
+// Requires: AVX
+TEXT ·lookUpAVX2(SB), NOSPLIT, $0-40
+	MOVQ sums+0(FP), AX
+	MOVQ n+8(FP), CX
+	MOVQ words+16(FP), DX
+	MOVQ step+24(FP), BX
+	MOVQ table+32(FP), SI
+	SUBQ $0x01, CX
+	JL   word_done
+
+word:
+	MOVQ    (DX), DI
+	ROLQ    $0x07, DI
+	VMOVUPD (AX), Y0
+	VMOVUPD 32(AX), Y1
+	VMOVUPD 64(AX), Y2
+	VMOVUPD 96(AX), Y3
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  (SI)(R8*1), Y0, Y0
+	VADDPD  32(SI)(R8*1), Y1, Y1
+	VADDPD  64(SI)(R8*1), Y2, Y2
+	VADDPD  96(SI)(R8*1), Y3, Y3
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  2048(SI)(R8*1), Y0, Y0
+	VADDPD  2080(SI)(R8*1), Y1, Y1
+	VADDPD  2112(SI)(R8*1), Y2, Y2
+	VADDPD  2144(SI)(R8*1), Y3, Y3
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  4096(SI)(R8*1), Y0, Y0
+	VADDPD  4128(SI)(R8*1), Y1, Y1
+	VADDPD  4160(SI)(R8*1), Y2, Y2
+	VADDPD  4192(SI)(R8*1), Y3, Y3
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  6144(SI)(R8*1), Y0, Y0
+	VADDPD  6176(SI)(R8*1), Y1, Y1
+	VADDPD  6208(SI)(R8*1), Y2, Y2
+	VADDPD  6240(SI)(R8*1), Y3, Y3
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  8192(SI)(R8*1), Y0, Y0
+	VADDPD  8224(SI)(R8*1), Y1, Y1
+	VADDPD  8256(SI)(R8*1), Y2, Y2
+	VADDPD  8288(SI)(R8*1), Y3, Y3
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  10240(SI)(R8*1), Y0, Y0
+	VADDPD  10272(SI)(R8*1), Y1, Y1
+	VADDPD  10304(SI)(R8*1), Y2, Y2
+	VADDPD  10336(SI)(R8*1), Y3, Y3
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  12288(SI)(R8*1), Y0, Y0
+	VADDPD  12320(SI)(R8*1), Y1, Y1
+	VADDPD  12352(SI)(R8*1), Y2, Y2
+	VADDPD  12384(SI)(R8*1), Y3, Y3
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  14336(SI)(R8*1), Y0, Y0
+	VADDPD  14368(SI)(R8*1), Y1, Y1
+	VADDPD  14400(SI)(R8*1), Y2, Y2
+	VADDPD  14432(SI)(R8*1), Y3, Y3
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  16384(SI)(R8*1), Y0, Y0
+	VADDPD  16416(SI)(R8*1), Y1, Y1
+	VADDPD  16448(SI)(R8*1), Y2, Y2
+	VADDPD  16480(SI)(R8*1), Y3, Y3
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  18432(SI)(R8*1), Y0, Y0
+	VADDPD  18464(SI)(R8*1), Y1, Y1
+	VADDPD  18496(SI)(R8*1), Y2, Y2
+	VADDPD  18528(SI)(R8*1), Y3, Y3
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  20480(SI)(R8*1), Y0, Y0
+	VADDPD  20512(SI)(R8*1), Y1, Y1
+	VADDPD  20544(SI)(R8*1), Y2, Y2
+	VADDPD  20576(SI)(R8*1), Y3, Y3
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  22528(SI)(R8*1), Y0, Y0
+	VADDPD  22560(SI)(R8*1), Y1, Y1
+	VADDPD  22592(SI)(R8*1), Y2, Y2
+	VADDPD  22624(SI)(R8*1), Y3, Y3
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  24576(SI)(R8*1), Y0, Y0
+	VADDPD  24608(SI)(R8*1), Y1, Y1
+	VADDPD  24640(SI)(R8*1), Y2, Y2
+	VADDPD  24672(SI)(R8*1), Y3, Y3
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  26624(SI)(R8*1), Y0, Y0
+	VADDPD  26656(SI)(R8*1), Y1, Y1
+	VADDPD  26688(SI)(R8*1), Y2, Y2
+	VADDPD  26720(SI)(R8*1), Y3, Y3
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  28672(SI)(R8*1), Y0, Y0
+	VADDPD  28704(SI)(R8*1), Y1, Y1
+	VADDPD  28736(SI)(R8*1), Y2, Y2
+	VADDPD  28768(SI)(R8*1), Y3, Y3
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  30720(SI)(R8*1), Y0, Y0
+	VADDPD  30752(SI)(R8*1), Y1, Y1
+	VADDPD  30784(SI)(R8*1), Y2, Y2
+	VADDPD  30816(SI)(R8*1), Y3, Y3
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	VMOVUPD Y2, 64(AX)
+	VMOVUPD Y3, 96(AX)
+	ADDQ    BX, DX
+	ADDQ    $+128, AX
+	SUBQ    $0x01, CX
+	JGE     word
+
+word_done:
+	ADDQ $0x01, CX
+	VZEROUPPER
+	RET
+
 // func rotateAVX2(z *float64, turns *float64, n int)
 // Requires: AVX, FMA3
 TEXT ·rotateAVX2(SB), NOSPLIT, $0-24
@@ -1779,6 +1959,150 @@ step_done:
 	VFMADD213PD  128(DI), Z27, Z23
 	VMOVUPD      Z23, 128(DI)
 	ADDQ         R8, DI
+	VZEROUPPER
+	RET
+
+// func spreadAVX512(dst *float64, src *float64, mean *float64, scale *float64, pieces int, width int, step int)
+// Requires: AVX, AVX512F
+TEXT ·spreadAVX512(SB), NOSPLIT, $0-56
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ mean+16(FP), DX
+	MOVQ scale+24(FP), BX
+	MOVQ pieces+32(FP), SI
+	MOVQ width+40(FP), DI
+	MOVQ step+48(FP), R8
+	SUBQ $0x01, SI
+	JL   piece_done
+
+piece:
+	XORQ R9, R9
+
+vector:
+	VMOVUPD (CX)(R9*1), Z0
+	VSUBPD  (DX)(R9*1), Z0, Z0
+	VMULPD  (BX)(R9*1), Z0, Z0
+	VMOVUPD Z0, (AX)(R9*1)
+	ADDQ    $+64, R9
+	CMPQ    R9, DI
+	JL      vector
+	ADDQ    DI, CX
+	ADDQ    DI, DX
+	ADDQ    DI, BX
+	ADDQ    R8, AX
+	SUBQ    $0x01, SI
+	JGE     piece
+
+piece_done:
+	ADDQ $0x01, SI
+	VZEROUPPER
+	RET
+
+// func lookUpAVX512(sums *float64, n int, words *uint64, step int, table *float64)
+// Requires: AVX, AVX512F
+TEXT ·lookUpAVX512(SB), NOSPLIT, $0-40
+	MOVQ sums+0(FP), AX
+	MOVQ n+8(FP), CX
+	MOVQ words+16(FP), DX
+	MOVQ step+24(FP), BX
+	MOVQ table+32(FP), SI
+	SUBQ $0x01, CX
+	JL   word_done
+
+word:
+	MOVQ    (DX), DI
+	ROLQ    $0x07, DI
+	VMOVUPD (AX), Z0
+	VMOVUPD 64(AX), Z1
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  (SI)(R8*1), Z0, Z0
+	VADDPD  64(SI)(R8*1), Z1, Z1
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  2048(SI)(R8*1), Z0, Z0
+	VADDPD  2112(SI)(R8*1), Z1, Z1
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  4096(SI)(R8*1), Z0, Z0
+	VADDPD  4160(SI)(R8*1), Z1, Z1
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  6144(SI)(R8*1), Z0, Z0
+	VADDPD  6208(SI)(R8*1), Z1, Z1
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  8192(SI)(R8*1), Z0, Z0
+	VADDPD  8256(SI)(R8*1), Z1, Z1
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  10240(SI)(R8*1), Z0, Z0
+	VADDPD  10304(SI)(R8*1), Z1, Z1
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  12288(SI)(R8*1), Z0, Z0
+	VADDPD  12352(SI)(R8*1), Z1, Z1
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  14336(SI)(R8*1), Z0, Z0
+	VADDPD  14400(SI)(R8*1), Z1, Z1
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  16384(SI)(R8*1), Z0, Z0
+	VADDPD  16448(SI)(R8*1), Z1, Z1
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  18432(SI)(R8*1), Z0, Z0
+	VADDPD  18496(SI)(R8*1), Z1, Z1
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  20480(SI)(R8*1), Z0, Z0
+	VADDPD  20544(SI)(R8*1), Z1, Z1
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  22528(SI)(R8*1), Z0, Z0
+	VADDPD  22592(SI)(R8*1), Z1, Z1
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  24576(SI)(R8*1), Z0, Z0
+	VADDPD  24640(SI)(R8*1), Z1, Z1
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  26624(SI)(R8*1), Z0, Z0
+	VADDPD  26688(SI)(R8*1), Z1, Z1
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  28672(SI)(R8*1), Z0, Z0
+	VADDPD  28736(SI)(R8*1), Z1, Z1
+	MOVQ    DI, R8
+	ANDQ    $0x00000780, R8
+	RORQ    $0x04, DI
+	VADDPD  30720(SI)(R8*1), Z0, Z0
+	VADDPD  30784(SI)(R8*1), Z1, Z1
+	VMOVUPD Z0, (AX)
+	VMOVUPD Z1, 64(AX)
+	ADDQ    BX, DX
+	ADDQ    $+128, AX
+	SUBQ    $0x01, CX
+	JGE     word
+
+word_done:
+	ADDQ $0x01, CX
 	VZEROUPPER
 	RET
 

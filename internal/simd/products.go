@@ -80,3 +80,41 @@ func Counts(out *[16]uint64, n int, a []uint64, aRow int, b []uint64, bRow int) 
 		}
 	}
 }
+
+// Spread writes (src[j] − mean[j])·scale[j] to dst in pieces of the given width,
+// which start step apart.
+func Spread(dst, src, mean, scale []float64, width, step int) {
+	mean, scale = mean[:len(src)], scale[:len(src)]
+	j, at := 0, 0
+	if lanes := 4 * int(active); lanes > 0 && width&(lanes-1) == 0 && width <= len(src) {
+		pieces := len(src) / width
+		_ = dst[(pieces-1)*step+width-1]
+		spread(&dst[0], &src[0], &mean[0], &scale[0], pieces, 8*width, 8*step)
+		j, at = pieces*width, pieces*step
+	}
+	for ; j < len(src); at += step {
+		for to := range dst[at : at+min(width, len(src)-j)] {
+			dst[at+to] = (src[j] - mean[j]) * scale[j]
+			j++
+		}
+	}
+}
+
+// LookUp adds to row i of sums, for each nibble p of words[i·step], the row of
+// table whose number is 16p plus that nibble. Rows are [Strip] long.
+func LookUp(sums []float64, words []uint64, step int, table *[256 * Strip]float64) {
+	n := len(sums) / Strip
+	_ = words[(n-1)*step]
+	if active != portable {
+		lookUp(&sums[0], n, &words[0], 8*step, &table[0])
+		return
+	}
+	for i := range n {
+		sum := (*[Strip]float64)(sums[i*Strip:])
+		for p, word := 0, words[i*step]; word != 0; p, word = p+16, word>>4 {
+			for j, v := range (*[Strip]float64)(table[(p+int(word&15))*Strip:]) {
+				sum[j] += v
+			}
+		}
+	}
+}

@@ -22,6 +22,8 @@ func main() {
 				s.tile(rows, vectors)
 			}
 		}
+		s.spread()
+		s.lookUp()
 		s.rotate()
 		s.reduce(1)
 		s.reduce(2)

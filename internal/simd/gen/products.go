@@ -159,3 +159,54 @@ func (s isa) counts() {
 	}
 	end()
 }
+
+// spread centres and scales a row, and cuts it into pieces that lie apart.
+func (s isa) spread() {
+	s.begin("spread", "func(dst, src, mean, scale *float64, pieces, width, step int)")
+	dst, src, mean, scale := arg("dst"), arg("src"), arg("mean"), arg("scale")
+	pieces, width, step, j := arg("pieces"), arg("width"), arg("step"), asm.GP64()
+	loop("piece", pieces, 1, func() {
+		asm.XORQ(j, j)
+		asm.Label("vector")
+		asm.VMOVUPD(indexed(src, j, 0), s.v(0))
+		asm.VSUBPD(indexed(mean, j, 0), s.v(0), s.v(0))
+		asm.VMULPD(indexed(scale, j, 0), s.v(0), s.v(0))
+		asm.VMOVUPD(s.v(0), indexed(dst, j, 0))
+		advance(s.size(), j)
+		asm.CMPQ(j, width)
+		asm.JL(op.LabelRef("vector"))
+		for _, p := range []reg.Register{src, mean, scale} {
+			asm.ADDQ(width, p)
+		}
+		asm.ADDQ(step, dst)
+	})
+	end()
+}
+
+// lookUp adds up the rows of a table that the sixteen nibbles of a word choose.
+func (s isa) lookUp() {
+	s.begin("lookUp", "func(sums *float64, n int, words *uint64, step int, table *float64)")
+	sums, n, words, step, table := arg("sums"), arg("n"), arg("words"), arg("step"), arg("table")
+	word, offset, vectors := asm.GP64(), asm.GP64(), 16/s.lanes
+	loop("word", n, 1, func() {
+		asm.MOVQ(at(words, 0), word)
+		asm.ROLQ(op.U8(7), word) // a row has 2⁷ bytes
+		for j := range vectors {
+			asm.VMOVUPD(at(sums, j*s.size()), s.v(j))
+		}
+		for nibble := range 16 {
+			asm.MOVQ(word, offset)
+			asm.ANDQ(op.U32(15<<7), offset)
+			asm.RORQ(op.U8(4), word)
+			for j := range vectors {
+				asm.VADDPD(indexed(table, offset, nibble<<11+j*s.size()), s.v(j), s.v(j))
+			}
+		}
+		for j := range vectors {
+			asm.VMOVUPD(s.v(j), at(sums, j*s.size()))
+		}
+		asm.ADDQ(step, words)
+		advance(128, sums)
+	})
+	end()
+}
