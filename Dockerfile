@@ -24,7 +24,7 @@ ENV USER=${NB_USER} \
 
 RUN useradd --create-home --uid "${NB_UID}" --shell /bin/bash "${NB_USER}" \
  && install --directory --owner "${NB_USER}" /opt/tnkit "${HOME}/work"
-COPY docker/page_config.json /etc/jupyter/labconfig/
+COPY internal/lab/labconfig /etc/jupyter/labconfig/
 COPY --chown=${NB_UID} . ${HOME}
 
 USER ${NB_UID}

@@ -37,9 +37,8 @@ func TestABlankNotebookCompletesAndStops(t *testing.T) {
 		// gopls answers with nothing while it is still reading the library.
 		n.until(`async (code, want) => (await `+jsKernel+`.requestComplete({code, cursor_pos: code.length})).content.matches.includes(want)`, code, want)
 	}
-	help := n.MustEval(`async code => (await `+jsKernel+`.requestInspect({code, cursor_pos: 14, detail_level: 0})).content.data`,
+	n.until(`async code => (await `+jsKernel+`.requestInspect({code, cursor_pos: 14, detail_level: 0})).content.data['text/markdown'].includes('func display.Show')`,
 		"%%\ndisplay.Show(1)")
-	wantIn(t, help.JSON("", ""), "below the cell")
 
 	n.MustElements(".jp-CodeCell .cm-content")[2].MustClick()
 	n.Keyboard.MustType(input.PageDown)

@@ -17,8 +17,8 @@ func newUninstallCommand() *cobra.Command {
 		Short:   "Remove everything that set-up made",
 		Long: `Remove everything that set-up made: the kernel, its tools and the private JupyterLab.
 
-Notebooks, data and this program stay, and so do the caches that Go and pip
-share with your other projects.`,
+Notebooks, data, the cache of loaded files and this program stay, and so do the
+caches that Go and pip share with your other projects.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			home, err := lab.Open(cmd.ErrOrStderr())

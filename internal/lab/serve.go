@@ -2,23 +2,22 @@ package lab
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strconv"
 	"syscall"
-
-	"github.com/tnkit/tnkit/internal/echarts"
 )
 
 //go:embed serve.py
 var serveScript string
 
-// pageConfig tells charts to ask this server for ECharts, and keeps JupyterLab
-// from offering to fetch news or to rebuild itself.
-const pageConfig = `{"` + echarts.PageOption + `": true, "buildCheck": false,
- "disabledExtensions": {"@jupyterlab/apputils-extension:announcements": true}}`
+// labConfig tells charts to ask this server for ECharts, keeps JupyterLab from
+// offering to fetch news or to rebuild itself, and gives completion more than a second.
+//
+//go:embed labconfig
+var labConfig embed.FS
 
 // ServeOptions adjusts [Setup.Serve].
 type ServeOptions struct {
@@ -33,7 +32,9 @@ type ServeOptions struct {
 // Serve replaces this process with a JupyterLab on the folder dir, which
 // listens on loopback alone and asks for a token. It returns only on failure.
 func (s *Setup) Serve(dir string, opts ServeOptions) error {
-	if err := update(filepath.Join(s.profile, "labconfig", "page_config.json"), []byte(pageConfig)); err != nil {
+	if err := walkSource(labConfig, ".", func(name string, content []byte) error {
+		return update(filepath.Join(s.profile, name), content)
+	}); err != nil {
 		return err
 	}
 	args := []string{

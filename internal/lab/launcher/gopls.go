@@ -80,6 +80,7 @@ func withImports(note *jsonrpc2.Notification, dir, library string) (*jsonrpc2.No
 	for _, holder := range append(params.Changes, params.Document) {
 		if text, ok := holder["text"].(string); ok {
 			holder["text"] = addImports(text, string(earlier), knownPackages(library))
+			delete(holder, "range") // GoNB means the whole file, but sends an empty range
 		}
 	}
 	return jsonrpc2.NewNotification(note.Method(), params)
