@@ -83,7 +83,7 @@ func (e embedding) factorise(ctx context.Context, k int) (*Basis, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Basis{Scores: Placed(u, 0, e.all)}
+	b := &Basis{Scores: Placed(u, 0, e.all), Free: e.free()}
 	ScaleColumns(b.Scores, func(k int) float64 { return singular[k] })
 	if e.SkipLast {
 		linalg.MulAdd(Rows(b.Scores, e.used, e.all), 1, Rows(h, e.used, e.all), v)

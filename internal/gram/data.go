@@ -102,7 +102,8 @@ func New(net *temporal.Network, rows int, centred bool) (*Data, error) {
 	case *snap.Dense:
 		d.layout = dense{average(denseMean(s, rows)), mat.NewDense(rows, d.links, s.Data[:rows*d.links])}
 	case *snap.Bits:
-		d.layout = bitSets{average(bitMean(s, rows)), s}
+		byLink := transposed(s, rows)
+		d.layout = bitSets{average(bitMean(byLink)), s, byLink}
 	case *snap.Sparse:
 		d.layout = newSparse(average(sparseMean(s, rows)), s)
 	}
@@ -204,52 +205,6 @@ func (d *Data) MeanNorm() float64 {
 		sum += d.Multiplicity(j) * w * w
 	}
 	return sum
-}
-
-// Columns returns a view of the columns lo to hi of a.
-func Columns(a *mat.Dense, lo, hi int) *mat.Dense {
-	rows, _ := a.Dims()
-	return a.Slice(0, rows, lo, hi).(*mat.Dense)
-}
-
-// Rows returns a view of the rows lo to hi of a.
-func Rows(a *mat.Dense, lo, hi int) *mat.Dense {
-	_, columns := a.Dims()
-	return a.Slice(lo, hi, 0, columns).(*mat.Dense)
-}
-
-// Placed returns a matrix of so many rows that is zero but for a, from row at on.
-func Placed(a *mat.Dense, at, rows int) *mat.Dense {
-	n, k := a.Dims()
-	out := mat.NewDense(rows, k, nil)
-	Rows(out, at, at+n).Copy(a)
-	return out
-}
-
-// Centre subtracts from every row of a the mean of its first rows, and returns that mean.
-func Centre(a *mat.Dense, rows int) []float64 {
-	n, k := a.Dims()
-	mean := make([]float64, k)
-	for t := range rows {
-		floats.Add(mean, a.RawRowView(t))
-	}
-	floats.Scale(1/float64(rows), mean)
-	for t := range n {
-		floats.Sub(a.RawRowView(t), mean)
-	}
-	return mean
-}
-
-// ScaleColumns multiplies column k of a by by(k).
-func ScaleColumns(a *mat.Dense, by func(k int) float64) {
-	n, columns := a.Dims()
-	factors := make([]float64, columns)
-	for k := range factors {
-		factors[k] = by(k)
-	}
-	for t := range n {
-		floats.Mul(a.RawRowView(t), factors)
-	}
 }
 
 // empty reports whether snapshot t has no link.

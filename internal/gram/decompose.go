@@ -37,6 +37,9 @@ type Request struct {
 	// Keep, if not nil, says how many directions are wanted, given some leading
 	// ones. While it wants them all, more are found.
 	Keep func(*Basis) int
+	// Screen lets Keep decide on rough directions when H is large. It suits a Keep
+	// that wants what stands out, and saves resolving the crowded rest.
+	Screen bool
 }
 
 // Basis holds leading singular directions of H. None has a singular value that
@@ -105,10 +108,19 @@ func (d *Data) Decompose(ctx context.Context, req Request) (*Basis, error) {
 	if req.SkipLast {
 		e.used--
 	}
-	if e.Keep == nil {
+	most, accurate := min(e.used, e.width), false
+	if req.Screen && most > screenAbove && e.route(req.Count) != direct {
+		b, sure, err := e.screen(ctx)
+		if err != nil || sure && len(b.Values) == 0 {
+			return b, err
+		}
+		if sure {
+			req.Count, req.Keep = len(b.Values), nil
+		}
+	}
+	if req.Keep == nil {
 		e.Keep = func(*Basis) int { return req.Count }
 	}
-	most, accurate := min(e.used, e.width), false
 	for k := min(req.Count, most); ; {
 		var b *Basis
 		var scale float64
@@ -122,7 +134,6 @@ func (d *Data) Decompose(ctx context.Context, req Request) (*Basis, error) {
 		if err != nil {
 			return nil, err
 		}
-		b.Free = e.free()
 		b.Complete = b.Complete || k == most
 		keep := 0
 		if len(b.Values) > 0 {
@@ -134,7 +145,10 @@ func (d *Data) Decompose(ctx context.Context, req Request) (*Basis, error) {
 		case len(b.Values) == 0:
 			return nil, ErrNoVariation
 		case req.Keep != nil && keep >= len(b.Values) && !b.Complete && k < most:
-			k = min(3*k, most)
+			if k *= 3; way != byProducts {
+				k *= 3 // most of such a route's cost is the same for any k
+			}
+			k = min(k, most)
 		default:
 			return b.Head(keep), nil
 		}

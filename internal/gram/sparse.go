@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/tnkit/tnkit/internal/linalg"
@@ -90,8 +91,14 @@ func newSparse(sh shape, storage *snap.Sparse) sparse {
 	return s
 }
 
+func scaled(w float64, x []float64) four {
+	_ = x[3]
+	return four{w * x[0], w * x[1], w * x[2], w * x[3]}
+}
+
 // mul returns l·x, with by(i)·offset added to row i.
 func (l lists) mul(x *mat.Dense, offset []float64, by func(i int) float64) *mat.Dense {
+	const wide = 32 // from so many columns on, a call to a vector kernel pays
 	raw := x.RawMatrix()
 	n, k := l.len(), raw.Cols
 	out := make([]float64, n*k)
@@ -99,10 +106,28 @@ func (l lists) mul(x *mat.Dense, offset []float64, by func(i int) float64) *mat.
 	parallel.Each(jobs, func(_, job int) {
 		for i := n * job / jobs; i < n*(job+1)/jobs; i++ {
 			sum := out[i*k : (i+1)*k]
-			linalg.Axpy(sum, by(i), offset)
 			index, weight := l.row(i)
-			for e, j := range index {
-				linalg.Axpy(sum, weight[e], raw.Data[int(j)*raw.Stride:][:k])
+			share, c := by(i), 0
+			if k >= wide {
+				floats.ScaleTo(sum, share, offset)
+				for e, j := range index {
+					linalg.Axpy(sum, weight[e], raw.Data[int(j)*raw.Stride:][:k])
+				}
+				continue
+			}
+			for ; c+4 <= k; c += 4 {
+				total := scaled(share, offset[c:])
+				for e, j := range index {
+					total = total.plus(scaled(weight[e], raw.Data[int(j)*raw.Stride+c:]))
+				}
+				sum[c], sum[c+1], sum[c+2], sum[c+3] = total.a, total.b, total.c, total.d
+			}
+			for ; c < k; c++ {
+				total := share * offset[c]
+				for e, j := range index {
+					total += weight[e] * raw.Data[int(j)*raw.Stride+c]
+				}
+				sum[c] = total
 			}
 		}
 	})
@@ -110,12 +135,7 @@ func (l lists) mul(x *mat.Dense, offset []float64, by func(i int) float64) *mat.
 }
 
 func (s sparse) combine(c *mat.Dense) *mat.Dense {
-	_, k := c.Dims()
-	sums := make([]float64, k)
-	for t := range s.rows {
-		linalg.Axpy(sums, 1, c.RawRowView(t))
-	}
-	return s.byLink.mul(c, sums, func(j int) float64 { return -s.shift[j] })
+	return s.byLink.mul(c, columnSums(c, s.rows), func(j int) float64 { return -s.shift[j] })
 }
 
 func (s sparse) apply(b *mat.Dense) *mat.Dense {
@@ -130,6 +150,7 @@ func (l lists) products(ctx context.Context, transpose lists, columns int) (*mat
 	g := mat.NewDense(n, n, nil)
 	err := parallel.For(ctx, n, func(_, i int) error {
 		sums := g.RawRowView(i)
+		clear(sums) // a fresh page that is read first faults twice
 		index, weight := l.row(i)
 		for e, j := range index {
 			if int(j) >= columns {

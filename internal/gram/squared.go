@@ -22,6 +22,7 @@ const (
 	bySnapshots                  // eigenvectors of H·Hᵀ
 	byLinks                      // eigenvectors of Hᵀ·H, without delays
 	byProducts                   // iteration on products with H and Hᵀ
+	roughly                      // a few steps of that iteration
 )
 
 // route returns the cheapest way to k directions.
@@ -70,7 +71,7 @@ func (e embedding) squared(ctx context.Context, way route, k int) (*Basis, float
 		side = float64(e.links)
 	}
 	bytes := 32 * float64(e.rows) * float64(k)
-	if way != byProducts {
+	if way == bySnapshots || way == byLinks {
 		bytes += 16 * side * side
 	}
 	what := fmt.Sprintf("%d modes of %d snapshots and %d links", k, e.rows, e.links)
@@ -85,7 +86,7 @@ func (e embedding) squared(ctx context.Context, way route, k int) (*Basis, float
 		return nil, 0, err
 	}
 
-	b := &Basis{Norms: make([]float64, e.used)}
+	b := &Basis{Norms: make([]float64, e.used), Free: e.free()}
 	for s := range e.Delays + 1 {
 		floats.Add(b.Norms, e.Norms()[s:s+e.used])
 	}
@@ -105,6 +106,8 @@ func (e embedding) squared(ctx context.Context, way route, k int) (*Basis, float
 		b.Values, vectors, err = linalg.SymLeading(ctx, e.snapshotGram(), k)
 	case byLinks:
 		b.Values, vectors, err = e.linkEigen(ctx, k)
+	case roughly:
+		b.Values, vectors, err = e.krylov(ctx, k)
 	default:
 		b.Values, vectors, err = linalg.Leading(ctx, e.operator, e.used, k)
 	}

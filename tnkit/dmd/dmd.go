@@ -109,6 +109,7 @@ func decompose(ctx context.Context, data *gram.Data, opts Options) (*gram.Basis,
 	case opts.Energy > 0:
 		req.Keep = func(b *gram.Basis) int { return wholePairs(b, b.Reaching(opts.Energy)) }
 	default:
+		req.Screen = true
 		req.Keep = func(b *gram.Basis) int { return automaticRank(data, b, opts) }
 	}
 	return data.Decompose(ctx, req)

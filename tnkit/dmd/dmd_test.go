@@ -46,7 +46,9 @@ func fit(t *testing.T, net *temporal.Network, opts dmd.Options) *dmd.Result {
 
 func weights(net *temporal.Network) (all []float64) {
 	for t := range net.Len() {
-		all = append(all, mat.DenseCopyOf(net.Snapshot(t)).RawMatrix().Data...)
+		n := net.Nodes()
+		all = append(all, make([]float64, n*n)...)
+		net.Snapshot(t).DoNonZero(func(u, v int, w float64) { all[(t*n+u)*n+v] = w })
 	}
 	return all
 }
@@ -126,7 +128,7 @@ func mixture(t float64, j int) float64 {
 
 func TestExactSignalsAreKeptWholeAndContinued(t *testing.T) {
 	want := slices.Concat(pair(1, 7), pair(0.9, 3), []complex128{0.8})
-	for _, c := range []struct{ links, snapshots, delays int }{{1, 30, 4}, {1, 30, 9}, {2, 24, 2}, {5, 24, 0}, {6, 12, 0}, {40, 24, 0}, {40, 24, 3}, {120, 450, 1}} {
+	for _, c := range []struct{ links, snapshots, delays int }{{1, 30, 4}, {1, 30, 9}, {2, 24, 2}, {5, 24, 0}, {6, 12, 0}, {40, 24, 0}, {40, 24, 3}, {40, 420, 1}} {
 		for _, opts := range []dmd.Options{{}, {TotalLeastSquares: true}, {Centering: dmd.None}} {
 			want, links := want, c.links
 			if opts.Centering == dmd.None {

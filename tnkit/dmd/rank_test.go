@@ -80,6 +80,23 @@ func TestPeriodicGraphsKeepEveryHarmonic(t *testing.T) {
 	}
 }
 
+func TestLongRecordsGetTheSameRankFromARoughLook(t *testing.T) {
+	for _, c := range []struct {
+		amplitude, noise float64
+		want             []complex128
+	}{{0, 1, nil}, {0.15, 1, pair(1, 12)}, {1, 0, pair(1, 12)}} {
+		random := rng.New(1, 0)
+		net := star(450, 1300, steps, func(t float64, j int) float64 {
+			return c.amplitude*math.Cos(2*math.Pi*t/12+float64(j)) + c.noise*random.NormFloat64()
+		})
+		r := fit(t, net, dmd.Options{Delays: 2})
+		testutil.SameSpectrum(t, fmt.Sprint(c), r.Eigenvalues, c.want, 0.05)
+		if c.want != nil {
+			testutil.SameSpectrum(t, "as at rank 2", r.Eigenvalues, fit(t, net, dmd.Options{Delays: 2, Rank: 2}).Eigenvalues, 1e-9)
+		}
+	}
+}
+
 func TestRankByEnergySplitsNoOscillation(t *testing.T) {
 	net := star(30, 70, steps, func(t float64, j int) float64 {
 		return math.Cos(2*math.Pi*t/7+float64(j)) + 0.3*math.Cos(2*math.Pi*t/5+float64(j*j))
