@@ -282,16 +282,24 @@ func TestErrors(t *testing.T) {
 
 // The eigenvalues of a Laplacian without self-loops add up to its order, and the
 // smallest few are the start of the whole spectrum, whichever solver finds them.
-func TestLivestock(t *testing.T) {
-	for bin, k := range map[string]int{"1d": 150, "1mo": 1500} {
-		net, _, err := netio.Load(t.Context(), testutil.Data(t, "livestock/epicontacttrace_transfers.csv.gz"), netio.Options{Bin: bin})
-		if err != nil || net.Nodes() != 11904 {
+func TestRealNetworks(t *testing.T) {
+	for _, c := range []struct {
+		file     string
+		opts     netio.Options
+		nodes, k int
+	}{
+		{"livestock/epicontacttrace_transfers.csv.gz", netio.Options{Bin: "1d"}, 11904, 150},
+		{"livestock/epicontacttrace_transfers.csv.gz", netio.Options{Bin: "1w"}, 11904, 1000},
+		{"snap/CollegeMsg.txt.gz", netio.Options{Bin: "30d", Layout: "snap"}, 1899, 18},
+	} {
+		net, _, err := netio.Load(t.Context(), testutil.Data(t, c.file), c.opts)
+		if err != nil || net.Nodes() != c.nodes {
 			t.Fatal(net, err)
 		}
-		all, few := fit(net, magnetic.Options{K: magnetic.All}), fit(net, magnetic.Options{K: k})
+		all, few := fit(net, magnetic.Options{K: magnetic.All}), fit(net, magnetic.Options{K: c.k})
 		for day, values := range all.Values {
 			testutil.Close(t, "trace", []float64{floats.Sum(values)}, []float64{float64(all.Nodes[day])}, 1e-9)
-			testutil.Close(t, "smallest", few.Values[day], values[:min(k, len(values))], 1e-10)
+			testutil.Close(t, "smallest", few.Values[day], values[:min(c.k, len(values))], 1e-10)
 		}
 	}
 }
