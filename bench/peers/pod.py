@@ -4,8 +4,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from run import Answer, Work
+from scipy import sparse
 from scipy.linalg import eigh
 from sklearn.decomposition import PCA
 
@@ -53,3 +55,16 @@ def by_pca(x: Any, solver: str) -> dict[str, Array]:
 def pca(folder: Path) -> Work:
     x = snapshots(folder)
     return lambda: by_pca(x, "randomized")
+
+
+def email(folder: Path) -> Work:
+    def work() -> Answer:
+        rows = pd.read_csv(folder / "email.txt.gz", sep=" ", names=["source", "target", "time"], engine="pyarrow")
+        source, target, time = (rows[name].to_numpy() for name in rows)
+        links, _ = pd.factorize(source * (target.max() + 1) + target)
+        day = time // 86400
+        answer = by_pca(sparse.csr_array((np.ones(len(rows)), (day - day.min(), links))), "arpack")
+        del answer["modes"]  # the two sides number the links differently
+        return answer
+
+    return work

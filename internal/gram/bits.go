@@ -28,6 +28,9 @@ func bitMean(byLink *snap.Bits) []float64 {
 	return mean
 }
 
+// words returns the sets of the rows of Y, end to end.
+func (b bitSets) words() []uint64 { return b.sets.Data[:b.rows*((b.links+63)/64)] }
+
 func (b bitSets) columns(lo, hi int) mat.Matrix {
 	raw := mat.NewDense(b.rows, hi-lo, nil)
 	for t := range b.rows {
@@ -40,7 +43,7 @@ func (b bitSets) columns(lo, hi int) mat.Matrix {
 }
 
 func (b bitSets) combine(c *mat.Dense) *mat.Dense {
-	out, sums := bitProduct(b.byLink, b.links, c), columnSums(c, b.rows)
+	out, sums := linalg.BitMul(b.byLink.Data, b.links, c), columnSums(c, b.rows)
 	for j, mean := range b.mean {
 		linalg.Axpy(out.RawRowView(j), -mean, sums)
 	}
@@ -53,7 +56,7 @@ func (b bitSets) apply(x *mat.Dense) *mat.Dense {
 		x = mat.DenseCopyOf(x)
 		scaleRows(x, b.scale)
 	}
-	out := bitProduct(b.sets, b.rows, x)
+	out := linalg.BitMul(b.words(), b.rows, x)
 	if b.mean != nil {
 		Centre(out, b.rows)
 	}
@@ -61,7 +64,7 @@ func (b bitSets) apply(x *mat.Dense) *mat.Dense {
 }
 
 func (b bitSets) gram(ctx context.Context) (*mat.Dense, error) {
-	g, err := linalg.BitGram(ctx, b.sets.Data[:b.rows*((b.links+63)/64)], b.rows)
+	g, err := linalg.BitGram(ctx, b.words(), b.rows)
 	if err != nil {
 		return nil, err
 	}
@@ -147,5 +150,5 @@ func (b bitSets) norms() []float64 {
 func (b bitSets) costs() costs {
 	const wordCost = 0.1
 	m, l := float64(b.rows), float64(b.links)
-	return costs{gram: wordCost * m * m * l / 128, covariance: wordCost * m * l * l / 128, product: fmaCost * m * l}
+	return costs{gram: wordCost * m * m * l / 128, covariance: wordCost * m * l * l / 128, product: fmaCost * m * l / 2}
 }

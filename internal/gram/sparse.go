@@ -91,6 +91,11 @@ func newSparse(sh shape, storage *snap.Sparse) sparse {
 	return s
 }
 
+// four holds a row of four columns. As a struct it stays in registers.
+type four struct{ a, b, c, d float64 }
+
+func (x four) plus(y four) four { return four{x.a + y.a, x.b + y.b, x.c + y.c, x.d + y.d} }
+
 func scaled(w float64, x []float64) four {
 	_ = x[3]
 	return four{w * x[0], w * x[1], w * x[2], w * x[3]}
