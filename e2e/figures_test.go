@@ -1,0 +1,108 @@
+package e2e
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/go-rod/rod"
+	"github.com/go-rod/rod/lib/input"
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// The label would set window.ran if it were ever taken for HTML.
+const figureCell = `%%
+label, nan := "A&B </script><img src=x onerror=ran=1> $x$", math.NaN()
+names := display.Axis{Categories: []string{"Ann", label}}
+own := charts.NewBar()
+own.SetGlobalOptions(charts.WithTitleOpts(opts.Title{Title: label}), charts.WithTooltipOpts(opts.Tooltip{Trigger: "axis"}))
+own.SetXAxis([]string{"a", "b", "c"}).AddSeries(label, []opts.BarData{{Value: nan}, {Value: 7.5}, {Value: 0}})
+card := display.Card(label, []display.Fact{{Name: "Label", Value: label}}, []string{"A doubt."},
+	display.Plot(display.Axes{}, display.Line{Name: label, Y: []float64{0.4, nan, 0, 0.25, 0.1}}).Interactive(),
+	display.Heatmap(mat.NewDense(2, 2, []float64{1, -2, nan, 3}), display.HeatmapOptions{X: names, Y: names}).Interactive(),
+	display.From(own),
+	display.Table([]string{"Name", "Share"}, [][]any{{label, display.Percent(0.5)}}))
+display.Show(card)
+tnkit.Check(card.Save("card.html"))`
+
+const figureLabel = "A&B </script><img src=x onerror=ran=1> $x$"
+
+// jsView is the ECharts instance of a chart's element.
+const jsView = `(await tnkitECharts).getInstanceByDom(this.lastChild)`
+
+// pointAt moves the mouse to where a chart shows the values x and y.
+func pointAt(chart *rod.Element, x, y float64) {
+	chart.MustScrollIntoView()
+	at := chart.MustEval(`async (x, y) => {
+		const view = `+jsView+`, box = this.lastChild.firstChild.getBoundingClientRect(), zoom = box.width / view.getWidth();
+		const [left, top] = view.convertToPixel({gridIndex: 0}, [x, y]);
+		return [box.left + zoom * left, box.top + zoom * top];
+	}`, x, y).Arr()
+	chart.Page().Mouse.MustMoveTo(at[0].Num()+1, at[1].Num()).MustMoveTo(at[0].Num(), at[1].Num())
+}
+
+// exploreCard hovers over the charts of figureCell and zooms one of them.
+func exploreCard(t *testing.T, p *tab) {
+	t.Helper()
+	p.until(`() => [...document.querySelectorAll('.tnkit-chart')].filter(c => c.querySelector('canvas')).length == 3`)
+	charts := p.MustElements(".tnkit-chart")
+	for _, hover := range []struct {
+		chart int
+		x, y  float64
+		want  string
+	}{
+		{2, 1, 3, figureLabel + "7.5"},
+		{1, 1, 0, "Row: AnnColumn: " + figureLabel + "Value: -2"},
+		{0, 1, 0.2, figureLabel + ": –"},
+		{0, 2, 0.2, figureLabel + ": 0"},
+	} {
+		eventually(t, func() bool {
+			pointAt(charts[hover.chart], hover.x, hover.y)
+			return strings.Contains(strings.ReplaceAll(charts[hover.chart].MustText(), "\n", ""), hover.want)
+		}, "the hint", hover.want)
+	}
+	zoomed := func() bool {
+		return charts[0].MustEval(`async () => ` + jsView + `.getOption().dataZoom[0].start > 0 && this.querySelector('canvas').style.opacity == 1`).Bool()
+	}
+	if zoomed() {
+		t.Error("the chart begins zoomed")
+	}
+	if err := p.Keyboard.Press(input.ControlLeft); err != nil {
+		t.Fatal(err)
+	}
+	p.Mouse.MustScroll(0, -240)
+	if err := p.Keyboard.Release(input.ControlLeft); err != nil {
+		t.Fatal(err)
+	}
+	eventually(t, zoomed, "Ctrl and the wheel to zoom")
+	if err := p.Mouse.Click(proto.InputMouseButtonLeft, 2); err != nil {
+		t.Fatal(err)
+	}
+	eventually(t, func() bool { return !zoomed() }, "a double click to zoom out")
+	if p.MustEval(`() => 'ran' in window`).Bool() {
+		t.Error("a label ran as a script")
+	}
+}
+
+func TestChartsAnswerThePointerAndKeepTextAsText(t *testing.T) {
+	path := newNotebook(t, figureCell)
+	n := newUser(t).open(path)
+	n.runAll()
+	exploreCard(t, n.tab)
+	if got := n.output(0).MustElement("td").MustText(); got != figureLabel {
+		t.Errorf("the card reads %q", got)
+	}
+
+	saved := "file://" + filepath.Join(filepath.Dir(path), "card.html")
+	n.do("docmanager:save")
+	n.MustNavigate(saved).MustWaitLoad()
+	exploreCard(t, n.tab)
+
+	if err := (proto.EmulationSetScriptExecutionDisabled{Value: true}).Call(n); err != nil {
+		t.Fatal(err)
+	}
+	n.MustNavigate(saved).MustWaitLoad()
+	if pictures := n.pictures("body"); pictures != 3 || n.MustHas("canvas") {
+		t.Errorf("without scripts the page shows %d pictures of 3", pictures)
+	}
+}
