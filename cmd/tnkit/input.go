@@ -59,10 +59,14 @@ func (in *input) load(cmd *cobra.Command, path string) (*tnkit.Network, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, doubt := range net.Report.Doubts {
+	caution(cmd, net.Report.Doubts)
+	return net, nil
+}
+
+func caution(cmd *cobra.Command, doubts []string) {
+	for _, doubt := range doubts {
 		fmt.Fprintln(cmd.ErrOrStderr(), "Caution:", doubt)
 	}
-	return net, nil
 }
 
 func (in *input) read(cmd *cobra.Command, path string) (*tnkit.Network, error) {

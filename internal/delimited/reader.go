@@ -141,6 +141,9 @@ func (r *Reader) Peek() iter.Seq[*Rows] {
 	return func(yield func(*Rows) bool) {
 		for i := 0; ; i++ {
 			if i == len(r.ahead) {
+				if err := limit.Memory(float64(i*blockSize), "the text", "split the file"); err != nil {
+					r.err = err
+				}
 				b, ok := r.read(nil)
 				if !ok {
 					return

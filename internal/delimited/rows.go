@@ -187,8 +187,9 @@ func (r *Rows) split() bool {
 }
 
 // quoted reads the field that opens at position i. It returns the content and
-// the position after the closing mark, which is −1 if there is none. In a
-// comment, a mark that is not closed on its line is plain text.
+// the position after the closing mark, which is −1 if there is none. A mark is
+// plain text if it is in a comment and not closed on its line, or if the next one
+// is on a later line and ends no field: two stray marks must not swallow rows.
 func (r *Rows) quoted(i int) (field []byte, end int) {
 	text, doubled := r.text, false
 	if r.Marked {
@@ -206,7 +207,11 @@ func (r *Rows) quoted(i int) (field []byte, end int) {
 		}
 	}
 	field = text[i+1 : end-1]
-	r.lines += bytes.Count(field, newline)
+	lines := bytes.Count(field, newline)
+	if after := bytes.TrimLeft(text[end:], " ")[0]; lines > 0 && text[end] != r.dialect.Separator && after != r.dialect.Separator && after != '\n' {
+		return nil, i
+	}
+	r.lines += lines
 	if doubled {
 		field = bytes.ReplaceAll(field, []byte(`""`), []byte(`"`))
 	}

@@ -137,6 +137,11 @@ func (n namer) assign(header, first line) (at [roles]int, err error) {
 			}
 		}
 	}
+	if i := slices.IndexFunc(header.fields, isCalendarPart); i >= 0 && n.given[when] == "" && len(found[when]) == 1 &&
+		fold(header.fields[found[when][0]]) == "day" && !isDate(first.field(found[when][0])) {
+		return at, fmt.Errorf("the time seems to be split over the columns %q and %q; join them in one, or name the one to use with %s",
+			header.fields[found[when][0]], header.fields[i], option("Time"))
+	}
 	for r, columns := range found {
 		at[r] = -1
 		switch {
@@ -158,4 +163,8 @@ func (n namer) assign(header, first line) (at [roles]int, err error) {
 		}
 	}
 	return at, nil
+}
+
+func isCalendarPart(name string) bool {
+	return slices.Contains([]string{"year", "month", "week", "hour"}, fold(name))
 }

@@ -93,6 +93,9 @@ func (r *Report) doubtTimes(o Options, f timeFormat, traits timeTraits, b *bins,
 	if b.count == 1 && r.First != r.Last && !f.dates && f.unit == 0 && b.unit != temporal.Steps {
 		r.doubt("All rows fall in one snapshot, with their times read as seconds. Set %s if they are not.", option("TimeUnit"))
 	}
+	if !f.dates && isRounded(r.Last) && strings.Index(r.Last, "E") <= 7 && b.axis.Dated() {
+		r.doubt("The time %s looks as if a spreadsheet has rounded it, by up to hours.", r.Last)
+	}
 	if f.dates && traits.clock == 0 && b.length.seconds < day {
 		r.doubt("The dates have no time of day, so every row falls in the first snapshot of its day.")
 	}
@@ -129,6 +132,9 @@ func (r *Report) doubtLabels(labels []string) {
 		if label == "NA" || label == "NaN" || label == "NULL" || label[0] == '#' && isCellError([]byte(label)) {
 			r.doubt("%s was read as the name of a node, not as a missing value.", quote(label))
 		}
+	}
+	if i := slices.IndexFunc(labels, func(label string) bool { return strings.Contains(label, "\n") }); i >= 0 {
+		r.doubt("The name %s runs over several lines. A stray quotation mark may have joined rows.", quote(labels[i]))
 	}
 	if i := slices.IndexFunc(odd, isRounded); i >= 0 {
 		r.doubt("The node %s looks like a long id that a spreadsheet has rounded, which can merge nodes.", quote(odd[i]))

@@ -219,11 +219,15 @@ func (p *parser) weight(row *delimited.Rows) (float64, error) {
 	if err == nil && (math.IsNaN(w) || math.IsInf(w, 0)) {
 		err = errNotFinite
 	}
-	if err != nil {
-		return 0, p.fieldError(row, weight, field, fmt.Errorf("%w (the link from %s to %s at time %s)", numberError(err),
-			quote(row.Field(p.at[source])), quote(row.Field(p.at[target])), row.Field(p.at[when])))
+	if err == nil {
+		return w, nil
 	}
-	return w, nil
+	err = fmt.Errorf("of the link from %s to %s at time %s %w",
+		quote(row.Field(p.at[source])), quote(row.Field(p.at[target])), row.Field(p.at[when]), numberError(err))
+	if row.Line == p.first.number && isWord(string(field)) {
+		err = fmt.Errorf(`%w; if the column holds no weights, set %s to "-"`, err, option("Weight"))
+	}
+	return 0, p.fieldError(row, weight, field, err)
 }
 
 // node returns a ticket for a row's source or target.

@@ -26,11 +26,8 @@ type Series struct {
 	// Names are those of the header, or "1", "2", … without one.
 	Names   []string
 	Columns [][]float64
-	// Skipped holds the titles and the header above the numbers.
-	Skipped []string
-	// Gap is the number of a blank line among the numbers, or 0. Such lines are
-	// skipped, although in a single column they may stand for missing values.
-	Gap int
+	// Doubts are sentences about skipped lines that may have been values.
+	Doubts []string
 }
 
 // Column returns the column of a name or of a number, counted from 1.
@@ -90,9 +87,9 @@ func ReadSeries(r io.Reader, o SeriesOptions) (*Series, error) {
 		if l.marked && len(l.fields) == width && (header.number == 0 || header.marked) || !l.marked && len(l.fields) >= width {
 			header = l
 		}
-		if !l.marked && !strings.HasPrefix(l.text, "sep=") {
-			s.Skipped = append(s.Skipped, l.text)
-		}
+	}
+	if !header.marked && slices.ContainsFunc(strings.Fields(header.field(places[0])), isNumber) {
+		s.Doubts = append(s.Doubts, fmt.Sprintf("Line %d, %s, was read as the header and not as a value.", header.number, quote(header.text)))
 	}
 	width = max(width, len(header.fields), places[0]+1)
 	places = slices.DeleteFunc(places, func(i int) bool { return i >= width })
@@ -195,14 +192,15 @@ func (s *Series) fill(table *delimited.Reader, o SeriesOptions, first, width int
 		}
 	}
 	s.Columns = make([][]float64, len(places))
-	previous := 0
+	previous, gap := 0, false
 	for row := range table.Peek() {
 		skipped := row.Line - previous - 1
 		if previous = row.Line; !isRow(row) {
 			continue
 		}
-		if skipped > 0 && row.Line > first && s.Gap == 0 {
-			s.Gap = row.Line - 1
+		if skipped > 0 && row.Line > first && !gap {
+			gap = true
+			s.Doubts = append(s.Doubts, fmt.Sprintf("Line %d is empty and was skipped. If it stands for a missing value, all later ones are shifted.", row.Line-1))
 		}
 		if n := row.Width(); n > width {
 			return rowError(row, -1, "%s has %d fields and the rows above it %d", quote(row.Text()), n, width)

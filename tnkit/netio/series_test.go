@@ -62,6 +62,14 @@ func TestSeries(t *testing.T) {
 	}
 }
 
+func TestSeriesDoubts(t *testing.T) {
+	for text, want := range map[string]string{"x\n1\n# note\n2\n\n": "[]", "1\n\n2\n": "[Line 2 is empty", "about 1\n2\n3\n": "[Line 1, \"about 1\""} {
+		if s := testutil.Must(ReadSeries(strings.NewReader(text), SeriesOptions{})); !strings.HasPrefix(fmt.Sprint(s.Doubts), want) {
+			t.Errorf("%q: %q", text, s.Doubts)
+		}
+	}
+}
+
 func TestSeriesColumn(t *testing.T) {
 	s := testutil.Must(LoadSeries(write(t, "s.csv", "Step,Sea level\n0,4\n"), SeriesOptions{}))
 	for _, name := range []string{"Sea level", "sea_level", "2"} {
