@@ -9,6 +9,10 @@
 // several into one. Constructors copy or summarise their data, so later changes
 // to it do not reach the figure.
 //
+// Pictures are laid out here and recorded as a list of strokes, fills, texts
+// and images. That list is written as SVG or PDF, or painted on a gonum/plot
+// canvas: see [Figure.Draw]. Interactive charts lay ECharts over the picture.
+//
 // # Missing values and mistakes
 //
 // NaN and infinities are gaps. A figure that cannot be made, such as a line

@@ -60,6 +60,7 @@ async (host, source, chart) => {
       }
       if (s.type == 'scatter') s.itemStyle.color ??= p => p.value[3] || s.color;
     }
+    Object.assign(option.tooltip, {confine: true, padding: [4, 8], textStyle: {fontSize: 12, color: '#222'}});
     // Text nodes keep the user's names from being read as HTML.
     option.tooltip.formatter = items => {
       const tip = document.createElement('div');
