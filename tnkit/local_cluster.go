@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/tnkit/tnkit/display"
@@ -19,17 +19,19 @@ func (r *ClusterResult) Card() display.Figure {
 		{Name: "Dynamics", Value: r.Protocol.Dynamics.String()},
 		{Name: "Samples per vertex", Value: r.Samples()},
 		{Name: "Clusters", Value: r.Clusters()},
-		{Name: "Groups by sign", Value: slices.Max(r.Groups) + 1},
-		{Name: "Vertices that agree on the eigenvalues", Value: display.Percent(r.Agreement)},
+		{Name: "Vertices that agree on the eigenvalues", Value: shareAtMost(r.Agreement)},
 	}
 	if r.Reference != nil {
-		facts = append(facts, display.Fact{Name: "Vertices with the exact signs", Value: display.Percent(r.Reference.Match)})
+		facts = append(facts, display.Fact{Name: "Vertices with the exact signs", Value: shareAtMost(r.Reference.Match)})
 	}
 	if len(r.Vertices) > 500 && r.Clusters() > 1 { // a drawing would show no structure
 		return display.Card("Decentralised clustering", facts, r.Doubts, r.Eigenvectors(), r.Spectrum())
 	}
 	return display.Card("Decentralised clustering", facts, r.Doubts, r.Drawing(), r.Spectrum())
 }
+
+// shareAtMost rounds down, so that 100% means all.
+func shareAtMost(share float64) string { return fmt.Sprintf("%g%%", math.Floor(1e4*share+1e-9)/100) }
 
 // Drawing colours the graph by the signs that each vertex found. Links of under
 // half the median weight are dashed.
@@ -48,7 +50,7 @@ func (r *ClusterResult) GatheredDrawing() display.Figure {
 	groups := make([]string, len(r.Vertices))
 	for v, group := range r.Gather() {
 		if r.InLargestPart(v) {
-			groups[v] = strconv.Itoa(group + 1)
+			groups[v] = fmt.Sprint("Group ", group+1)
 		}
 	}
 	return r.drawing(groups).Title("Groups after gathering the components")
@@ -84,24 +86,26 @@ func (r *ClusterResult) drawing(groups []string) display.Figure {
 // and where they place the rest.
 func (r *ClusterResult) Spectrum() display.Figure {
 	index := stepsFrom(1, r.Clusters()+1)
+	last := len(index)
 	var sets []display.Points
 	if r.Reference != nil {
-		exact := r.Reference.Eigenvalues
-		sets = append(sets, display.Points{Name: "Exact", X: index[:len(exact)], Y: exact, Shape: display.Ring, Size: 12, Color: display.Gray})
+		exact := r.Reference.Eigenvalues[:min(len(r.Reference.Eigenvalues), max(30, last))]
+		last = max(last, len(exact))
+		sets = append(sets, display.Points{Name: "Exact", X: stepsFrom(1, len(exact)), Y: exact, Shape: display.Ring, Size: 11, Color: display.Gray})
 	}
 	sets = append(sets, display.Points{Name: "Local", X: index[:r.Clusters()], Y: r.Eigenvalues, Color: display.Blue})
 	if !math.IsNaN(r.Next) {
 		sets = append(sets, display.Points{Name: "Start of the rest, roughly", X: index[r.Clusters():], Y: []float64{r.Next}, Shape: display.Triangle, Color: display.Orange})
 	}
-	axes := display.Axes{X: display.Axis{Label: "Index", Min: 0.5, Max: float64(r.Clusters()) + 1.5}, Y: display.Axis{Label: "Eigenvalue of L"}}
+	axes := display.Axes{X: display.Axis{Label: "Index", Min: 0.5, Max: float64(last) + 0.5}, Y: display.Axis{Label: "Eigenvalue of L"}}
 	return display.Plot(axes, occupied(sets...)...).Title("Spectral gap")
 }
 
 // Eigenvectors draws each vertex's component of the given eigenvectors, counted
-// from 1. By default they are the second and the third.
+// from 1 and scaled to length 1. By default they are the second and the third.
 func (r *ClusterResult) Eigenvectors(numbers ...int) display.Figure {
 	if len(numbers) == 0 {
-		numbers = []int{2, 3}[:min(max(r.Clusters()-1, 1), 2)]
+		numbers = slices.Compact([]int{min(2, r.Clusters()), min(3, r.Clusters())})
 	}
 	components := r.Components()
 	layers := []display.Layer{display.HLine{}}
@@ -110,16 +114,23 @@ func (r *ClusterResult) Eigenvectors(numbers ...int) display.Figure {
 			return display.Failure(fmt.Errorf("there is no eigenvector %d; the vertices found %d", k, r.Clusters()))
 		}
 		// Rings around thousands of points would hide them.
-		if r.Reference != nil && len(r.Vertices) <= 200 && k <= len(r.Reference.Eigenvalues) {
-			exact := display.Points{Y: mat.Col(nil, k-1, r.Reference.Components), Shape: display.Ring, Size: 10, Color: display.Gray}
+		if r.Reference != nil && len(r.Vertices) <= 200 && k <= r.Reference.Components.RawMatrix().Cols {
+			exact := display.Points{Y: unitColumn(r.Reference.Components, k-1), Shape: display.Ring, Size: 10, Color: display.Gray}
 			if i == 0 {
 				exact.Name = "Exact"
 			}
 			layers = append(layers, exact)
 		}
-		layers = append(layers, display.Points{Name: fmt.Sprint("Eigenvector ", k), Y: mat.Col(nil, k-1, components), Color: display.SeriesColor(i)})
+		layers = append(layers, display.Points{Name: fmt.Sprint("Eigenvector ", k), Y: unitColumn(components, k-1), Color: display.SeriesColor(i)})
 	}
 	return display.Plot(display.Axes{X: display.Axis{Label: "Vertex"}, Y: display.Axis{Label: "Component"}}, layers...).Title("Local eigenvector components")
+}
+
+// unitColumn returns column j, scaled so that its defined entries have length 1.
+func unitColumn(a *mat.Dense, j int) []float64 {
+	column := mat.Col(nil, j, a)
+	floats.Scale(1/floats.Norm(slices.DeleteFunc(slices.Clone(column), math.IsNaN), 2), column)
+	return column
 }
 
 // Table lists each vertex's signs, its groups, counted from 1, and its components.

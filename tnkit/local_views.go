@@ -120,7 +120,10 @@ func (r *LocalResult) Forecast(steps int, truth ...float64) display.Figure {
 	if len(truth) > 0 {
 		known.Name, known.Y = "True series", truth[:min(len(truth), n+steps)]
 	}
-	predicted := display.Points{Name: "Prediction", X: stepsFrom(n, steps), Y: next, Color: display.Red, Shape: display.Ring}
+	var predicted display.Layer = display.Points{Name: "Prediction", X: stepsFrom(n, steps), Y: next, Color: display.Red, Shape: display.Ring}
+	if n+steps > 150 || len(truth) == 0 {
+		predicted = display.Line{Name: "Prediction", X: stepsFrom(n, steps), Y: next, Color: display.Red, Dashed: len(truth) > 0, Markers: true}
+	}
 	return display.Plot(seriesAxes, known, predicted, display.VLine{Name: "Last fitted sample", X: float64(n) - 1}).Title("Local prediction")
 }
 

@@ -28,7 +28,7 @@ def slow_modes(shift: Array, values: Array, first: Array) -> tuple[Array, Array]
     roots = np.linalg.eigvals(shift)
     real = np.where((roots.imag == 0) & (roots.real < 1 + 1e-6), roots.real, -2.0)
     cosines = -np.sort(-real, axis=1)[:, :CANDIDATES]
-    shifted = shift[:, None] - (cosines[:, :, None, None] + 1e-14) * np.eye(shift.shape[1])
+    shifted = shift[:, None] - (cosines[:, :, None, None] + 1e-11) * np.eye(shift.shape[1])
     vectors = np.linalg.solve(shifted, np.ones(shift.shape[1]))
     weights = np.einsum("vlr,vr->vl", vectors, first * scale) ** 2 / np.einsum("vlr,vr->vl", vectors**2, sign)
     kept = np.argsort(np.abs(weights) < 1e-10, axis=1, kind="stable")[:, :CLUSTERS]

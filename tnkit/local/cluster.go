@@ -17,12 +17,6 @@ import (
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
-const (
-	firstSamples, lastSamples = 120, 960
-	// probes is the number of vertices that try a length of record.
-	probes = 24
-)
-
 // ClusterOptions configures [Cluster].
 type ClusterOptions struct {
 	// Dynamics, Speed and Clusters are those of the [Protocol].
@@ -83,10 +77,31 @@ func (c *Clustering) InLargestPart(v int) bool { return c.part[v] == c.part[c.co
 // vertex reads only its neighbours, and hands each vertex's samples to [Listen].
 // Time and memory are linear in the size of the graph.
 //
-// A vertex hears a repeated eigenvalue as one, so on a graph whose clusters are
-// exact copies of each other it counts too few.
+// A vertex hears a repeated eigenvalue as one, and would count too few clusters
+// where they are exact copies of each other. A second wave at the trial vertices
+// shows that. The run is then repeated with each weight changed at random by up
+// to 5%, and a doubt says so.
 func Cluster(ctx context.Context, net *temporal.Network, opts ClusterOptions) (*Clustering, error) {
-	adjacency, err := normalisedAdjacency(net)
+	c, err := cluster(ctx, net, opts, 0)
+	if err != nil {
+		return nil, err
+	}
+	repeated, err := c.hasRepeats(ctx, opts.Seed)
+	if err == nil && repeated {
+		c, err = cluster(ctx, net, opts, 0.05)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if repeated {
+		c.Doubts = append(c.Doubts, "A symmetry of the graph repeats a small eigenvalue, which no vertex can hear twice. "+
+			"To split it, the weights were changed at random by up to 5%.")
+	}
+	return c, nil
+}
+
+func cluster(ctx context.Context, net *temporal.Network, opts ClusterOptions, jitter float64) (*Clustering, error) {
+	adjacency, err := normalisedAdjacency(net, jitter)
 	if err != nil {
 		return nil, err
 	}
@@ -147,34 +162,6 @@ func (c *Clustering) findParts() {
 			c.core = append(c.core, v)
 		}
 	}
-}
-
-// chooseSamples returns the shortest record on which the trial vertices agree,
-// or else the one on which most of them do.
-func (c *Clustering) chooseSamples(ctx context.Context, seed uint64) (int, error) {
-	trial := min(probes, len(c.core))
-	chosen, best := 0, -1.0
-	for samples := firstSamples; samples <= lastSamples && best < 1; samples *= 2 {
-		if 2*c.Protocol.Clusters > samples && samples < lastSamples {
-			continue
-		}
-		if err := c.record(ctx, samples, seed); err != nil {
-			return 0, err
-		}
-		vertices, err := c.listen(ctx, trial, func(i int) int { return c.core[i*len(c.core)/trial] })
-		if err != nil {
-			return 0, err
-		}
-		verdict := poll(vertices)
-		score := verdict.agreement
-		if verdict.crowded() {
-			score = 0
-		}
-		if score > best+0.02 {
-			chosen, best = samples, score
-		}
-	}
-	return chosen, nil
 }
 
 // record runs the dynamics and fills c.Series.

@@ -148,10 +148,39 @@ func TestSnapshotsAddUpAndPartsStayApart(t *testing.T) {
 	}
 }
 
+func TestIdenticalClustersAreAllFound(t *testing.T) {
+	for _, count := range []int{2, 3, 4, 6} {
+		var b temporal.Builder
+		for u := range 8 * count { // a ring of cliques
+			for v := u / 8 * 8; v < u; v++ {
+				b.Add(0, u, v, 1)
+			}
+			if u%8 == 0 {
+				b.Add(0, u, (u+9)%(8*count), 1)
+			}
+		}
+		graph := must(b.Build(temporal.Spec{Labels: temporal.Numbered(8 * count), Snapshots: 1, Undirected: true}))
+		c := must(local.Cluster(t.Context(), graph, local.ClusterOptions{}))
+		for v, group := range c.Gather() {
+			if group != v/8 || strings.Contains(strings.Join(c.Doubts, ""), "symmetry") != (count > 2) {
+				t.Fatalf("%d cliques: groups %v, doubts %q", count, c.Gather(), c.Doubts)
+			}
+		}
+	}
+}
+
 func TestAGraphWithoutClustersHasOne(t *testing.T) {
 	graph := must(generators.BlockModel(generators.BlockModelOptions{Nodes: 60, Blocks: 1}))
 	if c := must(local.Cluster(t.Context(), graph, local.ClusterOptions{})); c.Clusters() != 1 || slices.Max(c.Groups) != 0 {
 		t.Errorf("%d clusters: %v", c.Clusters(), c.Groups)
+	}
+	star := mat.NewDense(20, 20, nil)
+	for v := 1; v < 20; v++ {
+		star.Set(0, v, 1)
+		star.Set(v, 0, 1)
+	}
+	if c := must(local.Cluster(t.Context(), graphOf(star), local.ClusterOptions{})); slices.Max(c.Groups) != 0 || c.Doubts != nil {
+		t.Errorf("a star: groups %v, doubts %q", c.Groups, c.Doubts)
 	}
 }
 

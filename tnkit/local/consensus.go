@@ -76,7 +76,7 @@ func (c *Clustering) doubts(verdict consensus) []string {
 		doubts = append(doubts, fmt.Sprintf("Only %.0f%% of the vertices found the same eigenvalues, so their labels do not all mean the same. %s",
 			math.Floor(100*verdict.agreement), remedy))
 	case c.Protocol.Clusters == 0 && verdict.crowded():
-		doubts = append(doubts, "The vertices could not tell the slow modes apart. "+remedy)
+		doubts = append(doubts, "The graph has slow modes, but the vertices found no gap among them. "+remedy)
 	case verdict.next < 1.25*last:
 		doubts = append(doubts, fmt.Sprintf("The gap from %.3g to %.3g is narrow, so the graph has no clear division into %d clusters.",
 			last, verdict.next, c.Clusters()))

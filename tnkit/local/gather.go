@@ -1,7 +1,6 @@
 package local
 
 import (
-	"context"
 	"math"
 	"slices"
 	"strconv"
@@ -9,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/tnkit/tnkit/internal/linalg"
 	"github.com/tnkit/tnkit/internal/rng"
 )
 
@@ -128,52 +126,4 @@ func assign(points, centres [][]float64, groups []int, distances []float64) floa
 		}
 	}
 	return floats.Sum(distances)
-}
-
-// Reference is what a central eigensolver finds in the largest connected part.
-type Reference struct {
-	// Eigenvalues are the smallest of L, ascending: one for each cluster.
-	Eigenvalues []float64
-	// Components is the exact counterpart of [Clustering.Components].
-	Components *mat.Dense
-	// Match is the share of the part's vertices whose own label has the signs
-	// of the exact components.
-	Match float64
-}
-
-// Exact computes the eigenvectors from the whole graph, to check the vertices
-// against.
-func (c *Clustering) Exact(ctx context.Context) (*Reference, error) {
-	n, k := len(c.core), min(c.Clusters(), len(c.core))
-	index, start := make([]int, len(c.part)), make([]float64, n)
-	for i, v := range c.core {
-		index[v], start[i] = i, c.start[v]
-	}
-	a := c.adjacency
-	values, vectors, err := linalg.Leading(ctx, func(dst, src *mat.Dense) {
-		for i, v := range c.core {
-			for e := a.start[v]; e < a.start[v+1]; e++ {
-				linalg.Axpy(dst.RawRowView(i), a.value[e], src.RawRowView(index[a.column[e]]))
-			}
-		}
-	}, n, k)
-	if err != nil {
-		return nil, err
-	}
-	result := &Reference{Components: c.blank(k)}
-	for l, value := range values {
-		result.Eigenvalues = append(result.Eigenvalues, max(1-value, 0))
-		vector := mat.Col(nil, l, vectors)
-		weight := floats.Dot(vector, start)
-		for i, v := range c.core {
-			result.Components.Set(v, l, weight*vector[i])
-		}
-	}
-	for _, v := range c.core {
-		if c.Vertices[v].Label == signs(result.Components.RawRowView(v)) {
-			result.Match++
-		}
-	}
-	result.Match /= float64(n)
-	return result, nil
 }

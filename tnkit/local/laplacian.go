@@ -5,18 +5,28 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/tnkit/tnkit/internal/rng"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
 // normalisedAdjacency returns I − L for the sum of a network's snapshots. An
 // isolated node has 1 there, so that it is a component with eigenvalue 0 of L.
-func normalisedAdjacency(net *temporal.Network) (*System, error) {
+// Each weight is first multiplied by a random factor within 1 ± jitter.
+func normalisedAdjacency(net *temporal.Network, jitter float64) (*System, error) {
 	if net == nil {
 		return nil, errors.New("there is no network")
 	}
 	graph := net.Aggregate()
+	edges := func(yield func(temporal.Link, float64) bool) {
+		random := rng.New(0, parameterStream)
+		for link, w := range graph.Edges() {
+			if !yield(link, w*(1+jitter*(2*random.Float64()-1))) {
+				return
+			}
+		}
+	}
 	degree := make([]float64, net.Nodes())
-	for link, w := range graph.Edges() {
+	for link, w := range edges {
 		if link.From == link.To {
 			continue
 		}
@@ -28,7 +38,7 @@ func normalisedAdjacency(net *temporal.Network) (*System, error) {
 		}
 	}
 	s, err := assemble(net.Nodes(), func(add func(i, j int, v float64)) {
-		for link, w := range graph.Edges() {
+		for link, w := range edges {
 			if u, v := int(link.From), int(link.To); u != v && w != 0 {
 				w /= math.Sqrt(degree[u]) * math.Sqrt(degree[v])
 				add(u, v, w)
@@ -52,7 +62,7 @@ func normalisedAdjacency(net *temporal.Network) (*System, error) {
 // sum of the network's snapshots without self-loops, plus its transpose if the
 // network is directed. The row of an isolated node is zero.
 func Laplacian(net *temporal.Network) (*System, error) {
-	adjacency, err := normalisedAdjacency(net)
+	adjacency, err := normalisedAdjacency(net, 0)
 	if err != nil {
 		return nil, err
 	}

@@ -197,7 +197,7 @@ func (l *listener) findSlowModes(window, noise float64) (unread int) {
 			l.modes[0].component, seenZero = m.component, true
 		default:
 			l.modes = append(l.modes, m)
-			if len(l.modes) > cmp.Or(l.Clusters, maxCount) || l.Clusters == 0 && (!m.sure || m.eigenvalue >= 1) {
+			if len(l.modes) > cmp.Or(l.Clusters, maxCount) || l.Clusters == 0 && (!m.sure || m.eigenvalue > 1-1e-6) {
 				return len(p.roots) - 1 - i
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/cmplx"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -103,7 +104,7 @@ func Localize(ctx context.Context, s *System, vertices ...int) (*Localizability,
 	ctx, meter := progress.Start(ctx, len(vertices))
 	err = parallel.For(ctx, len(vertices), func(_, i int) (err error) {
 		defer meter.Add(1)
-		result.Verdicts[i], err = judge(s, a, norm, exact, vertices[i])
+		result.Verdicts[i], err = judge(ctx, s, a, norm, exact, vertices[i])
 		return err
 	})
 	if err != nil {
@@ -139,7 +140,7 @@ func normalise(a *mat.Dense) (float64, error) {
 }
 
 // judge tests one vertex of s, whose matrix is norm times a.
-func judge(s *System, a *mat.Dense, norm float64, exact *residues, vertex int) (Verdict, error) {
+func judge(ctx context.Context, s *System, a *mat.Dense, norm float64, exact *residues, vertex int) (Verdict, error) {
 	n := s.Len()
 	v := Verdict{Vertex: vertex, Rank: exact.rank(vertex), Margin: math.NaN(), Hautus: true, Staircase: true}
 	if n == 1 {
@@ -148,7 +149,7 @@ func judge(s *System, a *mat.Dense, norm float64, exact *residues, vertex int) (
 	}
 	ordered := submatrix(a, s.upstreamFirst(vertex))
 	stairs := newStaircase(ordered)
-	modes, err := stairs.margins(n)
+	modes, err := stairs.margins(ctx, n)
 	if err != nil {
 		return v, err
 	}
@@ -170,15 +171,17 @@ func judge(s *System, a *mat.Dense, norm float64, exact *residues, vertex int) (
 		}
 	}
 	if missing := reach - 1 - v.Rank; missing > 0 {
-		if modes, err = stairs.margins(reach); err != nil {
+		if modes, err = stairs.margins(ctx, reach); err != nil {
 			return v, err
 		}
 		for _, mode := range modes[:missing] {
 			v.Hidden = append(v.Hidden, mode.value)
 		}
 	}
-	for i := range v.Hidden {
-		v.Hidden[i] *= complex(norm, 0)
+	for i, value := range v.Hidden {
+		if v.Hidden[i] = value * complex(norm, 0); cmplx.Abs(value) < float64(n)*epsilon {
+			v.Hidden[i] = 0
+		}
 	}
 	slices.SortFunc(v.Hidden, byModulus)
 	return v, nil

@@ -1,6 +1,7 @@
 package local
 
 import (
+	"context"
 	"math"
 	"math/cmplx"
 	"slices"
@@ -64,7 +65,7 @@ func (h staircase) roundedRank(a *mat.Dense, modes []modeMargin) int {
 
 // margins runs the Hautus test on the leading block of the given size and
 // returns the eigenvalues of its A₂₂, least visible first.
-func (h staircase) margins(size int) ([]modeMargin, error) {
+func (h staircase) margins(ctx context.Context, size int) ([]modeMargin, error) {
 	values, err := eigenvalues(h.Slice(1, size, 1, size))
 	if err != nil {
 		return nil, err
@@ -73,6 +74,9 @@ func (h staircase) margins(size int) ([]modeMargin, error) {
 	triangle, x := make([]complex128, n*size), make([]complex128, n)
 	modes := make([]modeMargin, n)
 	for i, value := range values {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		if i > 0 && value == cmplx.Conj(values[i-1]) {
 			modes[i] = modeMargin{value, modes[i-1].margin}
 			continue
