@@ -50,7 +50,7 @@ func ExampleCluster() {
 func TestDependencyGraphPointsFromReadToReader(t *testing.T) {
 	system := Must(local.FromRows([][]float64{{1, 2}, {0, 3}}))
 	want := display.Graph(2, []display.Edge{{From: 1, To: 0}}, display.GraphOptions{Directed: true, Labels: []string{"x1", "x2"}})
-	samePicture(t, "dependency graph", DependencyGraph(system), want.Title("Dependency graph"))
+	samePicture(t, "dependency graph", DependencyGraph(system), want)
 }
 
 func TestLocalizeViews(t *testing.T) {
@@ -69,7 +69,7 @@ func TestLocalViews(t *testing.T) {
 	samePicture(t, "circle", fit.Circle(1i), display.UnitCircle(
 		display.Eigenvalues{Name: "True", Values: []complex128{1i}, Reference: true},
 		display.Eigenvalues{Name: "Determined", Values: fit.Eigenvalues[:2]},
-		display.Eigenvalues{Name: "Not determined", Values: fit.Eigenvalues[2:]}).Title("Local eigenvalues"))
+		display.Eigenvalues{Name: "Not determined", Values: fit.Eigenvalues[2:]}))
 	wantInPicture(t, fit.Forecast(10, states.RawRowView(0)...), "True series", "Prediction")
 	wantInPicture(t, fit.Eigenvector(1, states), "λ = 0.755")
 	wantInPicture(t, Trajectories(system, states, 2), "x3")
