@@ -11,6 +11,7 @@ import (
 
 	"github.com/tnkit/tnkit/internal/limit"
 	"github.com/tnkit/tnkit/internal/rng"
+	"github.com/tnkit/tnkit/internal/simd"
 )
 
 // Operator sets dst, which arrives zeroed, to A·src. Both are n × b, with their
@@ -63,15 +64,18 @@ func basisSize(k int) int { return blockSize(k) * max(5, 128/blockSize(k)) }
 // restarts. It gives up once it has applied op to budget vectors.
 func lanczos(ctx context.Context, op Operator, n, k, budget int) (values []float64, vectors *mat.Dense, err error) {
 	b, most, random := blockSize(k), basisSize(k), rng.New(0, 0)
-	basis, projected, image := mat.NewDense(n, most, nil), mat.NewDense(most, most, nil), mat.NewDense(n, b, nil)
+	basis := mat.NewDense(n, most|8, simd.Floats(n*(most|8))) // rows a power of two apart would clash in the cache
+	projected, image := mat.NewDense(most, most, nil), mat.NewDense(n, b, nil)
 	fillRandom(random, image.RawMatrix().Data)
 	block, _ := QR(image)
+	coupled := 0 // the image of a block has only rounding errors along the basis before this column
 	for size, applied := b, b; applied <= budget; size, applied = size+b, applied+b {
 		view(basis, 0, n, size-b, size).Copy(block)
 		image.Zero()
 		op(image, block)
 		used := view(basis, 0, n, 0, size)
-		view(projected, size-b, size, 0, size).Copy(project(image, used).T())
+		view(projected, size-b, size, coupled, size).Copy(project(image, view(basis, 0, n, coupled, size)).T())
+		coupled = size - b
 		var coupling *mat.Dense
 		block, coupling = QR(image)
 
@@ -89,7 +93,7 @@ func lanczos(ctx context.Context, op Operator, n, k, budget int) (values []float
 				return values[:k], Mul(used, view(ritz, 0, size, 0, k)), nil
 			}
 			if size == most {
-				size = keep
+				size, coupled = keep, 0
 				view(basis, 0, n, 0, size).Copy(Mul(used, ritz))
 				projected.Zero()
 				for i, value := range values[:size] {
