@@ -33,8 +33,8 @@ func Shuffle(source Source) Model {
 	}
 }
 
-// swapsPerLink attempts leave a link untouched with probability e⁻²⁰.
-const swapsPerLink = 10
+// sweeps is how often each link starts a swap.
+const sweeps = 10
 
 // Rewire returns the degree-preserving null model, which asks whether it matters
 // who is linked to whom. In each snapshot separately, pairs of links exchange
@@ -61,7 +61,9 @@ func Rewire(source Source) Model {
 				links, weights = append(links, link), append(weights, weight)
 				present.toggle(link)
 			}
-			swap(r, links, present)
+			for range sweeps {
+				sweep(r, links, present)
+			}
 			for k, link := range links {
 				builder.Add(t, int(link.From), int(link.To), weights[k])
 				present.toggle(link)
@@ -75,11 +77,12 @@ func Rewire(source Source) Model {
 	}
 }
 
-func swap(r *rand.Rand, links []temporal.Link, present *linkSet) {
-	for range swapsPerLink * len(links) {
-		i, j := r.IntN(len(links)), r.IntN(len(links))
-		a, b := links[i], links[j]
-		if present.undirected && r.IntN(2) == 0 {
+// sweep offers each link a swap with a random other.
+func sweep(r *rand.Rand, links []temporal.Link, present *linkSet) {
+	for i, a := range links {
+		pick := r.IntN(2 * len(links))
+		b := links[pick/2]
+		if present.undirected && pick%2 == 0 {
 			b.From, b.To = b.To, b.From
 		}
 		c, d := temporal.Link{From: a.From, To: b.To}, temporal.Link{From: b.From, To: a.To}
@@ -89,51 +92,6 @@ func swap(r *rand.Rand, links []temporal.Link, present *linkSet) {
 		for _, link := range [...]temporal.Link{a, b, c, d} {
 			present.toggle(link)
 		}
-		links[i], links[j] = c, d
-	}
-}
-
-// linkSet is a matrix of bits on few nodes, and a hash table on many.
-type linkSet struct {
-	nodes      uint64
-	undirected bool
-	bits       []uint64
-	table      map[uint64]struct{}
-}
-
-func newLinkSet(net *temporal.Network) *linkSet {
-	s := &linkSet{nodes: uint64(net.Nodes()), undirected: !net.Directed()}
-	if s.nodes <= 4096 {
-		s.bits = make([]uint64, s.nodes*s.nodes/64+1)
-	} else {
-		s.table = map[uint64]struct{}{}
-	}
-	return s
-}
-
-func (s *linkSet) key(l temporal.Link) uint64 {
-	if s.undirected && l.From > l.To {
-		l.From, l.To = l.To, l.From
-	}
-	return uint64(l.From)*s.nodes + uint64(l.To)
-}
-
-func (s *linkSet) has(l temporal.Link) bool {
-	key := s.key(l)
-	if s.bits != nil {
-		return s.bits[key/64]>>(key%64)&1 != 0
-	}
-	_, found := s.table[key]
-	return found
-}
-
-func (s *linkSet) toggle(l temporal.Link) {
-	switch key := s.key(l); {
-	case s.bits != nil:
-		s.bits[key/64] ^= 1 << (key % 64)
-	case s.has(l):
-		delete(s.table, key)
-	default:
-		s.table[key] = struct{}{}
+		links[i], links[pick/2] = c, d
 	}
 }

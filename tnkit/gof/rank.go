@@ -175,6 +175,9 @@ func (s *sample) deepen(column, sorted []float64) {
 		if math.IsNaN(v) {
 			continue
 		}
+		if rank := s.depths[i].rank; rank < n && v > sorted[int(rank)] && v < sorted[len(sorted)-1-int(rank)] {
+			continue // the network has been more extreme elsewhere
+		}
 		below, above := continuousRank(sorted, v)
 		if !s.oneSided {
 			above = min(below, above)

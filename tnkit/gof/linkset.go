@@ -1,0 +1,71 @@
+package gof
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/tnkit/tnkit/tnkit/temporal"
+)
+
+// linkSet holds the links of one snapshot, none a self-loop. It is a matrix of
+// bits or a hash table with linear probing, whichever is smaller.
+type linkSet struct {
+	nodes      uint64
+	undirected bool
+	words      []uint64
+	shift      int // turns a hash into a place in the table; 0 for a matrix
+}
+
+func newLinkSet(net *temporal.Network) *linkSet {
+	s := &linkSet{nodes: uint64(net.Nodes()), undirected: !net.Directed()}
+	size, order := s.nodes*s.nodes/64+1, bits.Len(uint(4*slices.Max(net.EdgeCounts())+1))
+	if size > 1<<max(order, 13) {
+		size, s.shift = 1<<order, 64-order
+	}
+	s.words = make([]uint64, size)
+	return s
+}
+
+// key is never 0, which marks a free place in the table.
+func (s *linkSet) key(l temporal.Link) uint64 {
+	if s.undirected && l.From > l.To {
+		l.From, l.To = l.To, l.From
+	}
+	return uint64(l.From)*s.nodes + uint64(l.To)
+}
+
+// find returns the place of a key in the table, or the free one that it would take.
+func (s *linkSet) find(key uint64) int {
+	at := int(key * 0x9e3779b97f4a7c15 >> s.shift)
+	for s.words[at] != key && s.words[at] != 0 {
+		at = (at + 1) & (len(s.words) - 1)
+	}
+	return at
+}
+
+func (s *linkSet) has(l temporal.Link) bool {
+	key := s.key(l)
+	if s.shift == 0 {
+		return s.words[key/64]>>(key%64)&1 != 0
+	}
+	return s.words[s.find(key)] != 0
+}
+
+func (s *linkSet) toggle(l temporal.Link) {
+	key := s.key(l)
+	if s.shift == 0 {
+		s.words[key/64] ^= 1 << (key % 64)
+		return
+	}
+	at := s.find(key)
+	// After a deletion, the keys up to the next free place are entered again.
+	for s.words[at] ^= key; s.words[at] != key; {
+		at = (at + 1) & (len(s.words) - 1)
+		moved := s.words[at]
+		if moved == 0 {
+			return
+		}
+		s.words[at] = 0
+		s.words[s.find(moved)] = moved
+	}
+}
