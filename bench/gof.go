@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/tnkit/tnkit/generators"
 	"github.com/tnkit/tnkit/tnkit/gof"
 )
@@ -53,14 +55,20 @@ func init() {
 // sameTest compares two tests with replicates of their own. The observed curves
 // must be equal, but for the last, which is a distance from the replicates' mean.
 // A mean of 1,000 may be off by 3% of the envelope, some four standard errors.
+// Envelopes are sample extremes, so only their areas are compared, and roughly.
 func sameTest(ours, theirs answer) error {
 	const days = 10
 	points := len(ours["observed"])
 	if points != len(theirs["observed"]) || math.Abs(ours["p"][0]-theirs["p"][0]) > 0.15 {
 		return fmt.Errorf("tnkit has %d points and p = %g, the peer %d and %g", points, ours["p"], len(theirs["observed"]), theirs["p"])
 	}
+	for i := 0; i < points; i += days {
+		if got, want := floats.Sum(ours["envelope"][i:i+days]), floats.Sum(theirs["envelope"][i:i+days]); !(math.Abs(got/want-1) < 0.3) {
+			return fmt.Errorf("curve %d: tnkit's envelope has area %g and the peer's %g", i/days, got, want)
+		}
+	}
 	for i, width := range ours["envelope"] {
-		tolerances := map[string]float64{"observed": 0, "mean": 0.03 * width, "envelope": 0.4 * width}
+		tolerances := map[string]float64{"observed": 0, "mean": 0.03*width + 1e-4} // a rare event widens no envelope
 		if i >= points-days {
 			tolerances["observed"] = 0.03 * width
 		}

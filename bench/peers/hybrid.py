@@ -40,21 +40,18 @@ def year(folder: Path) -> Work:
 
 def contract(path: Path) -> tuple[Integers, Integers, Integers, Floats, int, int]:
     """Returns the summed links in the order of their days, and the numbers of farms and nodes."""
-    types = dict.fromkeys(("date", "source_region", "target_region"), "category")
-    table = pd.read_csv(path, dtype=types | {"source": "object", "target": "object"})
-    dates = pd.to_datetime(table["date"].cat.categories)
-    day = (dates - dates.min()).days.to_numpy()[table["date"].cat.codes]
-    regions = [table["source_region"].array, table["target_region"].array]
-    region = pd.api.types.union_categoricals(regions)
-    focal = list(region.categories).index(FOCAL)
-    inside = region.codes == focal
-    halves = np.split(inside, 2)
-    farm, names = pd.factorize(np.concatenate([table["source"][halves[0]], table["target"][halves[1]]]))
-    node = len(names) + region.codes.astype(np.int64) - (region.codes > focal)
+    table = pd.read_csv(path, engine="pyarrow", dtype_backend="pyarrow")
+    day = table["date"].astype("int32[pyarrow]").to_numpy().astype(np.int64)
+    day -= day.min()
+    region, codes = pd.factorize(pd.concat([table["source_region"], table["target_region"]]))
+    focal = list(codes).index(FOCAL)
+    inside = region == focal
+    farm, names = pd.factorize(pd.concat([table["source"], table["target"]], ignore_index=True)[inside])
+    node = len(names) + region - (region > focal)
     node[inside] = farm
-    nodes = len(names) + len(region.categories) - 1
+    nodes = len(names) + len(codes) - 1
     source, target = np.split(node, 2)
-    sums = table["weight"].groupby((day * nodes + source) * nodes + target).sum()
+    sums = table["weight"].astype(float).groupby((day * nodes + source) * nodes + target).sum()
     key = sums.index.to_numpy()
     return key // nodes**2, key // nodes % nodes, key % nodes, sums.to_numpy(np.float64), len(names), nodes
 
