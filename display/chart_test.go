@@ -116,6 +116,21 @@ func TestAnOrbitIsColouredByTime(t *testing.T) {
 	}
 }
 
+func TestAPeriodicOrbitShowsEveryLap(t *testing.T) {
+	x, y := slices.Repeat([]float64{0, 1, 2}, 10), slices.Repeat([]float64{5, 7, 6}, 10)
+	d := drawnBy(t, Orbit(x, y, OrbitOptions{}))
+	var rings []dotsOp
+	for _, o := range opsOf[dotsOp](d) {
+		if o.at[0] == d.frame.at(0, 5) {
+			rings = append(rings, o)
+		}
+	}
+	first, last := rings[0], rings[len(rings)-1]
+	if first.color != Sequential.at(0) || last.color != Sequential.at(27.0/29) || first.diameter < 3*last.diameter {
+		t.Errorf("the first place has %v", rings)
+	}
+}
+
 func TestASpectrumAddsUp(t *testing.T) {
 	d := drawnBy(t, Spectrum([]float64{0.5, 0.25, 0.125}, SpectrumOptions{Cumulative: true}))
 	x, y := d.reach(d.strokes(Orange)...)

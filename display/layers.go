@@ -96,6 +96,7 @@ type series struct {
 
 	dashed, step, markers, stacked bool
 	guide                          bool // it only helps the eye, so hovering ignores it
+	nested                         bool // points in one place lie within each other
 	lane                           int  // of bars that stand side by side
 }
 

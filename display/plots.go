@@ -6,34 +6,6 @@ import (
 	"math/cmplx"
 )
 
-// OrbitOptions holds the settings of [Orbit].
-type OrbitOptions struct {
-	X, Y Axis
-	// Times has the time of each point; nil counts them from 0. Time is the
-	// axis of the colour bar: give it a Zone for dates.
-	Times []float64
-	Time  Axis
-	// Stretch lets each axis fit its own data. Otherwise a unit is as long on
-	// both, and distances are true.
-	Stretch bool
-}
-
-// Orbit draws a path through the plane with its points coloured by time.
-func Orbit(x, y []float64, opts OrbitOptions) Figure {
-	if opts.Times == nil {
-		opts.Times = counting(0, len(y))
-	}
-	opts.Time.Label = cmp.Or(opts.Time.Label, "Time")
-	path := Gray
-	if len(y) > 300 { // a long one would hide the points
-		path = rgb(0xb8b8b8)
-	}
-	return Plot(Axes{X: opts.X, Y: opts.Y, Color: opts.Time, Palette: Sequential, Equal: !opts.Stretch},
-		guide{X: x, Y: y, Color: path, Width: 0.8},
-		Points{X: x, Y: y, Values: opts.Times},
-	).called("Orbit")
-}
-
 // called gives a chart the name by which its description calls it.
 func (f Figure) called(kind string) Figure {
 	if c, ok := f.body.(*chart); ok {

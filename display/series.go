@@ -98,6 +98,9 @@ func (s series) drawPoints(p *pen, f *frame, budget int) {
 	if s.shape == Ring {
 		budget /= 6 // it takes a score of corners
 	}
+	if s.nested && s.drawNested(p, f) {
+		return
+	}
 	var plain, floor []point
 	for _, i := range thinPoints(f, s.x, s.y, max(budget/2, 8)) {
 		switch at := f.at(s.x[i], s.y[i]); {
