@@ -155,18 +155,27 @@ func (d *Data) Decompose(ctx context.Context, req Request) (*Basis, error) {
 	}
 }
 
-// free counts all empty rows of H as one.
-func (e embedding) free() int {
-	rows, run := 0, 0
+// distinct returns the decomposed rows of H that have a link, and then the others,
+// which are all the same.
+func (e embedding) distinct() (filled, empty []int) {
+	run := 0
 	for t := range e.used + e.Delays {
 		if run++; !e.empty(t) {
 			run = 0
 		}
-		if t >= e.Delays && run <= e.Delays {
-			rows++
+		if run > e.Delays {
+			empty = append(empty, t-e.Delays)
+		} else if t >= e.Delays {
+			filled = append(filled, t-e.Delays)
 		}
 	}
-	rows = min(rows+1, e.used)
+	return filled, empty
+}
+
+// free counts all empty rows of H as one.
+func (e embedding) free() int {
+	filled, empty := e.distinct()
+	rows := len(filled) + min(len(empty), 1)
 	if e.Centre {
 		rows--
 	}

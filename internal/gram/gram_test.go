@@ -68,7 +68,12 @@ func TestEveryLayoutAndRouteAgreesWithAPlainSVD(t *testing.T) {
 	for name, weight := range layouts {
 		for i, size := range [][2]int{{15, 23}, {5, 211}, {12, 31}, {4, 70}} {
 			random := rng.New(1, uint64(i))
-			net := network(size[0], size[1]+2, i >= 2, func(_, u, v int) float64 { return weight(random, u, v) })
+			net := network(size[0], size[1]+2, i >= 2, func(t, u, v int) float64 {
+				if i == 2 && t%16 > 10 { // a run of empty snapshots
+					return 0
+				}
+				return weight(random, u, v)
+			})
 			if got := fmt.Sprintf("%T", net.Storage()); got != name {
 				t.Fatalf("the network is stored as %s, not %s", got, name)
 			}

@@ -65,10 +65,11 @@ func newSparse(sh shape, storage *snap.Sparse) sparse {
 	for _, j := range s.byTime.index {
 		s.byLink.start[j+1]++
 	}
-	full := func(j int) bool { return sh.mean != nil && s.byLink.start[j+1]-s.byLink.start[j] == sh.rows }
+	full := make([]bool, sh.links)
 	for j := range sh.links {
+		full[j] = sh.mean != nil && s.byLink.start[j+1] == sh.rows
 		s.byLink.start[j+1] += s.byLink.start[j]
-		if sh.mean != nil && !full(j) {
+		if sh.mean != nil && !full[j] {
 			s.shift[j] = sh.mean[j] * sh.scaleOf(j)
 		}
 	}
@@ -79,7 +80,7 @@ func newSparse(sh shape, storage *snap.Sparse) sparse {
 			if storage.Weight != nil {
 				w = storage.Weight[k]
 			}
-			if full(j) {
+			if full[j] {
 				w -= sh.mean[j]
 			}
 			w *= sh.scaleOf(j)

@@ -103,7 +103,7 @@ func (e embedding) squared(ctx context.Context, way route, k int) (*Basis, float
 	var vectors *mat.Dense
 	switch way {
 	case bySnapshots:
-		b.Values, vectors, err = linalg.SymLeading(ctx, e.snapshotGram(), k)
+		b.Values, vectors, err = e.snapshotEigen(ctx, k)
 	case byLinks:
 		b.Values, vectors, err = e.linkEigen(ctx, k)
 	case roughly:
@@ -175,6 +175,37 @@ func (e embedding) snapshotGram() *mat.Dense {
 		centreGram(g)
 	}
 	return g
+}
+
+// snapshotEigen returns up to k eigenpairs of H·Hᵀ. Nights and weekends leave
+// many empty rows, for which one row, √n times as long, can stand.
+func (e embedding) snapshotEigen(ctx context.Context, k int) ([]float64, *mat.Dense, error) {
+	g := e.snapshotGram()
+	rows, empty := e.distinct()
+	if len(empty) <= e.used/10 {
+		return linalg.SymLeading(ctx, g, k)
+	}
+	last, root := len(rows), math.Sqrt(float64(len(empty)))
+	rows = append(rows, empty[0])
+	merged := mat.NewDense(len(rows), len(rows), nil)
+	for i, s := range rows {
+		from, to := g.RawRowView(s), merged.RawRowView(i)
+		for j, t := range rows {
+			to[j] = from[t]
+		}
+		to[last] *= root
+	}
+	floats.Scale(root, merged.RawRowView(last))
+	values, short, err := linalg.SymLeading(ctx, merged, min(k, len(rows)))
+	if err != nil {
+		return nil, nil, err
+	}
+	floats.Scale(1/root, short.RawRowView(last))
+	vectors := mat.NewDense(e.used, len(values), nil)
+	for i, t := range append(rows, empty[1:]...) {
+		vectors.SetRow(t, short.RawRowView(min(i, last)))
+	}
+	return values, vectors, nil
 }
 
 func (e embedding) linkEigen(ctx context.Context, k int) ([]float64, *mat.Dense, error) {
