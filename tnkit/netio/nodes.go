@@ -80,7 +80,12 @@ func matchNodes(lines []line, list string, number map[string]int32) (*nodeTable,
 		return nil, errors.New("a table of nodes needs a column of ids and at least one more")
 	}
 	t := new(nodeTable)
-	top := slices.IndexFunc(lines[:min(len(lines), 50)], func(l line) bool { return isNodeHeader(l, lines, number) })
+	top := -1
+	for i, l := range lines[:min(len(lines), 50)] {
+		if (top < 0 || slices.ContainsFunc(l.fields, isIDName) && !slices.ContainsFunc(lines[top].fields, isIDName)) && isNodeHeader(l, lines, number) {
+			top = i
+		}
+	}
 	if top >= 0 {
 		t.names, lines = lines[top].fields, lines[top+1:]
 	}
@@ -115,10 +120,11 @@ func matchNodes(lines []line, list string, number map[string]int32) (*nodeTable,
 	return t, nil
 }
 
-// isNodeHeader reports whether a line is as wide as the table, stands above all
-// rows about nodes, and holds words that their columns never repeat.
+// isNodeHeader reports whether a line looks like names of columns, stands above
+// all rows about nodes, and holds nothing that its columns repeat.
 func isNodeHeader(l line, lines []line, number map[string]int32) bool {
-	if len(l.fields) < max(2, len(lines[len(lines)-1].fields)) || slices.ContainsFunc(l.fields, isNumber) && !isIDName(l.fields[0]) {
+	if len(l.fields) < 2 || !slices.ContainsFunc(l.fields, isIDName) &&
+		(len(l.fields) < len(lines[len(lines)-1].fields) || strings.ContainsAny(strings.Join(l.fields, ""), "0123456789")) {
 		return false
 	}
 	for _, other := range lines {

@@ -26,6 +26,8 @@ func TestNodeTables(t *testing.T) {
 		{"9\tz\tF\n1\ta\tF\n2\tb\tM\n3\tc\n", "", "column2=a/b/c column3=F/M/"},
 		{"1 a F\n2 b M\n3 c F\n3 c F\n", "id,-,gender", "gender=F/M/F"},
 		{"Nummer,Groep\n1,a\n2,b\n3,c\n", "id, team", "team=a/b/c"},
+		{"Who,What\nid,team\n1,a\n2,b\n3,c\n", "", "team=a/b/c"},
+		{"F9,CR09\n1,a\n2,b\n3,c\n", "", "column2=a/b/c"},
 		{"# id team\n1 a\n2 b\n3 c\n", "", "team=a/b/c"},
 		{"id,team,2019\n1,a,x\n2,b,y\n3,c,z\n", "", "2019=x/y/z team=a/b/c"},
 		{"id,Region\n1,x\n3,y\n", "", "region=x//y"},

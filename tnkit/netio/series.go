@@ -77,7 +77,7 @@ func ReadSeries(r io.Reader, o SeriesOptions) (*Series, error) {
 		return nil, err
 	}
 	places := numericColumns(lines)
-	start := slices.IndexFunc(lines, func(l line) bool { return holdsValues(l, places) })
+	start := slices.IndexFunc(lines, func(l line) bool { return holdsValues(l, places, len(lines[len(lines)-1].fields)) })
 	if places == nil || start < 0 {
 		return nil, fmt.Errorf("the file has no row of numbers; line %d is %s", lines[0].number, quote(lines[0].text))
 	}
@@ -120,19 +120,19 @@ func numericColumns(lines []line) (places []int) {
 
 // holdsValues reports whether a line is a row of values, sound or not, and no
 // title, header or row of units.
-func holdsValues(l line, places []int) bool {
+func holdsValues(l line, places []int, width int) bool {
 	if l.marked {
 		return isCellError([]byte(l.text)) && strings.Trim(l.text, "#") != ""
 	}
-	some := false
-	for _, i := range places {
-		field := l.field(i)
-		if isWord(field) || strings.HasPrefix(l.text, "sep=") || strings.HasSuffix(l.field(0), ":") {
-			return false
-		}
-		some = some || fold(field) != ""
+	if strings.HasPrefix(l.text, "sep=") || strings.HasSuffix(l.field(0), ":") {
+		return false
 	}
-	return some || len(l.fields) > 1 && (isNumber(l.field(0)) || isDate(l.field(0)))
+	words, some := false, false
+	for _, i := range places {
+		words, some = words || isWord(l.field(i)), some || fold(l.field(i)) != ""
+	}
+	led := len(l.fields) > 1 && (isNumber(l.field(0)) || isDate(l.field(0)))
+	return some && !words || led && (!words || len(l.fields) == width)
 }
 
 // settleColumns tells one number a line from a table, which "0,5" leaves open.
@@ -204,6 +204,9 @@ func (s *Series) fill(table *delimited.Reader, o SeriesOptions, first, width int
 		}
 		if n := row.Width(); n > width {
 			return rowError(row, -1, "%s has %d fields and the rows above it %d", quote(row.Text()), n, width)
+		}
+		if places[0] > 0 && slices.Contains([]string{"total", "totals", "sum", "grandtotal", "mean", "average"}, fold(string(row.Fields[0]))) {
+			return rowError(row, -1, "%s sums up the other rows and is no sample; delete it", quote(row.Text()))
 		}
 		if n := len(s.Columns[0]); n%(1<<16) == 0 {
 			if err := limit.Memory(40*float64(n*len(places)), fmt.Sprintf("the first %d rows", n), "split the file"); err != nil {
