@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/tnkit/tnkit/internal/delimited"
 )
 
 // role is what a column means.
@@ -51,9 +53,9 @@ func usualNames() (usual [roles]map[string]int) {
 	add(source, 2, "node1 nodea id1 user1 person1 ego u i", "")
 	add(target, 2, "node2 nodeb id2 user2 person2 alter v j", "")
 	add(when, 0, "time timestamp datetime date datum unixtime epoch", " utc unix s sec seconds ms us ns")
-	add(when, 1, "t ts day", "")
+	add(when, 1, "t ts day when", "")
 	add(when, 2, "movement move shipment transport departure event contact sent created start", "date time at")
-	add(when, 3, "step timestep snapshot frame second seconds minute minutes hour hours days week weeks month year", "")
+	add(when, 3, "step timestep snapshot frame second minute hour week month year", "")
 	add(weight, 0, "weight weights w", "")
 	add(weight, 1, "count n qty quantity amount value volume strength rating animals numanimals nanimals headcount", "")
 	add(sourceRegion, 0, from, regions)
@@ -137,10 +139,10 @@ func (n namer) assign(header, first line) (at [roles]int, err error) {
 			}
 		}
 	}
-	if i := slices.IndexFunc(header.fields, isCalendarPart); i >= 0 && n.given[when] == "" && len(found[when]) == 1 &&
-		fold(header.fields[found[when][0]]) == "day" && !isDate(first.field(found[when][0])) {
-		return at, fmt.Errorf("the time seems to be split over the columns %q and %q; join them in one, or name the one to use with %s",
-			header.fields[found[when][0]], header.fields[i], option("Time"))
+	if n.given[when] == "" && len(found[when]) == 1 {
+		if err := checkTimeColumn(header, first, &found); err != nil {
+			return at, err
+		}
 	}
 	for r, columns := range found {
 		at[r] = -1
@@ -165,6 +167,21 @@ func (n namer) assign(header, first line) (at [roles]int, err error) {
 	return at, nil
 }
 
-func isCalendarPart(name string) bool {
-	return slices.Contains([]string{"year", "month", "week", "hour"}, fold(name))
+// checkTimeColumn refuses a column of small numbers that has a usual name for the
+// time but may be a duration beside a date, or just one part of a date.
+func checkTimeColumn(header, first line, found *[roles][]int) error {
+	name, value := header.fields[found[when][0]], first.field(found[when][0])
+	if t, err := parseInstant([]byte(value), delimited.Unknown); err != nil || t.seconds >= firstUnix || isDate(value) {
+		return nil
+	}
+	for i, other := range header.fields {
+		if fold(name) == "day" && slices.Contains([]string{"year", "month", "week", "hour"}, fold(other)) {
+			return fmt.Errorf("the time seems to be split over the columns %q and %q; join them in one, or name the one to use with %s",
+				name, other, option("Time"))
+		}
+		if isDate(first.field(i)) && !isNumber(first.field(i)) && !slices.Contains(slices.Concat(found[:]...), i) {
+			return fmt.Errorf("the columns %q and %q could both be the time; name one with %s", name, other, option("Time"))
+		}
+	}
+	return nil
 }

@@ -200,6 +200,8 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		{"who,target,time\na,b,5\n", Options{}, []string{"--source", "who,target,time"}},
 		{"source,src,target,time\na,a,b,5\n", Options{}, []string{`"source" and "src"`}},
 		{"year,month,day,u,v\n2019,2,8,a,b\n", Options{}, []string{"split over", "--time"}},
+		{"Held on,from,to,Minutes\n2019-02-08,a,b,5\n", Options{}, []string{"--time"}},
+		{"Held on,from,to,Time (min)\n2019-02-08,a,b,5\n", Options{}, []string{`"Time (min)" and "Held on"`}},
 		{"t,u,v,value\n1,a,b,high\n", Options{}, []string{"--weight"}},
 		{clean, Options{Weight: "kg"}, []string{`no column "kg"`}},
 		{clean, Options{Source: "time", Time: "time"}, []string{"cannot be both"}},
