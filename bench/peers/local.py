@@ -39,7 +39,7 @@ def listen(series: Array) -> tuple[Array, Array]:
     """Returns the eigenvalues and components that each row of series gives by itself."""
     moments = (series + np.hstack([series[:, :1], series[:, :-1]])) / 2  # sums of cos kω
     shifted = (moments[:, 1:] + np.hstack([moments[:, 1:2], moments[:, :-2]])) / 2
-    i, j = np.ogrid[: SAMPLES // 2, : SAMPLES // 2]
+    i, j = np.indices((SAMPLES // 2, SAMPLES // 2))
     values, vectors = np.linalg.eigh((moments[:, i + j] + moments[:, abs(i - j)]) / 2)
     order = np.argsort(-np.abs(values), axis=1)
     values, vectors = np.take_along_axis(values, order, 1), np.take_along_axis(vectors, order[:, None, :], 2)

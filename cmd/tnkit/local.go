@@ -65,9 +65,11 @@ func (f *localFlags) read(cmd *cobra.Command, path string) (series [][]float64, 
 	} else {
 		table, err = netio.LoadSeries(path, f.text)
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
+	}
+	caution(cmd, table.Doubts)
+	switch {
 	case f.columns == nil && len(table.Columns) > 1:
 		return nil, fmt.Errorf("the file has the columns %q; choose one or more with --column", table.Names)
 	case f.columns == nil:
@@ -92,16 +94,18 @@ func (f *localFlags) fitOne(series [][]float64) (results, error) {
 	object["samples"], object["order"], object["weights"], object["polynomial"] = len(m.Series), m.Order(), m.Weights, m.Polynomial()
 	object["trace"], object["determinant"], object["components"] = m.Trace(), m.Determinant(), m.Components
 	object["symmetric_spectrum"] = map[local.Symmetry]any{local.Symmetric: true, local.Asymmetric: false}[m.Bipartite()]
-	r := results{card: m.Card, object: func() map[string]any { return object }}
-	if f.steps == 0 {
-		return r, nil
+	card := m.Card
+	if f.steps != 0 {
+		next, err := m.Predict(f.steps)
+		if err != nil {
+			return results{}, err
+		}
+		object["prediction"] = next
+		card = func() display.Figure {
+			return display.Column(m.Card(), m.Forecast(f.steps), predictionTable(len(m.Series), []string{"Prediction"}, mat.NewDense(1, f.steps, next)))
+		}
 	}
-	next, err := m.Predict(f.steps)
-	object["prediction"] = next
-	r.card = func() display.Figure {
-		return display.Column(m.Card(), m.Forecast(f.steps), predictionTable(len(m.Series), []string{"Prediction"}, mat.NewDense(1, f.steps, next)))
-	}
-	return r, err
+	return results{card: card, object: func() map[string]any { return object }}, nil
 }
 
 func (f *localFlags) fitSeveral(series [][]float64) (results, error) {
@@ -115,16 +119,18 @@ func (f *localFlags) fitSeveral(series [][]float64) (results, error) {
 	}
 	object := spectrumObject(m.Spectrum)
 	object["samples"], object["delays"], object["weights"] = samples, m.Delays(), m.Weights
-	r := results{card: m.Card, object: func() map[string]any { return object }}
-	if f.steps == 0 {
-		return r, nil
+	card := m.Card
+	if f.steps != 0 {
+		next, err := m.Predict(f.steps)
+		if err != nil {
+			return results{}, err
+		}
+		object["prediction"] = next
+		card = func() display.Figure {
+			return display.Column(m.Card(), m.Forecast(f.steps), predictionTable(samples, f.columns, next))
+		}
 	}
-	next, err := m.Predict(f.steps)
-	object["prediction"] = next
-	r.card = func() display.Figure {
-		return display.Column(m.Card(), m.Forecast(f.steps), predictionTable(samples, f.columns, next))
-	}
-	return r, err
+	return results{card: card, object: func() map[string]any { return object }}, nil
 }
 
 func spectrumObject(s local.Spectrum) map[string]any {

@@ -79,7 +79,7 @@ func (c *Clustering) InLargestPart(v int) bool { return c.part[v] == c.part[c.co
 //
 // A vertex hears a repeated eigenvalue as one, and would count too few clusters
 // where they are exact copies of each other. A second wave at the trial vertices
-// shows that. The run is then repeated with each weight changed at random by up
+// shows that, if there is no noise. The run is then repeated with each weight changed at random by up
 // to 5%, and a doubt says so.
 func Cluster(ctx context.Context, net *temporal.Network, opts ClusterOptions) (*Clustering, error) {
 	c, err := cluster(ctx, net, opts, 0)

@@ -152,20 +152,21 @@ func TestSeriesWithKnownModes(t *testing.T) {
 		want   []complex128
 		tol    float64
 	}{
-		"halving":        {sampled(10, func(k float64) float64 { return math.Pow(0.5, k) }), []complex128{0.5}, 1e-12},
-		"underflow":      {sampled(4000, decay), []complex128{0.8}, 1e-12},
-		"constant":       {[]float64{3, 3, 3}, []complex128{1}, 1e-12},
-		"Fibonacci":      {[]float64{0, 1, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144}, []complex128{math.Phi, 1 - math.Phi}, 1e-12},
-		"Jordan block":   {sampled(30, func(k float64) float64 { return k * decay(k) }), []complex128{0.8, 0.8}, 1e-6},
-		"tiny units":     {sampled(41, func(k float64) float64 { return 1e-300 * wave(k) }), pair, 1e-12},
-		"huge units":     {sampled(41, func(k float64) float64 { return 1e308 * wave(k) }), pair, 1e-12},
-		"on a constant":  {sampled(41, func(k float64) float64 { return 1e8 + wave(k) }), append(pair, 1), 1e-7},
-		"four decimals":  {sampled(41, printed("%.4f", wave)), pair, 1e-4},
-		"down to zero":   {sampled(100, printed("%.6f", decay)), []complex128{0.8}, 1e-5},
-		"six digits":     {sampled(100, printed("%.6g", decay)), []complex128{0.8}, 1e-5},
-		"noisy":          {sampled(200, func(k float64) float64 { return wave(k) + 0.1*random.NormFloat64() }), pair, 1e-3},
-		"noisy, rounded": {sampled(100, printed("%.4f", func(k float64) float64 { return wave(k) + 1e-3*random.NormFloat64() })), pair, 1e-4},
-		"long":           {sampled(6000, func(k float64) float64 { return wave(k) + decay(k) }), append(pair, 0.8), 1e-9},
+		"halving":              {sampled(10, func(k float64) float64 { return math.Pow(0.5, k) }), []complex128{0.5}, 1e-12},
+		"underflow":            {sampled(4000, decay), []complex128{0.8}, 1e-12},
+		"constant":             {[]float64{3, 3, 3}, []complex128{1}, 1e-12},
+		"Fibonacci":            {[]float64{0, 1, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144}, []complex128{math.Phi, 1 - math.Phi}, 1e-12},
+		"Jordan block":         {sampled(30, func(k float64) float64 { return k * decay(k) }), []complex128{0.8, 0.8}, 1e-6},
+		"tiny units":           {sampled(41, func(k float64) float64 { return 1e-300 * wave(k) }), pair, 1e-12},
+		"huge units":           {sampled(41, func(k float64) float64 { return 1e308 * wave(k) }), pair, 1e-12},
+		"on a constant":        {sampled(41, func(k float64) float64 { return 1e8 + wave(k) }), append(pair, 1), 1e-7},
+		"four decimals":        {sampled(41, printed("%.4f", wave)), pair, 1e-4},
+		"down to zero":         {sampled(100, printed("%.6f", decay)), []complex128{0.8}, 1e-5},
+		"six digits":           {sampled(100, printed("%.6g", decay)), []complex128{0.8}, 1e-5},
+		"noisy":                {sampled(200, func(k float64) float64 { return wave(k) + 0.1*random.NormFloat64() }), pair, 1e-3},
+		"noisy, rounded":       {sampled(100, printed("%.4f", func(k float64) float64 { return wave(k) + 1e-3*random.NormFloat64() })), pair, 1e-4},
+		"noisy, on a constant": {sampled(200, func(k float64) float64 { return 1e8 + wave(k) + 0.01*random.NormFloat64() }), append(pair, 1), 1e-4},
+		"long":                 {sampled(6000, func(k float64) float64 { return wave(k) + decay(k) }), append(pair, 0.8), 1e-9},
 	} {
 		m := fit(t, c.series)
 		testutil.SameSpectrum(t, name, m.Eigenvalues, c.want, c.tol)

@@ -192,12 +192,14 @@ func (h *hankel) order() (order int, confirmed bool) {
 			break
 		}
 	}
-	if order == 0 {
+	// In the shortest record of a system, the rest keeps falling as noise does not.
+	shortest := rank == len(s) && h.rows < h.length && h.rows <= maxUnconfirmed && s[order] > 10*float64(rank-order)*s[rank-1]
+	if order == 0 || shortest {
 		return min(rank, h.most()), false
 	}
 	// A fringe of faint modes far under the others is rounding that has built up.
 	for k := order - 1; k > 0; k-- {
-		if s[k-1] > 1e6*s[k] && (h.fades(order) || s[k] < 1e-11*s[0]) {
+		if s[k-1] > 1e6*s[k] && s[k] < 1e-10*s[0] {
 			return k, true
 		}
 	}

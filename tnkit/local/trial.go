@@ -47,7 +47,7 @@ func (c *Clustering) chooseSamples(ctx context.Context, seed uint64) (int, error
 // hasRepeats reports whether one of the eigenvalues has several eigenvectors.
 // Another start only rescales a single eigenvector, but mixes several anew.
 func (c *Clustering) hasRepeats(ctx context.Context, seed uint64) (bool, error) {
-	if c.Clusters() == 1 || c.Protocol.Dynamics == Printed {
+	if c.Clusters() == 1 || c.Protocol.Dynamics == Printed || c.Protocol.Noise > 0 {
 		return false, nil
 	}
 	other := *c
