@@ -204,7 +204,7 @@ var liveJS string
 // form returns the controls as HTML. They are disabled until they are connected.
 func form(controls []Control, address string) string {
 	var out page
-	out.printf(`<div %s data-lm-suppress-shortcuts="true"><fieldset disabled style="border:none;margin:0;padding:4px 0;max-width:960px;`+
+	out.printf(`<div %s><fieldset disabled style="border:none;margin:0;padding:4px 0;max-width:960px;`+
 		`display:grid;grid-template-columns:repeat(auto-fill,minmax(170px,1fr));gap:6px 20px;align-items:end">`, literal)
 	number := func(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
 	for _, c := range controls {

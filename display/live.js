@@ -10,6 +10,8 @@
   if (actual != dialled) window.WebSocket = new Proxy(Socket, {construct: (_, [url, ...rest]) => new Socket(String(url).replace(dialled, actual), ...rest)});
 
   const controls = [...panel.querySelectorAll('input,select')];
+  // The notebook would take keys for itself: arrows, and the letters typed in a list.
+  for (const element of panel.elements) element.dataset.lmSuppressShortcuts = 'true';
   // A slider snaps to its steps, so a setting is only read once its control has moved.
   const values = controls.map(c => +(c.getAttribute('value') ?? c.value));
   let number = 0, stop = false;

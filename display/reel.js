@@ -41,12 +41,12 @@ async (host, packed) => {
     return element;
   };
   host.style.width = picture.getAttribute('width') + 'px';
-  // The notebook would take the arrow keys for itself.
-  host.dataset.lmSuppressShortcuts = 'true';
   const screen = add(host, 'div', 'line-height:0');
   const bar = add(host, 'div', 'display:flex;align-items:center;gap:8px;margin:4px 8px');
   const button = add(bar, 'button', 'width:4.5em', {type: 'button', textContent: 'Play'});
   const slider = add(bar, 'input', 'flex:1;min-width:0', {type: 'range', ariaLabel: 'Time', max: frames.length - 1, value: start});
+  // The notebook would take their keys for itself.
+  button.dataset.lmSuppressShortcuts = slider.dataset.lmSuppressShortcuts = 'true';
   const label = add(bar, 'output', `min-width:${Math.max(...frames.map(f => f.label.length))}ch;white-space:nowrap;text-align:right`);
   add(host, 'div', 'font-size:0.85em;margin:0 8px', {textContent: note});
   const show = () => {

@@ -121,7 +121,8 @@ func (o SimulatorOptions) figure() display.Figure {
 	if o.Unweighted {
 		weighting = "unweighted"
 	}
-	return display.Column(r.Network.On(o.Boundaries).Map(o.Day-1).Size(860, 440), r.statistics(o.Day-1)).
+	// It is kept low, to fit on a screen with its controls.
+	return display.Column(r.Network.On(o.Boundaries).Map(o.Day-1).Size(dashboardWidth, 400), r.statistics(o.Day-1, 4)).
 		Caption(fmt.Sprintf("Focal region %s, %d farms, %v, %s, q = %g, seed %d, day %d.",
 			o.Model.Focal, o.Model.Farms, o.Model, weighting, *o.Charge, o.Model.Seed, o.Day))
 }

@@ -167,22 +167,25 @@ func (r *MagneticResult) DensityHeatmap() display.Figure {
 	return f
 }
 
+const dashboardWidth = 920
+
 // Dashboard shows the map with its day slider above the three families of statistics.
 func (r *HybridResult) Dashboard() display.Figure {
 	var flows display.Figure
 	if r.Network != nil {
 		flows = r.Network.Player()
 	}
-	return display.Column(flows, r.statistics(unmarked))
+	return display.Column(flows, r.statistics(unmarked, 2))
 }
 
-func (r *HybridResult) statistics(mark int) display.Figure {
+// statistics returns the three families in so many columns.
+func (r *HybridResult) statistics(mark, columns int) display.Figure {
 	panels := []display.Figure{r.Turnover.tea().figure(mark), r.Turnover.tna().figure(mark), r.Walk.mass().figure(mark), r.Magnetic.Heatmap()}
 	if !r.Walk.hasFarms() && r.Walk.Kind == walk.Teleport { // it is always on all nodes
 		panels[2] = display.Figure{}
 	}
 	for i, panel := range panels {
-		panels[i] = panel.Size(430, 260)
+		panels[i] = panel.Size(dashboardWidth/columns, 260)
 	}
-	return display.Grid(2, panels...)
+	return display.Grid(columns, panels...)
 }
