@@ -47,8 +47,8 @@ func (c Control) check() error {
 // moves. draw gets the settings by name. The cell runs until the reader presses
 // Stop or interrupts it; the controls then go and the last figure stays.
 //
-// Where nobody can move a control, as under "tnkit run" or outside a notebook,
-// Live shows the first figure and returns.
+// Where nobody can move a control, as under "tnkit run" or nbconvert or outside
+// a notebook, Live shows the first figure and returns.
 func Live(controls []Control, draw func(settings map[string]float64) Figure) {
 	settings, err := firstSettings(controls)
 	if err != nil {
@@ -56,7 +56,8 @@ func Live(controls []Control, draw func(settings map[string]float64) Figure) {
 		return
 	}
 	f := draw(maps.Clone(settings))
-	if f.err != nil || !inNotebook() || cellenv.Headless() {
+	// A kernel without an id was not started by a server, so no browser can reach it.
+	if f.err != nil || !inNotebook() || cellenv.Headless() || os.Getenv(protocol.GONB_JUPYTER_KERNEL_ID_ENV) == "" {
 		Show(f)
 		return
 	}
@@ -114,8 +115,7 @@ var (
 	listen = func(address string, receive func(string)) {
 		comms.Subscribe(address, func(_, message string) { receive(message) })
 	}
-	connect     = comms.Start
-	connectWait = 2 * time.Second
+	browserWait = 45 * time.Second
 )
 
 // message is the state of all the controls. Messages can overtake each other,
@@ -167,18 +167,13 @@ func (in *inbox) read() message {
 	return in.newest
 }
 
-// await reports whether a browser sends its first message. GoNB gives up on a
-// connection that takes half a second, so a busy machine needs several tries.
+// await reports whether a browser sends its first message in time.
 func (in *inbox) await(interrupt context.Context) bool {
-	for range 4 {
-		select {
-		case <-in.arrived:
-			return true
-		case <-interrupt.Done():
-			return false
-		case <-time.After(connectWait):
-			connect()
-		}
+	select {
+	case <-in.arrived:
+		return true
+	case <-interrupt.Done():
+	case <-time.After(browserWait):
 	}
 	return false
 }

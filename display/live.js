@@ -1,13 +1,22 @@
 // Sends the state of the controls to the cell. Lines are joined before this is
 // sent, so every statement ends with a semicolon and comments have their own lines.
 (panel, address) => {
-  // GoNB dials the root of the server without TLS. Behind JupyterHub or a proxy the kernel is elsewhere.
+  // GoNB dials the root of the server without TLS, and hangs up if the kernel takes half
+  // a second to answer. Neither suits JupyterHub, a distant server or a busy machine.
   const config = JSON.parse(document.getElementById('jupyter-config-data')?.text ?? '{}');
   const dialled = 'ws://' + location.host + '/api/kernels/';
   const actual = new URL((config.baseUrl ?? '/') + 'api/kernels/', location).href.replace(/^http/, 'ws');
   const Socket = WebSocket;
-  const restore = () => window.WebSocket = Socket;
-  if (actual != dialled) window.WebSocket = new Proxy(Socket, {construct: (_, [url, ...rest]) => new Socket(String(url).replace(dialled, actual), ...rest)});
+  const restore = () => window.WebSocket == mended && (window.WebSocket = Socket);
+  const mended = window.WebSocket = new Proxy(Socket, {
+    construct(_, [url, ...rest]) {
+      const comm = window.gonb_comm;
+      if (!comm || comm._websocket || url != comm._ws_url) return new Socket(url, ...rest);
+      restore();
+      queueMicrotask(() => comm._wait_open_ack = () => new Promise(done => comm._onopen_ack = done));
+      return new Socket(url.replace(dialled, actual));
+    },
+  });
 
   const controls = [...panel.querySelectorAll('input,select')];
   // The notebook would take keys for itself: arrows, and the letters typed in a list.
@@ -27,15 +36,15 @@
     send();
   };
 
-  // The cell listens a moment after the controls appear, and may have to connect anew.
+  // The cell listens a moment after the controls appear, so they greet it for a while.
   let tries = 0;
   const greet = setInterval(() => {
     window.gonb_comm?._is_connected.then(() => {
       panel.disabled = stop;
       send();
     }, () => {});
-    if (++tries < 100 && panel.isConnected) return;
+    if (++tries < 150 && panel.isConnected) return;
     clearInterval(greet);
     restore();
-  }, 250);
+  }, 400);
 }

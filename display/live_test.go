@@ -19,9 +19,9 @@ var liveControls = []Control{{Name: "x", Value: 1, Max: 5}, {Name: "<b>", Choice
 // of messages when it is first heard and after each redrawing. It returns the
 // values of x that were drawn and the text that each output ends with.
 func runLive(t *testing.T, batches ...[]string) (drawn []float64, outputs []string) {
-	oldNotebook, oldPublish, oldListen, oldConnect, oldWait := inNotebook, publish, listen, connect, connectWait
+	oldNotebook, oldPublish, oldListen, oldWait := inNotebook, publish, listen, browserWait
 	t.Cleanup(func() {
-		inNotebook, publish, listen, connect, connectWait = oldNotebook, oldPublish, oldListen, oldConnect, oldWait
+		inNotebook, publish, listen, browserWait = oldNotebook, oldPublish, oldListen, oldWait
 	})
 	var ids []string
 	var receive func(string)
@@ -33,9 +33,9 @@ func runLive(t *testing.T, batches ...[]string) (drawn []float64, outputs []stri
 			batches = batches[1:]
 		}
 	}
-	inNotebook, connect = func() bool { return true }, func() {}
+	inNotebook = func() bool { return true }
 	if len(batches) == 0 {
-		connectWait = time.Microsecond
+		browserWait = time.Microsecond
 	}
 	listen = func(_ string, to func(string)) {
 		receive = to
@@ -77,6 +77,7 @@ func TestLive(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Setenv(cellenv.HeadlessEnv, "")
+			t.Setenv(protocol.GONB_JUPYTER_KERNEL_ID_ENV, "1")
 			if drawn, outputs := runLive(t, c.batches...); !slices.Equal(drawn, c.drawn) || !slices.Equal(outputs, c.outputs) {
 				t.Errorf("drew %v and left %q, want %v and %q", drawn, outputs, c.drawn, c.outputs)
 			}
@@ -85,9 +86,12 @@ func TestLive(t *testing.T) {
 }
 
 func TestHeadlessLiveDrawsOnce(t *testing.T) {
-	t.Setenv(cellenv.HeadlessEnv, "1")
-	if drawn, outputs := runLive(t); len(drawn) != 1 || !slices.Equal(outputs, []string{"x is 1"}) {
-		t.Errorf("drew %v and left %q", drawn, outputs)
+	for _, both := range []string{"1", ""} { // under "tnkit run", and without a server
+		t.Setenv(cellenv.HeadlessEnv, both)
+		t.Setenv(protocol.GONB_JUPYTER_KERNEL_ID_ENV, both)
+		if drawn, outputs := runLive(t); len(drawn) != 1 || !slices.Equal(outputs, []string{"x is 1"}) {
+			t.Errorf("drew %v and left %q", drawn, outputs)
+		}
 	}
 }
 

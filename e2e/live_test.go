@@ -97,12 +97,16 @@ func TestMovingTheSimulatorsControlsChangesItsFigures(t *testing.T) {
 	}
 }
 
-func TestTheSimulatorWorksBelowABaseURL(t *testing.T) {
+func TestTheSimulatorWorksOnADistantHub(t *testing.T) {
 	u, path := newUser(t), newNotebook(t, simulatorCell, "%%\n")
 	writeFile(t, filepath.Join(u.jupyter, "jupyter_server_config.json"), `{"ServerApp": {"base_url": "/user/ada/"}}`)
 	s := u.lab(filepath.Dir(path))
 	n := notebookTab{newTab(t, s.base+"/user/ada/lab/tree/"+filepath.Base(path)+"?token="+s.token)}
 	n.waitReady()
+	n.MustEval(`() => {
+		const send = WebSocket.prototype.send;
+		WebSocket.prototype.send = function (message) { setTimeout(() => send.call(this, message), 700) };
+	}`)
 	output := n.startSimulator(0)
 	output.MustElement(`[name="Farms"]`).MustType(input.End)
 	n.waitForText(output, "100 farms")
