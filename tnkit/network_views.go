@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -54,6 +55,7 @@ func (n *Network) Heatmap(t int, groupBy ...string) display.Figure {
 // snapshotHeatmap draws any graph on a network's nodes, with the colours of opts.
 func snapshotHeatmap(s *temporal.Snapshot, opts display.HeatmapOptions, groupBy []string) display.Figure {
 	net := s.Network()
+	groupBy = grouping(net, groupBy)
 	groups, err := nodeGroups(net, groupBy)
 	if err != nil {
 		return display.Failure(err)
@@ -77,8 +79,11 @@ func snapshotHeatmap(s *temporal.Snapshot, opts display.HeatmapOptions, groupBy 
 	slices.SortFunc(sorted.node, func(a, b int) int { return cmp.Or(cmp.Compare(groups[a], groups[b]), a-b) })
 	for row, i := range sorted.node {
 		sorted.row[i], opts.RowGroups = row, append(opts.RowGroups, groups[i])
+		opts.Y.Categories = append(opts.Y.Categories, net.Label(i))
 	}
-	opts.ColumnGroups = opts.RowGroups
+	by := ", by " + strings.Join(groupBy, " and ")
+	opts.X.Label, opts.Y.Label = opts.X.Label+by, opts.Y.Label+by
+	opts.ColumnGroups, opts.X.Categories = opts.RowGroups, opts.Y.Categories
 	return display.Heatmap(sorted, opts)
 }
 
@@ -95,21 +100,27 @@ func (r reordered) DoNonZero(visit func(i, j int, weight float64)) {
 	r.Snapshot.DoNonZero(func(u, v int, weight float64) { visit(r.row[u], r.row[v], weight) })
 }
 
-// nodeGroups returns each node's values of the attributes, or nil for no groups.
-func nodeGroups(net *temporal.Network, groupBy []string) (groups []string, err error) {
-	if len(groupBy) == 0 {
-		for _, name := range net.Attributes() {
-			values, _ := net.Attribute(name) // it has just been listed
-			const most = 12                  // as many as there are colours
-			distinct := map[string]bool{}
-			for i := 0; i < len(values) && len(distinct) <= most; i++ {
-				distinct[values[i]] = true
-			}
-			if len(distinct) > 1 && len(distinct) <= most && len(distinct) < len(values) {
-				return values, nil
-			}
+// grouping returns the attributes to group by: those given, or the first with a few values.
+func grouping(net *temporal.Network, given []string) []string {
+	if len(given) > 0 {
+		return given
+	}
+	for _, name := range net.Attributes() {
+		values, _ := net.Attribute(name) // it has just been listed
+		const most = 12                  // as many as there are colours
+		distinct := map[string]bool{}
+		for i := 0; i < len(values) && len(distinct) <= most; i++ {
+			distinct[values[i]] = true
+		}
+		if len(distinct) > 1 && len(distinct) <= most && len(distinct) < len(values) {
+			return []string{name}
 		}
 	}
+	return nil
+}
+
+// nodeGroups returns each node's values of the attributes, or nil for no attributes.
+func nodeGroups(net *temporal.Network, groupBy []string) (groups []string, err error) {
 	for _, name := range groupBy {
 		values, err := net.Attribute(name)
 		if err != nil {
@@ -162,7 +173,7 @@ func playerOf(net *temporal.Network, edges func(t int) []display.Edge, opts disp
 }
 
 func (n *Network) graphOptions(groupBy []string) (display.GraphOptions, error) {
-	groups, err := nodeGroups(n.Network, groupBy)
+	groups, err := nodeGroups(n.Network, grouping(n.Network, groupBy))
 	return display.GraphOptions{Directed: n.Directed(), Labels: n.Labels(), Groups: groups}, err
 }
 

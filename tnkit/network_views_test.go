@@ -71,7 +71,7 @@ func TestActivityCountsLinksAndNodes(t *testing.T) {
 func TestHeatmapSortsNodesByGroup(t *testing.T) {
 	groups := []string{"x", "y", "y"} // b, a, c
 	samePicture(t, "the heatmap", threeSteps().Heatmap(0), display.Heatmap(mat.NewDense(3, 3, []float64{0, 0, 3, 2, 0, 0, 0, 0, 0}), display.HeatmapOptions{
-		X: display.Axis{Label: "Target"}, Y: display.Axis{Label: "Source"}, Color: display.Axis{Label: "Weight"},
+		X: display.Axis{Label: "Target, by team"}, Y: display.Axis{Label: "Source, by team"}, Color: display.Axis{Label: "Weight"},
 		Palette: display.Sparse, RowGroups: groups, ColumnGroups: groups}))
 }
 
