@@ -10,17 +10,19 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 import requests
 import websocket
+
+T = TypeVar("T")
 
 CELL = """%%
 network := tnkit.Must(generators.PeriodicER(generators.PeriodicEROptions{}))
 display.Show(tnkit.Must(tnkit.POD(network, tnkit.PODOptions{})).Orbit())"""
 
 
-def wait(attempt: Callable[[], Any]) -> Any:
+def wait(attempt: Callable[[], T | None]) -> T:
     """Returns the first true result of attempt."""
     for _ in range(600):
         try:

@@ -19,7 +19,7 @@ def stop(results: Path, cell: int, error: str, stderr: str = "") -> None:
     (results / "stopped.json").write_text(json.dumps({"cell": cell, "error": error, "stderr": stderr}))
 
 
-def to_html(notebook: Any, title: str) -> str:
+def to_html(notebook: nbformat.NotebookNode, title: str) -> str:
     """Returns the notebook as one page."""
     from nbconvert import HTMLExporter  # slow to import, and seldom needed
 
