@@ -73,7 +73,7 @@ plot.Add(plotter.NewFunction(math.Sqrt))
 plot.X.Max, plot.X.Min, plot.Y.Max, plot.Y.Min = 1, 0, 1, 0
 bar.SetXAxis([]string{"a", "b"}).AddSeries("s", []opts.BarData{{Value: 1}, {Value: 2}})
 display.Show(plot, bar)`,
-		"import \"gonum.org/v1/gonum/mathext\"\n%%\nfmt.Println(mathext.Beta(1, 4))",
+		"import \"gonum.org/v1/gonum/mathext\"\n%%\nfmt.Printf(\"%.2f\", mathext.Beta(1, 4))",
 		"%reset go.mod",
 		"%%\nfmt.Println(ring.Len() > 0)")
 	writeFile(t, filepath.Join(filepath.Dir(path), "beside.txt"), "read from its folder")
@@ -97,7 +97,7 @@ func TestOtherModulesResolveOnline(t *testing.T) {
 func TestRunReportsFailuresAndWritesNothing(t *testing.T) {
 	u := newUser(t)
 	notebooks := map[string]string{
-		newNotebook(t, "var a = 1", "%%\nfmt.Println(a + b)"):                             `code cell 2 failed:(?s:.*)undefined: b`,
+		newNotebook(t, "var a = 1", "%%\nfmt.Println(a + b)"):                             `code cell 2 failed:\nCell\[2\]: Line 2: undefined: b\b`,
 		newNotebook(t, "%%\ntnkit.Must(tnkit.Load(\"absent.csv\", tnkit.LoadOptions{}))"): `code cell 1 failed:\n.*absent.csv`,
 	}
 	text := filepath.Join(t.TempDir(), "text.ipynb")

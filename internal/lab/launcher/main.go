@@ -9,7 +9,8 @@
 //   - "goimports" is told where tnkit, display, mat and the like are, and need not search;
 //   - "gopls" is told the same, so that it completes in a cell without imports;
 //   - "go get" is left out unless the cell imports some other module;
-//   - "go build" leaves out debugging information, which halves the link.
+//   - "go build" leaves out debugging information, which halves the link, and
+//     does not look again at packages that have not changed.
 package main
 
 import (
@@ -31,6 +32,9 @@ const (
 	goimportsEnv = "TNKIT_KERNEL_GOIMPORTS"
 	goplsEnv     = "TNKIT_KERNEL_GOPLS"
 )
+
+// The compiler and the linker live for a moment, and collecting garbage only slows them.
+var hurry = []string{"GOGC=off", "GOMEMLIMIT=512MiB"}
 
 func main() {
 	var err error
@@ -117,10 +121,12 @@ func goCommand(args []string) error {
 		slices.Equal(args, []string{"get", "-t"}) && importsAreAtHand(filepath.Join(dir, "main_test.go")):
 		return nil
 	case len(args) >= 3 && slices.Equal(args[:3], []string{"build", "-o", filepath.Join(dir, name)}):
-		// A notebook's %goflags come later and so win. The compiler and the
-		// linker live for a moment, and collecting garbage only slows them.
+		if len(args) == 3 && buildDirectly(realGo, args[2]) == nil {
+			return nil
+		}
+		// A notebook's %goflags come later and so win.
 		quick := []string{"build", "-buildvcs=false", "-gcflags=-dwarf=false", "-ldflags=-s -w"}
-		return become(realGo, append(quick, args[1:]...), "GOGC=off", "GOMEMLIMIT=512MiB")
+		return become(realGo, append(quick, args[1:]...), hurry...)
 	}
 	return become(realGo, args)
 }

@@ -44,6 +44,7 @@ def main(path: Path, kernel: str, results: Path, timeout: int, html: bool) -> No
         notebook,
         kernel_name=kernel,
         timeout=timeout or None,
+        extra_arguments=["-raw_error"],  # the compiler's messages as text
         startup_timeout=120,
         record_timing=False,
         coalesce_streams=True,
@@ -54,7 +55,10 @@ def main(path: Path, kernel: str, results: Path, timeout: int, html: bool) -> No
         client.execute()
     except CellExecutionError as error:
         stderr = "".join(output.text for output in started[-1].outputs if output.get("name") == "stderr")
-        return stop(results, len(started), error.evalue, stderr)
+        # GoNB places each of the compiler's messages: "Cell[2]: Line 3", the code around it, the message.
+        reports = [entry.splitlines() for output in started[-1].outputs for entry in output.get("traceback", [])]
+        placed = [f"{lines[0]}: {lines[-1]}" for lines in reports if lines and lines[0].startswith("Cell[")]
+        return stop(results, len(started), "\n".join(placed) or error.evalue, stderr)
     except CellTimeoutError:
         return stop(results, len(started), f"it ran for more than {timeout} s")
     except DeadKernelError:
@@ -65,6 +69,8 @@ def main(path: Path, kernel: str, results: Path, timeout: int, html: bool) -> No
     notebook.metadata.language_info.pop("version", None)
     for cell in notebook.cells:
         cell.metadata.pop("execution", None)
+    for cell in started:  # a progress bar leaves an empty output
+        cell.outputs = [output for output in cell.outputs if output.get("data") != {}]
     nbformat.write(notebook, results / "executed.ipynb")
     if html:
         (results / "executed.html").write_text(to_html(notebook, path.stem), encoding="utf-8")
