@@ -94,7 +94,7 @@ func newOnlineUser(t *testing.T) *user {
 	u := &user{t: t, program: shared.program, dir: testutil.Root(t), jupyter: t.TempDir()}
 	u.env = []string{
 		lab.HomeEnv + "=" + shared.home, "JUPYTER_DATA_DIR=" + u.jupyter, "JUPYTER_CONFIG_DIR=" + u.jupyter,
-		"XDG_CACHE_HOME=" + t.TempDir(), "GOCACHE=" + shared.goCache, "TNKIT_DATA=",
+		"XDG_CACHE_HOME=" + t.TempDir(), "GOCACHE=" + shared.goCache, "GOPLSCACHE=" + filepath.Join(shared.home, "gopls"), "TNKIT_DATA=",
 	}
 	return u
 }

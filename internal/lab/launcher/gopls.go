@@ -12,6 +12,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"go.lsp.dev/jsonrpc2"
 )
@@ -27,7 +28,10 @@ func goplsCommand(args []string) error {
 	if len(args) != 2 || args[0] != "-listen" || cellDir() == "" {
 		return become(program, args)
 	}
-	listener, err := net.Listen("unix", strings.TrimPrefix(args[1], "unix;"))
+	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: strings.TrimPrefix(args[1], "unix;")})
+	if err == nil {
+		err = listener.SetDeadline(time.Now().Add(time.Minute)) // in case the kernel is killed before it connects
+	}
 	if err != nil {
 		return err
 	}
