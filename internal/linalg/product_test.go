@@ -68,6 +68,11 @@ func TestProductsMatchGonum(t *testing.T) {
 	})
 }
 
+func TestProductsTakeAnyKindOfMatrix(t *testing.T) {
+	got := Mul(mat.NewDiagDense(2, []float64{2, 3}), mat.NewVecDense(2, []float64{5, 7}))
+	testutil.Close(t, "product", entries(got), []float64{10, 21}, 0)
+}
+
 func TestProductsDoNotDependOnWorkers(t *testing.T) {
 	x := random(rng.New(3, 0), 130, 3000)
 	sameForAnyWorkers(t, func() []float64 {

@@ -144,6 +144,36 @@ func TestLeadingOnKnownSpectra(t *testing.T) {
 	}
 }
 
+func TestExtendReplacesDirectionsWithinTheBasis(t *testing.T) {
+	basis := mat.NewDense(40, 16, nil)
+	for i := range 16 {
+		basis.Set(i, i, 1)
+	}
+	block := extend(basis, copyOf(view(basis, 0, 40, 0, 8)), rng.New(1, 0))
+	checkOrthonormal(t, "block", block)
+	near(t, "overlap", Mul(basis.T(), block), mat.NewDense(16, 8, nil), 1e-15)
+}
+
+// Weakly joined copies of a Wilkinson matrix have clusters that defeat inverse iteration.
+func TestSymEigenOnGluedWilkinsonMatrices(t *testing.T) {
+	const n = 21 * 8
+	for _, glue := range []float64{1e-15, 1e-14, 1e-12, 1e-8, 1e-4} {
+		a := mat.NewDense(n, n, nil)
+		for i := range n {
+			if a.Set(i, i, math.Abs(float64(i%21-10))); i > 0 {
+				link := max(glue, min(1, float64(i%21)))
+				a.Set(i, i-1, link)
+				a.Set(i-1, i, link)
+			}
+		}
+		values, vectors, err := SymLeading(t.Context(), a, n/4)
+		if err != nil {
+			t.Fatal(err)
+		}
+		checkPairs(t, fmt.Sprint(glue), Mul(a, vectors), vectors, values, 1e-13)
+	}
+}
+
 func TestSolversRefuseWhatIsNotFinite(t *testing.T) {
 	for _, bad := range []float64{math.NaN(), math.Inf(-1)} {
 		for _, n := range []int{3, 700} {

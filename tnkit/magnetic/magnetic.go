@@ -21,7 +21,7 @@ const (
 	DefaultK      = 18
 )
 
-// All, as [Options].K, asks for every eigenvalue.
+// All is the value of [Options].K that asks for every eigenvalue.
 const All = -1
 
 // Options says which Laplacian to take and how much of its spectrum. The zero
