@@ -107,8 +107,11 @@ func (c facts) html(out *page, _ Figure) {
 	}
 }
 
-// Text returns a paragraph of plain text. It keeps its line breaks.
-func Text(text string) Figure { return Figure{body: prose{text: text}} }
+// Text returns a paragraph of plain text. It keeps its line breaks, and is cut
+// after 100,000 characters.
+func Text(text string) Figure { return Figure{body: prose{text: shorten(text, mostText)}} }
+
+const mostText = 100_000
 
 type prose struct {
 	text  string

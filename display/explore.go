@@ -31,7 +31,7 @@ func (c *chart) explore(b box, w, h float64) any {
 
 // explore lists the cells that are not zero, to be laid on the colour of zero.
 func (h *heatmap) explore(b box, width, height float64) any {
-	const mostCells = 20_000
+	const mostCells = 15_000 // no more could fit an output
 	data, ground := [][]any{}, 0.0
 	if h.blank {
 		ground = math.NaN()

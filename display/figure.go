@@ -93,7 +93,7 @@ func (f Figure) Size(width, height int) Figure {
 // Interactive adds hover and zoom, in notebooks and HTML files, to a chart, a
 // heatmap, or all those of a layout. Where scripts do not run it stays a
 // picture, as does a chart of more than 60 layers and a heatmap that is pooled
-// or has more than 20,000 cells other than zero.
+// or has more than about 10,000 cells other than zero.
 func (f Figure) Interactive() Figure {
 	f.interactive = true
 	return f

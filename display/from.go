@@ -42,7 +42,7 @@ func From(item any) Figure {
 	case string:
 		return Text(v)
 	}
-	return Figure{body: prose{text: shorten(fmt.Sprint(item), 100_000), fixed: true}}
+	return Figure{body: prose{text: shorten(fmt.Sprint(item), mostText), fixed: true}}
 }
 
 func isNil(item any) bool {

@@ -20,6 +20,8 @@ type page struct {
 	standalone bool // it is a file, not an output
 	fleeting   bool // it is soon replaced, so speed counts for more than size
 	hasECharts bool // the file already carries the library
+	pictures   int  // how many share the size of an output
+	last       *pen // the picture that was written last
 }
 
 func (out *page) printf(format string, args ...any) { fmt.Fprintf(out, format, args...) }
@@ -51,15 +53,23 @@ func (out *page) figure(f Figure) {
 // not trusted: inline SVG does not.
 func (out *page) picture(f Figure) {
 	p := f.record()
+	out.last = p
 	out.printf(`<img src="%s" alt="%s" width="%.0f" style="max-width:100%%;height:auto;vertical-align:top;margin:0">`,
 		out.source(p, f.description()), escape(f.description()), p.w)
 }
 
+// allowance returns the bytes that a picture may take, and as many its script,
+// if a notebook output is to stay under a megabyte.
+func (out *page) allowance() int { return max(20_000, 340_000/max(1, out.pictures)) }
+
 // source returns the drawing as a data URL: SVG, or PNG where that is much smaller.
 func (out *page) source(p *pen, description string) string {
+	if p.weight() > heavy {
+		return dataURL("image/png", p.preview(2, out.allowance()))
+	}
 	svg := p.svg(description)
 	if large := 40 << 10; len(svg) > large && !out.standalone && !out.fleeting || len(svg) > 10*large {
-		if png := p.preview(2); 3*len(png) < 2*len(svg) {
+		if png := p.preview(2, out.allowance()); 3*len(png) < 2*len(svg) || len(svg) > out.allowance() {
 			return dataURL("image/png", png)
 		}
 	}
@@ -112,12 +122,20 @@ func (g grid) html(out *page, f Figure) {
 }
 
 // fragment returns the figure as the HTML of a notebook output.
-func (f Figure) fragment() string {
-	var out page
+func (f Figure) fragment() string { return f.output().String() }
+
+func (f Figure) output() *page {
+	out := new(page)
+	f.holds(func(panel Figure) bool {
+		if isPicture(panel) {
+			out.pictures++
+		}
+		return false
+	})
 	out.WriteString(`<div ` + literal + `>`)
 	out.figure(f)
 	out.WriteString(`</div>`)
-	return out.String()
+	return out
 }
 
 // document returns the figure as an HTML file.

@@ -33,8 +33,7 @@ func (out *page) interactive(f Figure, body explorable) {
 			encoded, _ = json.Marshal(chart) // escapes <, > and &; without it the picture stays
 		}
 	}
-	const mostBytes = 500 << 10
-	if len(encoded) == 0 || len(encoded) > mostBytes {
+	if len(encoded) == 0 || len(encoded) > out.allowance() {
 		out.picture(f)
 		return
 	}

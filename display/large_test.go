@@ -6,9 +6,14 @@ import (
 	"math"
 	"math/rand/v2"
 	"strconv"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+
+	"github.com/tnkit/tnkit/internal/testutil"
 )
 
 func noise(seed uint64, n int) []float64 {
@@ -72,6 +77,19 @@ func largeFigures(n int) map[string]func() Figure {
 		"orbit":       func() Figure { return Orbit(x, y, OrbitOptions{}) },
 		"spectrum":    func() Figure { return Spectrum(y, SpectrumOptions{Y: Axis{Log: true}}) },
 		"heatmap":     func() Figure { return Heatmap(mat.NewDense(side, side, y[:side*side]), HeatmapOptions{}) },
+		"panels": func() Figure {
+			heatmap := Heatmap(mat.NewDense(side, side, y[:side*side]), HeatmapOptions{})
+			return Grid(2, heatmap, heatmap, Orbit(x, y, OrbitOptions{}), many(12, line)())
+		},
+		"gonum": func() Figure {
+			p, points := plot.New(), make(plotter.XYs, n/10)
+			for i := range points {
+				points[i] = plotter.XY{X: x[i], Y: y[i]}
+			}
+			p.Add(testutil.Must(plotter.NewScatter(points)))
+			return From(p)
+		},
+		"text": func() Figure { return Text(strings.Repeat("A line of text.\n", n)) },
 		"sparse": func() Figure {
 			return Heatmap(sparse, HeatmapOptions{X: Axis{Categories: names}, RowGroups: names})
 		},

@@ -36,8 +36,9 @@ func (b box) outline() []point {
 
 // pen records a drawing, which is then written as SVG, PNG or PDF.
 type pen struct {
-	w, h float64
-	ops  []op
+	w, h   float64
+	ops    []op
+	screen *image.RGBA // the raster that compact made, kept because it is costly
 }
 
 // op is one of the operations below.

@@ -27,11 +27,6 @@ func (p *pen) png() []byte {
 	return bytes.Join([][]byte{file[:headerEnd], {0, 0, 0, 9}, chunk, file[headerEnd:]}, nil)
 }
 
-// preview returns the drawing as a small PNG for a screen.
-func (p *pen) preview(scale float64) []byte {
-	return encodePNG(indexed(p.raster(p.within(scale, 3e6))))
-}
-
 // indexed reduces an image to 256 colours, which makes its file a third of the
 // size. A figure has few colours but for the smoothing of edges: the commonest
 // stay exact, and the rest go to where the error would be greatest.

@@ -29,7 +29,8 @@ func (f Figure) Save(path string) error {
 
 // Write writes the figure in one of these formats:
 //
-//   - "svg" and "pdf": vector graphics whose text can be edited
+//   - "svg" and "pdf": vector graphics whose text can be edited; shapes that
+//     would take a megabyte, as in a large gonum plot, become one image
 //   - "png": 288 dots to the inch
 //   - "html": a page that needs no other file and no network; its charts are
 //     interactive if set-up has obtained ECharts, which the page then carries
@@ -58,11 +59,11 @@ func (f Figure) writer(format string) (func(io.Writer) error, error) {
 	var err error
 	switch format = strings.ToLower(format); format {
 	case "svg":
-		content = f.record().sharpened().svg(f.description())
+		content = f.record().light().sharpened().svg(f.description())
 	case "png":
 		content = f.record().png()
 	case "pdf":
-		content, err = f.record().pdf(f.description())
+		content, err = f.record().light().pdf(f.description())
 	case "html", "htm":
 		content = []byte(f.document())
 	case "txt":

@@ -53,9 +53,13 @@ func Show(items ...any) {
 // bundle returns the figure in the forms from which a viewer picks. The PNG
 // is for viewers that show no HTML.
 func (f Figure) bundle() map[protocol.MIMEType]any {
-	data := map[protocol.MIMEType]any{protocol.MIMETextHTML: f.fragment(), protocol.MIMETextPlain: f.String()}
+	out := f.output()
+	data := map[protocol.MIMEType]any{protocol.MIMETextHTML: out.String(), protocol.MIMETextPlain: f.String()}
 	if f.holds(isPicture) {
-		data[protocol.MIMEImagePNG] = f.record().preview(1)
+		if _, composed := f.body.(markup); composed {
+			out.last = f.record()
+		}
+		data[protocol.MIMEImagePNG] = out.last.preview(1, 120_000)
 	}
 	return data
 }
