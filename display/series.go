@@ -101,18 +101,23 @@ func (s series) drawPoints(p *pen, f *frame, budget int) {
 	if s.nested && s.drawNested(p, f) {
 		return
 	}
-	var plain, floor []point
+	var run, floor []point // a run of one colour is one shape
+	shade := s.color
 	for _, i := range thinPoints(f, s.x, s.y, max(budget/2, 8)) {
-		switch at := f.at(s.x[i], s.y[i]); {
-		case s.atFloor(f, i):
+		at := f.at(s.x[i], s.y[i])
+		if s.atFloor(f, i) {
 			floor = append(floor, at)
-		case len(s.values) > 0:
-			p.marks(s.shape, s.size, f.colors.color(s.values[i]), at)
-		default:
-			plain = append(plain, at)
+			continue
 		}
+		if len(s.values) > 0 {
+			if next := f.colors.color(s.values[i]); next != shade {
+				p.marks(s.shape, s.size, shade, run...)
+				run, shade = nil, next
+			}
+		}
+		run = append(run, at)
 	}
-	p.marks(s.shape, s.size, s.color, plain...)
+	p.marks(s.shape, s.size, shade, run...)
 	s.markFloor(p, floor)
 }
 

@@ -145,9 +145,10 @@ func datum(item any) (name string, values []any) {
 
 func (a userAxis) axis() Axis {
 	out := Axis{Label: a.Name, Log: a.Type == "log"}
-	if a.Type == "time" {
+	switch a.Type {
+	case "time":
 		out.Zone = time.UTC
-	} else if a.Type == "" || a.Type == "category" {
+	case "", "category":
 		for _, item := range a.Data {
 			_, values := datum(item)
 			out.Categories = append(out.Categories, fmt.Sprint(values...))
