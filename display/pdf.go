@@ -61,10 +61,16 @@ func (p *pen) pdf(description string) ([]byte, error) {
 			paint(doc.SetFillColor, o.color)
 			trace("F", o.polygons)
 		case dotsOp:
-			paint(doc.SetFillColor, o.color)
-			for _, at := range o.at {
-				doc.Circle(k*at.x, k*at.y, k*o.diameter/2, "F")
+			paint(doc.SetDrawColor, o.color)
+			doc.SetLineWidth(k * o.diameter)
+			doc.SetDashPattern(nil, 0)
+			doc.SetLineCapStyle("round")
+			for _, at := range o.at { // a line of no length with round ends
+				doc.MoveTo(k*at.x, k*at.y)
+				doc.LineTo(k*at.x, k*at.y)
 			}
+			doc.DrawPath("D")
+			doc.SetLineCapStyle("butt")
 		case textOp:
 			if !fonts[o.Name()] {
 				var ttf bytes.Buffer

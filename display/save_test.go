@@ -114,7 +114,7 @@ func difference(a, b image.Image) (most float64) {
 	return most
 }
 
-// Three programs that share no code with ours draw the picture that our PNG file holds.
+// gonum, librsvg and Poppler draw the picture that our PNG file holds.
 func TestFormatsAgree(t *testing.T) {
 	x, y := counting(0, 40), noise(1, 40)
 	f := Row(
