@@ -154,7 +154,7 @@ func TestExtendReplacesDirectionsWithinTheBasis(t *testing.T) {
 	near(t, "overlap", Mul(basis.T(), block), mat.NewDense(16, 8, nil), 1e-15)
 }
 
-// Weakly joined copies of a Wilkinson matrix have clusters that defeat inverse iteration.
+// Weakly joined copies of a Wilkinson matrix have very tight clusters.
 func TestSymEigenOnGluedWilkinsonMatrices(t *testing.T) {
 	const n = 21 * 8
 	for _, glue := range []float64{1e-15, 1e-14, 1e-12, 1e-8, 1e-4} {
@@ -171,6 +171,16 @@ func TestSymEigenOnGluedWilkinsonMatrices(t *testing.T) {
 			t.Fatal(err)
 		}
 		checkPairs(t, fmt.Sprint(glue), Mul(a, vectors), vectors, values, 1e-13)
+	}
+}
+
+func TestInverseIterationOwnsUpToFailure(t *testing.T) {
+	pair := band{[]float64{0, 0}, []float64{0.5, 0}}
+	if pair.inverseIteration([]float64{0.5, -0.5}) == nil {
+		t.Error("the true eigenvalues are refused")
+	}
+	if pair.inverseIteration([]float64{0.5, 0.5}) != nil || pair.inverseIteration([]float64{0.4999}) != nil {
+		t.Error("vectors are returned for values that have none")
 	}
 }
 

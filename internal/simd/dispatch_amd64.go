@@ -99,9 +99,13 @@ func reduce(k Packing, a, v, w, u, p, q *float64, from, to int) {
 
 // counts returns how many of the n words it has dealt with.
 func counts(n int, a *uint64, aRow int, b *uint64, bRow int, out *[16]uint64) (done int) {
-	if active != avx512 || !cpu.X86.HasAVX512VPOPCNTDQ || n < 8 {
+	switch {
+	case active == portable || n < 8:
 		return 0
+	case active == avx512 && cpu.X86.HasAVX512VPOPCNTDQ:
+		countsAVX512(n, a, aRow, b, bRow, out)
+		return n &^ 7
 	}
-	countsAVX512(n, a, aRow, b, bRow, out)
-	return n &^ 7
+	countsAVX2(n, a, aRow, b, bRow, out)
+	return n &^ 3
 }

@@ -86,4 +86,7 @@ func bisectAVX512(t *float64, blocks int, rank *int64, out *float64)
 func gatherAVX512(y *float64, x *float64, rows *int32, n int, columns *int32, values *complex128, alpha float64, beta float64, gamma float64)
 
 //go:noescape
+func countsAVX2(n int, a *uint64, aRow int, b *uint64, bRow int, out *[16]uint64)
+
+//go:noescape
 func countsAVX512(n int, a *uint64, aRow int, b *uint64, bRow int, out *[16]uint64)

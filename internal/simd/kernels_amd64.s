@@ -2637,6 +2637,115 @@ row_done:
 	VZEROUPPER
 	RET
 
+// func countsAVX2(n int, a *uint64, aRow int, b *uint64, bRow int, out *[16]uint64)
+// Requires: AVX, AVX2
+TEXT ·countsAVX2(SB), NOSPLIT, $0-48
+	VBROADCASTI128 nibbles<>+0(SB), Y4
+	VPBROADCASTQ   nibbles<>+16(SB), Y5
+	VXORPD         Y6, Y6, Y6
+	MOVQ           a+8(FP), AX
+	MOVQ           aRow+16(FP), CX
+	MOVQ           bRow+32(FP), DX
+	LEAQ           (DX)(DX*2), BX
+	MOVQ           out+40(FP), SI
+	MOVQ           $0x00000004, DI
+	SUBQ           $0x01, DI
+	JL             row_done
+
+row:
+	MOVQ   n+0(FP), R8
+	MOVQ   AX, R9
+	MOVQ   b+24(FP), R10
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	SUBQ   $0x04, R8
+	JL     step_done
+
+step:
+	VMOVDQU (R9), Y7
+	VPSRLQ  $0x04, Y7, Y8
+	VPAND   Y5, Y7, Y7
+	VPAND   Y5, Y8, Y8
+	VMOVDQU (R10), Y9
+	VPSRLQ  $0x04, Y9, Y10
+	VPAND   Y7, Y9, Y9
+	VPAND   Y8, Y10, Y10
+	VPSHUFB Y9, Y4, Y9
+	VPSHUFB Y10, Y4, Y10
+	VPADDB  Y10, Y9, Y9
+	VPSADBW Y6, Y9, Y9
+	VPADDQ  Y9, Y0, Y0
+	VMOVDQU (R10)(DX*1), Y9
+	VPSRLQ  $0x04, Y9, Y10
+	VPAND   Y7, Y9, Y9
+	VPAND   Y8, Y10, Y10
+	VPSHUFB Y9, Y4, Y9
+	VPSHUFB Y10, Y4, Y10
+	VPADDB  Y10, Y9, Y9
+	VPSADBW Y6, Y9, Y9
+	VPADDQ  Y9, Y1, Y1
+	VMOVDQU (R10)(DX*2), Y9
+	VPSRLQ  $0x04, Y9, Y10
+	VPAND   Y7, Y9, Y9
+	VPAND   Y8, Y10, Y10
+	VPSHUFB Y9, Y4, Y9
+	VPSHUFB Y10, Y4, Y10
+	VPADDB  Y10, Y9, Y9
+	VPSADBW Y6, Y9, Y9
+	VPADDQ  Y9, Y2, Y2
+	VMOVDQU (R10)(BX*1), Y9
+	VPSRLQ  $0x04, Y9, Y10
+	VPAND   Y7, Y9, Y9
+	VPAND   Y8, Y10, Y10
+	VPSHUFB Y9, Y4, Y9
+	VPSHUFB Y10, Y4, Y10
+	VPADDB  Y10, Y9, Y9
+	VPSADBW Y6, Y9, Y9
+	VPADDQ  Y9, Y3, Y3
+	ADDQ    $+32, R9
+	ADDQ    $+32, R10
+	SUBQ    $0x04, R8
+	JGE     step
+
+step_done:
+	ADDQ         $0x04, R8
+	VEXTRACTF128 $0x01, Y0, X9
+	VPADDQ       X9, X0, X0
+	VPERMILPD    $0x01, X0, X9
+	VPADDQ       X9, X0, X0
+	VMOVSD       X0, (SI)
+	VEXTRACTF128 $0x01, Y1, X9
+	VPADDQ       X9, X1, X1
+	VPERMILPD    $0x01, X1, X9
+	VPADDQ       X9, X1, X1
+	VMOVSD       X1, 8(SI)
+	VEXTRACTF128 $0x01, Y2, X9
+	VPADDQ       X9, X2, X2
+	VPERMILPD    $0x01, X2, X9
+	VPADDQ       X9, X2, X2
+	VMOVSD       X2, 16(SI)
+	VEXTRACTF128 $0x01, Y3, X9
+	VPADDQ       X9, X3, X3
+	VPERMILPD    $0x01, X3, X9
+	VPADDQ       X9, X3, X3
+	VMOVSD       X3, 24(SI)
+	ADDQ         CX, AX
+	ADDQ         $+32, SI
+	SUBQ         $0x01, DI
+	JGE          row
+
+row_done:
+	ADDQ $0x01, DI
+	VZEROUPPER
+	RET
+
+DATA nibbles<>+0(SB)/8, $0x0302020102010100
+DATA nibbles<>+8(SB)/8, $0x0403030203020201
+DATA nibbles<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL nibbles<>(SB), RODATA|NOPTR, $24
+
 // func countsAVX512(n int, a *uint64, aRow int, b *uint64, bRow int, out *[16]uint64)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VPOPCNTDQ
 TEXT ·countsAVX512(SB), NOSPLIT, $0-48

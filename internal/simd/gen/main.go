@@ -30,6 +30,7 @@ func main() {
 		s.bisect()
 		s.gather()
 	}
+	avx2.countsByTable()
 	avx512.counts()
 	asm.Generate()
 }

@@ -160,6 +160,51 @@ func (s isa) counts() {
 	end()
 }
 
+// countsByTable is counts for processors that cannot count the bits of a vector.
+// It looks up those of each half of a byte.
+func (s isa) countsByTable() {
+	s.begin("counts", "func(n int, a *uint64, aRow int, b *uint64, bRow int, out *[16]uint64)")
+	constants := asm.GLOBL("nibbles", asm.RODATA|asm.NOPTR)
+	for i, value := range []uint64{0x0302020102010100, 0x0403030203020201, 0x0f0f0f0f0f0f0f0f} {
+		asm.DATA(8*i, op.U64(value))
+	}
+	table, mask, zero, low, high, x, y := s.v(4), s.v(5), s.v(6), s.v(7), s.v(8), s.v(9), s.v(10)
+	asm.VBROADCASTI128(constants, table)
+	asm.VPBROADCASTQ(constants.Offset(16), mask)
+	s.zero(6, 1)
+	row, aRow, rowOfB, out, rows := arg("a"), arg("aRow"), fourRows(arg("bRow")), arg("out"), asm.GP64()
+	asm.MOVQ(op.U32(4), rows)
+	loop("row", rows, 1, func() {
+		n, a, b := arg("n"), clone(row), arg("b")
+		s.zero(0, 4)
+		loop("step", n, s.lanes, func() {
+			asm.VMOVDQU(at(a, 0), low)
+			asm.VPSRLQ(op.U8(4), low, high)
+			asm.VPAND(mask, low, low)
+			asm.VPAND(mask, high, high)
+			for j := range 4 {
+				asm.VMOVDQU(rowOfB(b, j), x)
+				asm.VPSRLQ(op.U8(4), x, y)
+				asm.VPAND(low, x, x)
+				asm.VPAND(high, y, y)
+				asm.VPSHUFB(x, table, x)
+				asm.VPSHUFB(y, table, y)
+				asm.VPADDB(y, x, x)
+				asm.VPSADBW(zero, x, x)
+				asm.VPADDQ(x, s.v(j), s.v(j))
+			}
+			advance(s.size(), a, b)
+		})
+		for j := range 4 {
+			s.sum(j, 9, asm.VPADDQ)
+			asm.VMOVSD(xmm(j), at(out, 8*j))
+		}
+		asm.ADDQ(aRow, row)
+		advance(32, out)
+	})
+	end()
+}
+
 // spread centres and scales a row, and cuts it into pieces that lie apart.
 func (s isa) spread() {
 	s.begin("spread", "func(dst, src, mean, scale *float64, pieces, width, step int)")
