@@ -12,9 +12,12 @@ type colorScale struct {
 	palette Palette
 	gaps    bool // some values are missing, so the colour bar explains their colour
 	binary  bool // there are only zeros and ones, so the colour bar has two steps
+	// under and over say that values lie beyond an end, so the bar is pointed there.
+	under, over bool
 }
 
 func newColorScale(a Axis, palette Palette, e extent) *colorScale {
+	data := e
 	if palette == Automatic {
 		if palette = Sequential; e.lo < 0 && e.hi > 0 && !a.Log && a.Zone == nil {
 			palette = Diverging
@@ -30,6 +33,7 @@ func newColorScale(a Axis, palette Palette, e extent) *colorScale {
 	}
 	c := &colorScale{scale: newScale(a, e, 0), palette: palette}
 	c.whole = e.any && !e.fractional && !a.Percent && c.lo == math.Trunc(c.lo) && c.hi == math.Trunc(c.hi)
+	c.under, c.over = palette != Cyclic && data.any && c.share(data.lo) < -1e-9, palette != Cyclic && data.any && c.share(data.hi) > 1+1e-9
 	return c
 }
 
@@ -77,9 +81,21 @@ func (c *colorScale) drawBar(p *pen, area, b box) {
 		img.Rect.Max.Y, img.Pix = 2, []uint8{levels - 1, 0}
 		bar.y, bar.h = bar.centre().y-min(bar.h/2, 20), min(bar.h, 40)
 	}
+	const tip = 8
+	var tips [][]point
+	if c.over {
+		bar = bar.inset(0, tip, 0, 0)
+		tips = append(tips, []point{{bar.x, bar.y}, {bar.centre().x, bar.y - tip}, {bar.right(), bar.y}})
+		p.fill(c.palette.at(1), tips...)
+	}
+	if c.under {
+		bar = bar.inset(0, 0, 0, tip)
+		tips = append(tips, []point{{bar.x, bar.bottom()}, {bar.centre().x, bar.bottom() + tip}, {bar.right(), bar.bottom()}})
+		p.fill(c.palette.at(0), tips[len(tips)-1])
+	}
 	p.image(bar, img)
 	ticks, width := c.barTicks(bar.h)
-	lines, x := [][]point{bar.outline()}, bar.right()+tickLength+3
+	lines, x := append(tips, bar.outline()), bar.right()+tickLength+3
 	for _, t := range ticks {
 		y := bar.bottom() - t.share*bar.h
 		lines = append(lines, []point{{bar.right(), y}, {bar.right() + t.length(), y}})

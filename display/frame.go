@@ -17,7 +17,7 @@ type frame struct {
 	// downward puts the low end of y at the top, as in a matrix.
 	downward bool
 	// xNames and yNames replace the ticks, if given.
-	xNames, yNames func(length float64) []tick
+	xNames, yNames func(length float64, horizontal bool) []tick
 
 	area           box // where the data goes
 	xTicks, yTicks []tick
@@ -96,12 +96,12 @@ func labelRoom(label string) float64 {
 
 func (f *frame) chooseTicks(b box) {
 	if f.xNames != nil {
-		f.xTicks = f.xNames(f.area.w)
+		f.xTicks = f.xNames(f.area.w, true)
 	} else {
 		f.xTicks = f.x.ticks(f.area.w, true)
 	}
 	if f.yNames != nil {
-		f.yTicks = f.yNames(f.area.h)
+		f.yTicks = f.yNames(f.area.h, false)
 	} else {
 		f.yTicks = f.y.ticks(f.area.h, false)
 	}

@@ -217,12 +217,12 @@ func (s *side) first(block int) int   { return (block*s.n + s.blocks - 1) / s.bl
 func (s *side) members(block int) int { return s.first(block+1) - s.first(block) }
 
 // names returns the labels of the groups, the largest first where they compete for room.
-func (s *side) names(length float64) (ticks []tick) {
+func (s *side) names(length float64, horizontal bool) (ticks []tick) {
 	groups := slices.Clone(s.groups)
 	slices.SortStableFunc(groups, func(a, b group) int { return cmp.Compare(b.to-b.from, a.to-a.from) })
 	for _, g := range groups {
 		centre := (g.from + g.to) / 2
-		if !slices.ContainsFunc(ticks, func(t tick) bool { return math.Abs(t.share-centre)*length < tickStyle.size+1 }) {
+		if !slices.ContainsFunc(ticks, func(t tick) bool { return math.Abs(t.share-centre)*length < nameRoom(horizontal) }) {
 			ticks = append(ticks, tick{share: centre, label: g.name})
 		}
 	}

@@ -37,6 +37,13 @@ func TestSignedScalesCentreOnZero(t *testing.T) {
 	}
 }
 
+func TestTheColourBarIsPointedWhereValuesPassItsLimit(t *testing.T) {
+	d := drawnBy(t, Heatmap(mat.NewDense(1, 2, []float64{4, -1}), HeatmapOptions{Color: Axis{Min: -2, Max: 2}}))
+	if tips := opsOf[fillOp](d); len(tips) != 1 || tips[0].color != darkRed || tips[0].polygons[0][1].y != d.frame.area.y {
+		t.Errorf("tips %v, want a red one at the top", tips)
+	}
+}
+
 func TestHeatmapsWithoutVariation(t *testing.T) {
 	wantCells(t, drawnBy(t, Heatmap(mat.NewDense(1, 2, nil), HeatmapOptions{})), paper, paper)
 	wantCells(t, drawnBy(t, Heatmap(mat.NewDense(1, 2, nil), HeatmapOptions{Palette: Diverging})), nearWhite, nearWhite)
@@ -54,7 +61,7 @@ func TestCoordinatesPutRowZeroAtTheBottom(t *testing.T) {
 
 func TestAnglesWrapAndAbsentLinksHaveNone(t *testing.T) {
 	d := drawnBy(t, Heatmap(links{2, map[[2]int]float64{{0, 0}: math.Pi, {0, 1}: -math.Pi, {1, 0}: 1e-300}}, HeatmapOptions{Palette: Cyclic}))
-	if wantCells(t, d, rgb(0x733957), rgb(0x733957), rgb(0xcbe1b3), paper); !slices.Contains(d.words(), "−π/2") {
+	if wantCells(t, d, rgb(0x733957), rgb(0x733957), rgb(0x8fbf7f), paper); !slices.Contains(d.words(), "−π/2") {
 		t.Errorf("words %q", d.words())
 	}
 }

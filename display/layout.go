@@ -128,9 +128,13 @@ func (g grid) boxes(b box) []box {
 	widths, heights := g.tracks(b.w)
 	spread(heights, b.h)
 	boxes := make([]box, len(g.cells))
-	x, y := b.x, b.y
+	x, y, mixed := b.x, b.y, g.columns == 1 && g.holds(isText)
 	for i := range boxes {
 		boxes[i] = box{x, y, widths[i%g.columns], heights[i/g.columns]}
+		if mixed && !g.cells[i].holds(isText) { // a picture is not stretched to the width of a table
+			natural, _ := g.cells[i].extent()
+			boxes[i].w = min(boxes[i].w, natural)
+		}
 		if x = boxes[i].right(); (i+1)%g.columns == 0 {
 			x, y = b.x, boxes[i].bottom()
 		}

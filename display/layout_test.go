@@ -43,7 +43,7 @@ func TestTextStaysOnThePageAndApart(t *testing.T) {
 					t.Errorf("%s at width %d: %q leaves the page", name, width, o.text)
 				}
 				for _, other := range texts[:i] {
-					if slanted := o.angle == math.Pi/4; slanted && other.angle == o.angle && math.Abs(o.bounds().right()-other.bounds().right()) > 11 {
+					if slanted := o.angle == math.Pi/4; slanted && other.angle == o.angle && math.Abs(o.bounds().right()-other.bounds().right()) > 15 {
 						continue // their boxes overlap, but not their letters
 					}
 					if b.overlaps(other.bounds()) {

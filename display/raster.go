@@ -4,7 +4,10 @@ import (
 	"image"
 	imagedraw "image/draw"
 	"math"
+	"unicode/utf8"
 
+	stdfont "golang.org/x/image/font"
+	"golang.org/x/image/font/sfnt"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
@@ -95,11 +98,32 @@ func (p *pen) raster(scale float64) *image.RGBA {
 			if to := image.Rect(round(o.x), round(o.y), round(o.right()), round(o.bottom())); !to.Empty() && to.Dx()*to.Dy() <= len(img.Pix) {
 				imagedraw.Draw(img, to, resampled(o.image, to.Dx(), to.Dy()), image.Point{}, imagedraw.Over)
 			}
-		default:
-			replay(canvas, o, scale)
+		case textOp:
+			for _, piece := range o.unkerned() {
+				replay(canvas, piece, scale)
+			}
 		}
 	}
 	return img
+}
+
+// unkerned parts a text between the letters that its font kerns, because vgimg
+// moves them by the same number of pixels at every size.
+func (o textOp) unkerned() (pieces []textOp) {
+	text, piece := o.legible(), o
+	sin, cos := math.Sincos(o.angle)
+	from, last := 0, sfnt.GlyphIndex(0)
+	for i, r := range text {
+		glyph, _ := o.Face.GlyphIndex(nil, r)
+		if kern, _ := o.Face.Kern(nil, last, glyph, 1<<16, stdfont.HintingNone); kern != 0 && i > 0 {
+			piece.text = text[from:i]
+			along := float64(o.Width(text[:i+utf8.RuneLen(r)]) - o.Width(string(r)))
+			pieces, from, piece.at = append(pieces, piece), i, point{o.at.x + along*cos, o.at.y - along*sin}
+		}
+		last = glyph
+	}
+	piece.text = text[from:]
+	return append(pieces, piece)
 }
 
 func corners(paths [][]point) (n int) {

@@ -103,7 +103,17 @@ func (s series) drawPoints(p *pen, f *frame, budget int) {
 	}
 	var run, floor []point // a run of one colour is one shape
 	shade := s.color
-	for _, i := range thinPoints(f, s.x, s.y, max(budget/2, 8)) {
+	kept := thinPoints(f, s.x, s.y, max(budget/2, 8))
+	if len(s.values) > 0 && s.shape == Dot && len(kept) <= 300 { // a rim lets pale colours show on white
+		var rims []point
+		for _, i := range kept {
+			if !s.atFloor(f, i) {
+				rims = append(rims, f.at(s.x[i], s.y[i]))
+			}
+		}
+		p.marks(Dot, s.size+1, muted, rims...)
+	}
+	for _, i := range kept {
 		at := f.at(s.x[i], s.y[i])
 		if s.atFloor(f, i) {
 			floor = append(floor, at)

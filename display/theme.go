@@ -53,7 +53,8 @@ const (
 	Sequential
 	// Diverging runs from blue through white at zero to red (ColorBrewer's RdBu).
 	Diverging
-	// Cyclic is for angles, from -π to π unless the axis has limits (after Crameri's romaO).
+	// Cyclic is for angles, from -π to π unless the axis has limits (after
+	// Crameri's romaO, with a darker middle that shows on white).
 	Cyclic
 	// Sparse is white at its low end and otherwise runs from light to dark blue,
 	// so that a few small values show among many zeros.
@@ -75,7 +76,7 @@ func (p Palette) at(t float64) color.Color {
 			return paper
 		}
 	case Cyclic:
-		stops = []uint32{0x733957, 0x823c3d, 0x94502e, 0xaa752f, 0xc3a34b, 0xd5ce81, 0xcbe1b3, 0xa4d8cb, 0x74bbcd, 0x5495c0, 0x516da6, 0x62497d, 0x733957}
+		stops = []uint32{0x733957, 0x823c3d, 0x94502e, 0xaa752f, 0xb8963c, 0xb3b04f, 0x8fbf7f, 0x62b8a8, 0x55a8c0, 0x4f8dbb, 0x516da6, 0x62497d, 0x733957}
 	}
 	t = float64(level(t)) / (levels - 1) * float64(len(stops)-1)
 	i := min(int(t), len(stops)-2)

@@ -71,8 +71,16 @@ func crowded(ticks []tick, length, gap float64) bool {
 	return false
 }
 
+// nameRoom returns how far apart names must be. Along a horizontal axis they may be slanted.
+func nameRoom(horizontal bool) float64 {
+	if horizontal {
+		return tickStyle.size * math.Sqrt2
+	}
+	return tickStyle.size + 1
+}
+
 func (s *scale) categoryTicks(length float64, horizontal bool) (ticks []tick) {
-	room := tickStyle.size + 1
+	room := nameRoom(horizontal)
 	if !slices.ContainsFunc(s.Categories, func(name string) bool { return len(name) > 4 || strings.Trim(name, "0123456789") != "" }) {
 		if room = 20; horizontal { // numbers need not all be there, and then stand upright
 			room = tickStyle.width(s.Categories[len(s.Categories)-1]) + 12
