@@ -53,7 +53,7 @@ def contract(path: Path) -> tuple[Integers, Integers, Integers, Floats, int, int
     source, target = np.split(node, 2)
     sums = table["weight"].astype(float).groupby((day * nodes + source) * nodes + target).sum()
     key = sums.index.to_numpy()
-    return key // nodes**2, key // nodes % nodes, key % nodes, sums.to_numpy(np.float64), len(names), nodes
+    return key // nodes**2, key // nodes % nodes, key % nodes, np.asarray(sums, np.float64), len(names), nodes
 
 
 def turnover(item: Integers, day: Integers, days: int) -> Integers:
