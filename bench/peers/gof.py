@@ -85,6 +85,13 @@ def measure(days: Iterable[Floats]) -> tuple[Floats, Floats]:
     return np.transpose(curves, (2, 1, 0)), np.transpose(spectra, (1, 0, 2))
 
 
+def by_area(rank: Floats) -> Floats:
+    """Returns each network's place in the order of each curve, and its area."""
+    extreme = np.maximum(1, np.ceil(rank.min(axis=2, keepdims=True)))
+    area = np.maximum(0, extreme - rank).sum(axis=2)
+    return np.stack([rankdata(extreme[..., 0] - area / rank.shape[2], "max", axis=0), area])
+
+
 def test(curves: Floats) -> Answer:
     """The global rank envelope test by area. Network 0 is observed; the last curve is one-sided."""
     n = len(curves)
@@ -99,9 +106,9 @@ def test(curves: Floats) -> Answer:
     below = np.where(lowest < highest, (lowest + highest - 1) / 2, lowest - 1 + place)
     rank = np.minimum(below, n - below)
     rank[:, -1] = n - below[:, -1]
-    rank = rank.reshape(n, -1)
-    extreme = np.maximum(1, np.ceil(rank.min(axis=1, keepdims=True)))
-    p = rankdata(extreme[:, 0] - np.maximum(0, extreme - rank).mean(axis=1), "max") / n
+    places, areas = np.concatenate([by_area(rank[..., :-1]), by_area(rank[..., -1:])], axis=2)
+    best = places.min(axis=1, keepdims=True)
+    p = rankdata(best[:, 0] - (areas * (places == best)).sum(axis=1) / points[0].size, "max") / n
 
     mean, central = curves[1:].mean(axis=0), curves[p > LEVEL]
     low, high = np.quantile(curves[1:], [LEVEL / 2, 1 - LEVEL / 2], axis=0)

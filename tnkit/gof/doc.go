@@ -12,9 +12,10 @@
 // too, give no such promise: a true model leaves them somewhere in most trials.
 // A model that was fitted to the observation is rejected less often than α.
 //
-// The ranking is the area measure of the global rank envelope test, as in
-// Myllymäki and Mrkvička, "GET: Global envelopes in R", with each curve's average
-// as one more point.
+// Each curve orders the networks twice: by the area measure of the global rank
+// envelope test (Myllymäki and Mrkvička, "GET: Global envelopes in R"), and by its
+// average. A network is as extreme as its most extreme place in any of these
+// orders, so a long curve cannot drown a short one. Ties go to the larger area.
 //
 // # Several machines
 //

@@ -83,7 +83,7 @@ func TestWorkedByHand(t *testing.T) {
 	//   day 0, values 1 2 3 4 10: 0.882 1.5 2.5 1.857 0.135
 	//   day 1, values 4 5 6 7 8:  0.717 1.5 2.5 1.5   0.717
 	//   averages, 2.5 3.5 5.5 5.5 8: 0.801 1.333 2 2 0.435
-	// so the areas at rank 1 are 1.430 (observed), 0.600 and 0.283.
+	// so the observation is first in both orders, and the replicate (1, 4) second.
 	model := listed([]float64{1, 4}, []float64{2, 5}, []float64{3, 8}, []float64{4, 7})
 	r := testutil.Must(gof.Fit(t.Context(), carrying(10, 6), model, gof.Options{Replicates: 4, Level: 0.4, Statistics: weight}))
 	c := r.Checks[0]
@@ -158,6 +158,16 @@ func TestAYearShowsOneWildDayAndASlightBias(t *testing.T) {
 	}
 }
 
+// Under a shuffle no single day of a long record is unusual, and only the mean
+// persistence shows the order. The points of the other curves must not drown it.
+func TestAWeeklyRhythmRejectsTheShuffle(t *testing.T) {
+	national := testutil.Must(generators.Shipments(generators.ShipmentsOptions{Holdings: 80, Days: 365, PerDay: 300}))
+	r := testutil.Must(gof.Fit(t.Context(), national, gof.Shuffle(national), gof.Options{Replicates: 399, Statistics: onlyTurnover}))
+	if !r.Rejected {
+		t.Errorf("p = %g", r.P)
+	}
+}
+
 func TestSpectralDistanceIsThatOfTheSpectra(t *testing.T) {
 	observed, other := testutil.Must(generators.Persistence(small)), testutil.Must(small.Draw(rng.New(1, 0)))
 	opts := magnetic.Options{K: 10}
@@ -206,7 +216,7 @@ func TestDoubts(t *testing.T) {
 		"fewer than 19 replicates":     testutil.Must(gof.Fit(t.Context(), observed, small.Draw, gof.Options{Replicates: 18, Statistics: onlyTurnover})),
 		"nothing: links, active nodes": testutil.Must(gof.Fit(t.Context(), observed, gof.Rewire(observed), gof.Options{Replicates: 19, Statistics: onlyTurnover})),
 		"nothing: never, never (2).":   testutil.Must(gof.Fit(t.Context(), observed, small.Draw, gof.Options{Replicates: 19, Statistics: append(onlyTurnover, never, never)})),
-		"undefined at 1 of 2 points":   testutil.Must(gof.Fit(t.Context(), carrying(nan, 1), listed([]float64{1, 2}, []float64{3, 4}), gof.Options{Replicates: 2, Statistics: weight})),
+		"replicates: weight (1 of 2)":  testutil.Must(gof.Fit(t.Context(), carrying(nan, 1), listed([]float64{1, 2}, []float64{3, 4}), gof.Options{Replicates: 2, Statistics: weight})),
 	} {
 		if !strings.Contains(strings.Join(r.Doubts, " "), want) {
 			t.Errorf("doubts %q, want %q", r.Doubts, want)

@@ -10,13 +10,13 @@ import (
 
 // sample holds one curve of every network. Network 0 is the observation.
 //
-// A curve's average counts as one more point after its last. Ranks at single
-// points would miss a curve that is a little too high everywhere.
+// The curves are ordered twice: by their points, and by their averages, because
+// ranks at single points would miss a curve that is a little too high everywhere.
 type sample struct {
 	curves   [][]float64
 	averages []float64
-	oneSided bool // the curves are distances
-	depths   []depth
+	oneSided bool    // the curves are distances
+	depths   []depth // with the smaller p-value of the two orders as the rank
 	varies   bool
 	lacking  int // points where the observation is undefined and most replicates are not
 }
@@ -112,6 +112,7 @@ func (s *sample) rank(ctx context.Context, c *Check, level float64) error {
 	c.Observed = slices.Clone(s.curves[0])
 	c.Mean, c.PointLow, c.PointHigh = undefinedLike(c.Observed), undefinedLike(c.Observed), undefinedLike(c.Observed)
 	column, sorted := make([]float64, len(s.curves)), make([]float64, 0, len(s.curves))
+	byPoints, byAverage := newDepths(len(column)), newDepths(len(column))
 	for t, observed := range c.Observed {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -125,9 +126,14 @@ func (s *sample) rank(ctx context.Context, c *Check, level float64) error {
 		if math.IsNaN(observed) && 2*len(sorted) > len(column) {
 			s.lacking++
 		}
-		s.deepen(column, sorted)
+		s.deepen(byPoints, column, sorted)
 	}
-	s.deepen(s.averages, sortReplicates(sorted, s.averages))
+	s.deepen(byAverage, s.averages, sortReplicates(sorted, s.averages))
+	for _, depths := range [][]depth{byPoints, byAverage} {
+		for i, p := range pValues(depths) {
+			s.depths[i].add(depth{p, depths[i].area})
+		}
+	}
 	c.Average.Observed, c.Average.Mean = s.averages[0], average(s.averages[1:])
 	c.P = pValues(s.depths)[0]
 	return nil
@@ -161,7 +167,7 @@ func (s *sample) band(sorted []float64, level float64) (mean, low, high float64)
 
 // deepen adds one point to the depths. Where some networks are undefined, the
 // ranks of the others are spread over the full range.
-func (s *sample) deepen(column, sorted []float64) {
+func (s *sample) deepen(depths []depth, column, sorted []float64) {
 	if observed := column[0]; !math.IsNaN(observed) {
 		at, _ := slices.BinarySearch(sorted, observed)
 		sorted = slices.Insert(sorted, at, observed)
@@ -175,7 +181,7 @@ func (s *sample) deepen(column, sorted []float64) {
 		if math.IsNaN(v) {
 			continue
 		}
-		if rank := s.depths[i].rank; rank < n && v > sorted[int(rank)] && v < sorted[len(sorted)-1-int(rank)] {
+		if rank := depths[i].rank; rank < n && v > sorted[int(rank)] && v < sorted[len(sorted)-1-int(rank)] {
 			continue // the network has been more extreme elsewhere
 		}
 		below, above := continuousRank(sorted, v)
@@ -184,7 +190,7 @@ func (s *sample) deepen(column, sorted []float64) {
 		}
 		above *= float64(len(column)) / n
 		whole := max(1, math.Ceil(above))
-		s.depths[i].add(depth{whole, whole - above})
+		depths[i].add(depth{whole, whole - above})
 	}
 }
 

@@ -47,8 +47,8 @@ type Check struct {
 	// PointLow and PointHigh hold a share 1 − Level of the replicates at each
 	// point by itself.
 	PointLow, PointHigh []float64
-	// Average is the curve's mean over its points. It is tested as one more
-	// point, and has its own part of the global envelope.
+	// Average is the curve's mean over its points. It is tested too, and has
+	// its own part of the global envelope.
 	Average struct{ Observed, Mean, Low, High float64 }
 	// Deviation is the mean of |Observed − Mean|, over the points that have both.
 	Deviation float64
@@ -95,7 +95,7 @@ func (d *design) summarise(ctx context.Context, rows [][]float64) (*Result, erro
 	p := pValues(overall)
 	r.P, r.Rejected = p[0], p[0] <= d.Level
 
-	var constant, undefined []string
+	var constant, undefined, lacking []string
 	for c, s := range samples {
 		check := &r.Checks[c]
 		s.enclose(check, func(network int) bool { return p[network] > d.Level })
@@ -106,8 +106,7 @@ func (d *design) summarise(ctx context.Context, rows [][]float64) (*Result, erro
 		case !s.varies:
 			constant = append(constant, check.Name)
 		case s.lacking > 0:
-			r.doubt("The observed %s is undefined at %d of %d points where most replicates have one; those points are not tested.",
-				check.Name, s.lacking, len(check.Observed))
+			lacking = append(lacking, fmt.Sprintf("%s (%d of %d)", check.Name, s.lacking, len(check.Observed)))
 		}
 		if check.Name == spectralDistance {
 			r.SpectralDistance = check.Average.Observed
@@ -115,6 +114,9 @@ func (d *design) summarise(ctx context.Context, rows [][]float64) (*Result, erro
 	}
 	if len(undefined) == len(samples) {
 		return nil, errors.New("nothing can be tested: no curve is defined at the same point for the observation and for a replicate")
+	}
+	if lacking != nil {
+		r.doubt("Some points are not tested because the observation is undefined there, unlike most replicates: %s.", strings.Join(lacking, ", "))
 	}
 	if undefined != nil {
 		r.doubt("These curves are undefined and test nothing: %s.", strings.Join(undefined, ", "))
