@@ -135,36 +135,35 @@ func TestEveryLevelIsKeptAndEnvelopesAgreeWithTheVerdict(t *testing.T) {
 	}
 }
 
+// One curve of a year is at fault, beside another with many more points.
 func TestAYearShowsOneWildDayAndASlightBias(t *testing.T) {
 	noise := func(r *rand.Rand) []float64 {
-		values := make([]float64, 365)
+		values := make([]float64, 365+1000)
 		for day := range values {
 			values[day] = r.NormFloat64()
 		}
 		return values
 	}
+	split := gof.Statistic{Measure: func(_ context.Context, net *temporal.Network) ([]gof.Curve, error) {
+		values := make([]float64, net.Len())
+		for day := range values {
+			values[day] = net.Snapshot(day).At(0, 1)
+		}
+		return []gof.Curve{{Name: "year", Values: values[:365]}, {Name: "other", Values: values[365:]}}, nil
+	}}
+	model := func(r *rand.Rand) (*temporal.Network, error) { return carrying(noise(r)...), nil }
+	test := func(observed []float64) *gof.Result {
+		return testutil.Must(gof.Fit(t.Context(), carrying(observed...), model, gof.Options{Replicates: 199, Statistics: []gof.Statistic{split}}))
+	}
 	observed := noise(rng.New(1, 0))
 	observed[100] = 30
-	model := func(r *rand.Rand) (*temporal.Network, error) { return carrying(noise(r)...), nil }
-	r := testutil.Must(gof.Fit(t.Context(), carrying(observed...), model, gof.Options{Statistics: weight}))
-	if !r.Rejected || !slices.Contains(r.Checks[0].Outside, 100) {
+	if r := test(observed); !r.Rejected || !slices.Contains(r.Checks[0].Outside, 100) {
 		t.Errorf("one wild day: p = %g, outside at %v", r.P, r.Checks[0].Outside)
 	}
 	observed = noise(rng.New(1, 0))
-	floats.AddConst(0.4, observed)
-	r = testutil.Must(gof.Fit(t.Context(), carrying(observed...), model, gof.Options{Statistics: weight}))
-	if a := r.Checks[0].Average; !r.Rejected || a.Observed <= a.High {
-		t.Errorf("a slight bias: p = %g, average %+v", r.P, a)
-	}
-}
-
-// Under a shuffle no single day of a long record is unusual, and only the mean
-// persistence shows the order. The points of the other curves must not drown it.
-func TestAWeeklyRhythmRejectsTheShuffle(t *testing.T) {
-	national := testutil.Must(generators.Shipments(generators.ShipmentsOptions{Holdings: 80, Days: 365, PerDay: 300}))
-	r := testutil.Must(gof.Fit(t.Context(), national, gof.Shuffle(national), gof.Options{Replicates: 399, Statistics: onlyTurnover}))
-	if !r.Rejected {
-		t.Errorf("p = %g", r.P)
+	floats.AddConst(0.3, observed[:365])
+	if r := test(observed); !r.Rejected || r.Checks[0].Average.Observed <= r.Checks[0].Average.High {
+		t.Errorf("a slight bias: p = %g, average %+v", r.P, r.Checks[0].Average)
 	}
 }
 
