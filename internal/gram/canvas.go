@@ -7,6 +7,7 @@ import (
 
 	"github.com/tnkit/tnkit/internal/limit"
 	"github.com/tnkit/tnkit/internal/linalg"
+	"github.com/tnkit/tnkit/internal/parallel"
 	"github.com/tnkit/tnkit/internal/snap"
 )
 
@@ -21,9 +22,7 @@ func NewCanvas(snapshots int, base []float64, what, remedy string) (Canvas, erro
 		return Canvas{}, err
 	}
 	c := Canvas{snap.NewDense(snapshots, len(base))}
-	for t := range snapshots {
-		copy(c.Values(t), base)
-	}
+	parallel.Each(snapshots, func(_, t int) { copy(c.Values(t), base) })
 	return c, nil
 }
 

@@ -54,6 +54,8 @@ type Basis struct {
 	Total float64
 	// Complete reports that H has no further directions.
 	Complete bool
+	// Screened reports that the number of directions is decided on rough ones.
+	Screened bool
 	// Norms has the squared length of each decomposed row.
 	Norms []float64
 	// Free is the most directions that those rows could have, however wide they were.
@@ -77,7 +79,7 @@ func (b *Basis) Head(k int) *Basis {
 	if k >= len(b.Values) {
 		return b
 	}
-	head := &Basis{Values: b.Values[:k:k], Total: b.Total, Norms: b.Norms, Free: b.Free}
+	head := &Basis{Values: b.Values[:k:k], Total: b.Total, Screened: b.Screened, Norms: b.Norms, Free: b.Free}
 	if k > 0 {
 		head.Scores = Columns(b.Scores, 0, k)
 	}
@@ -108,13 +110,13 @@ func (d *Data) Decompose(ctx context.Context, req Request) (*Basis, error) {
 	if req.SkipLast {
 		e.used--
 	}
-	most, accurate := min(e.used, e.width), false
+	most, accurate, screened := min(e.used, e.width), false, false
 	if req.Screen && most > screenAbove && e.route(req.Count) != direct {
 		b, sure, err := e.screen(ctx)
 		if err != nil || sure && len(b.Values) == 0 {
 			return b, err
 		}
-		if sure {
+		if screened = sure; sure {
 			req.Count, req.Keep = len(b.Values), nil
 		}
 	}
@@ -134,7 +136,7 @@ func (d *Data) Decompose(ctx context.Context, req Request) (*Basis, error) {
 		if err != nil {
 			return nil, err
 		}
-		b.Complete = b.Complete || k == most
+		b.Complete, b.Screened = b.Complete || k == most, screened
 		keep := 0
 		if len(b.Values) > 0 {
 			keep = e.Keep(b)

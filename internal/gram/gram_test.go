@@ -64,7 +64,7 @@ func TestEveryLayoutAndRouteAgreesWithAPlainSVD(t *testing.T) {
 			return 0
 		},
 	}
-	requests := []Request{{Centre: true}, {SkipLast: true}, {SkipLast: true, Centre: true}, {SkipLast: true, Delays: 1}, {SkipLast: true, Centre: true, Delays: 2}}
+	requests := []Request{{Centre: true}, {SkipLast: true}, {SkipLast: true, Centre: true}, {SkipLast: true, Delays: 1}, {SkipLast: true, Delays: 9}, {SkipLast: true, Centre: true, Delays: 2}}
 	for name, weight := range layouts {
 		for i, size := range [][2]int{{15, 23}, {5, 211}, {12, 31}, {4, 70}} {
 			random := rng.New(1, uint64(i))
@@ -79,7 +79,7 @@ func TestEveryLayoutAndRouteAgreesWithAPlainSVD(t *testing.T) {
 			}
 			for j, req := range requests {
 				req.Count = 3
-				centred := j != 1
+				centred := j != 1 && j != 4
 				h, used := hankel(net, size[1], centred, req)
 				var svd mat.SVD
 				var v, scores mat.Dense

@@ -149,6 +149,39 @@ func (s sparse) apply(b *mat.Dense) *mat.Dense {
 	return s.byTime.mul(b, shifted.RawRowView(0), func(int) float64 { return -1 })
 }
 
+// delayedSquare is [embedding.square], link by link. The rows of c that meet one
+// entry of Y through the delays lie end to end, so an entry costs one long
+// addition on the way in and one on the way out.
+func (s sparse) delayedSquare(c *mat.Dense, delays int) *mat.Dense {
+	_, columns := c.Dims()
+	group := max(4, 32/(delays+1))
+	out := mat.NewDense(s.rows-delays, columns, nil)
+	parallel.Each((columns+group-1)/group, func(_, job int) {
+		lo, hi := job*group, min((job+1)*group, columns)
+		k := hi - lo
+		padded, images := Placed(Columns(c, lo, hi), delays, s.rows+delays), mat.NewDense(s.rows+delays, k, nil)
+		from, to := padded.RawMatrix().Data, images.RawMatrix().Data
+		totals := slices.Repeat(columnSums(padded, s.rows), delays+1)
+		sums, shifted := make([]float64, len(totals)), make([]float64, len(totals))
+		for j, shift := range s.shift {
+			times, weight := s.byLink.row(j)
+			floats.ScaleTo(sums, -shift, totals)
+			for e, t := range times {
+				linalg.Axpy(sums, weight[e], from[int(t)*k:][:len(sums)])
+			}
+			for e, t := range times {
+				linalg.Axpy(to[int(t)*k:][:len(sums)], weight[e], sums)
+			}
+			linalg.Axpy(shifted, shift, sums)
+		}
+		offset := columnSums(mat.NewDense(delays+1, k, shifted), delays+1)
+		for t := range s.rows - delays {
+			floats.SubTo(out.RawRowView(t)[lo:hi], images.RawRowView(t+delays), offset)
+		}
+	})
+	return out
+}
+
 // products returns the inner products of the rows of l over its first columns,
 // given its transpose.
 func (l lists) products(ctx context.Context, transpose lists, columns int) (*mat.Dense, error) {
@@ -164,6 +197,7 @@ func (l lists) products(ctx context.Context, transpose lists, columns int) (*mat
 			}
 			w := weight[e]
 			others, weights := transpose.row(int(j))
+			weights = weights[:len(others)]
 			for f, other := range others {
 				if int(other) > i {
 					break

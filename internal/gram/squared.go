@@ -128,6 +128,9 @@ func (e embedding) recentres() bool { return e.Centre && (e.mean == nil || e.use
 
 // square returns H·Hᵀ·c, without centring, for a c with a row per decomposed row.
 func (e embedding) square(c *mat.Dense) *mat.Dense {
+	if s, ok := e.layout.(sparse); ok && e.gram == nil && e.Delays > 0 {
+		return s.delayedSquare(c, e.Delays)
+	}
 	_, k := c.Dims()
 	out := mat.NewDense(e.all, k, nil)
 	group := max(1, 128/k) // delays that share one pass over the data

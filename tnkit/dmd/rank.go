@@ -20,16 +20,17 @@ func automaticRank(data *gram.Data, b *gram.Basis, opts Options) int {
 	if b.Complete && 2*len(b.Values) < min(b.Free, width) {
 		return len(b.Values) // noise would have filled the room
 	}
-	return wholePairs(b, max(aboveNoise(b, width), predictive(data, b, opts)))
+	rank := max(aboveNoise(b, width), predictive(data, b, opts))
+	if b.Screened {
+		rank = min(rank, gram.ScreenCount)
+	}
+	return wholePairs(b, rank)
 }
 
 // aboveNoise returns the last rank, in the first half of the spectrum, whose
 // singular value passes the threshold of Gavish and Donoho (IEEE Trans. Inf.
-// Theory 60, 2014).
-//
-// Networks are noisier when they are busy, so each direction has its own level
-// of noise: the energy that earlier directions leave in the snapshots on which
-// it lives. A direction that describes one burst never passes.
+// Theory 60, 2014). With far more links than snapshots the noise is so level
+// that less will do: twice as far out as its edge, and as the next values.
 func aboveNoise(b *gram.Basis, width int) int {
 	aspect := float64(min(b.Free, width)) / float64(max(b.Free, width))
 	threshold := 2*(aspect+1) + 8*aspect/(aspect+1+math.Sqrt(aspect*aspect+14*aspect+1))
@@ -37,6 +38,24 @@ func aboveNoise(b *gram.Basis, width int) int {
 	if b.Complete {
 		room = len(b.Values)
 	}
+	excess := noiseLevels(b)[:min(len(b.Values), room/2)]
+	for i, level := range excess {
+		excess[i] = b.Values[i]/level*float64(room-i)/float64(b.Free-i) - 1
+	}
+	for i, own := range slices.Backward(excess) {
+		next := excess[i+1 : min(i+9, len(excess))]
+		if own > threshold-1 || len(next) >= 4 && own > max(4*math.Sqrt(aspect), 2*slices.Max(next), 0.05) {
+			return i + 1
+		}
+	}
+	return 0
+}
+
+// noiseLevels returns the eigenvalue that each direction would have if it were
+// noise. Networks are noisier when they are busy, so that is the energy which
+// earlier directions leave in the snapshots on which it lives. A direction that
+// describes one burst is then no higher than its level.
+func noiseLevels(b *gram.Basis) []float64 {
 	levels := make([]float64, len(b.Values))
 	for t, norm := range b.Norms {
 		scores := b.Scores.RawRowView(t)
@@ -53,12 +72,7 @@ func aboveNoise(b *gram.Basis, width int) int {
 			levels[i] += share * left / max(1-leverage, 1e-9)
 		}
 	}
-	for i := min(len(levels), room/2) - 1; i >= 0; i-- {
-		if b.Values[i] > threshold*levels[i]*float64(b.Free-i)/float64(room-i) {
-			return i + 1
-		}
-	}
-	return 0
+	return levels
 }
 
 // predictive returns how many directions help to predict the next snapshot, by
@@ -124,6 +138,8 @@ func (o Options) rankRule(b *gram.Basis) string {
 		return "as asked"
 	case b.Complete:
 		return "all that the data have"
+	case b.Screened && len(b.Values) >= gram.ScreenCount:
+		return "the most that a long record gets unasked"
 	case o.Energy > 0:
 		return "by energy"
 	}

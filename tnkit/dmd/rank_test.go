@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/tnkit/tnkit/generators"
@@ -71,8 +72,8 @@ func TestUnitsAndOffsetsChangeNothing(t *testing.T) {
 }
 
 func TestPeriodicGraphsKeepEveryHarmonic(t *testing.T) {
-	for _, c := range [][2]int{{2, 10}, {7, 24}, {20, 30}, {30, 450}} {
-		r := fit(t, testutil.Must(generators.PeriodicER(generators.PeriodicEROptions{Period: c[0], Snapshots: c[1]})), dmd.Options{})
+	for _, c := range [][2]int{{2, 10}, {7, 24}, {20, 30}, {30, 450}, {60, 1300}} {
+		r := fit(t, testutil.Must(generators.PeriodicER(generators.PeriodicEROptions{Nodes: 40, Directed: true, Period: c[0], Snapshots: c[1]})), dmd.Options{})
 		testutil.SameSpectrum(t, fmt.Sprint(c), r.Eigenvalues, roots(c[0])[1:], 1e-9)
 		if len(r.Rhythms()) != c[0]/2 {
 			t.Errorf("%v: periods %v", c, r.Rhythms())
@@ -97,6 +98,13 @@ func TestLongRecordsGetTheSameRankFromARoughLook(t *testing.T) {
 	}
 }
 
+func TestTheDefaultRankOfALongRecordIsBounded(t *testing.T) {
+	net := testutil.Must(generators.DARN(generators.DARNOptions{Nodes: 40, Snapshots: 1300, Directed: true}))
+	if r := fit(t, net, dmd.Options{}); r.Rank() < 32 || r.Rank() > 33 || !strings.Contains(r.RankRule, "long record") {
+		t.Errorf("rank %d, %s", r.Rank(), r.RankRule)
+	}
+}
+
 func TestRankByEnergySplitsNoOscillation(t *testing.T) {
 	net := star(30, 70, steps, func(t float64, j int) float64 {
 		return math.Cos(2*math.Pi*t/7+float64(j)) + 0.3*math.Cos(2*math.Pi*t/5+float64(j*j))
@@ -115,6 +123,15 @@ func TestRealContactsHaveADailyRhythm(t *testing.T) {
 			if periods := fit(t, net, dmd.Options{Delays: 24}).Rhythms(); len(periods) == 0 || math.Abs(periods[0]-24) > 1 {
 				t.Errorf("%s: periods %v", name, periods)
 			}
+		}
+	}
+}
+
+func TestAWeakRhythmInAWideNetwork(t *testing.T) {
+	for seed := range uint64(2) {
+		net := testutil.Must(generators.Shipments(generators.ShipmentsOptions{Holdings: 10_000, Days: 200, PerDay: 600, Seed: seed}))
+		if periods := fit(t, net, dmd.Options{Delays: 7}).Rhythms(); len(periods) == 0 || math.Abs(periods[0]-7) > 0.1 {
+			t.Errorf("seed %d: periods %v", seed, periods)
 		}
 	}
 }

@@ -40,7 +40,7 @@ func (r *Result) findRhythms(ctx context.Context) error {
 			return err
 		}
 		angle, rate := math.Abs(cmplx.Phase(mode.Eigenvalue)), math.Abs(math.Log(cmplx.Abs(mode.Eigenvalue)))
-		near := func(other float64) bool { return math.Abs(other-angle) < bin }
+		near := func(other float64) bool { return math.Abs(other-angle) < max(bin, 3*rate) }
 		rhythm := false
 		switch {
 		case angle < bin/10 || mode.Energy < 1e-10*r.variation() || rate > 10:
