@@ -46,7 +46,7 @@ def dense(folder: Path) -> Work:
     return lambda: by_gram(x)
 
 
-def by_pca(x: Any, solver: str) -> dict[str, Array]:
+def by_pca(x: Array | sparse.csr_array, solver: str) -> dict[str, Array]:
     model = PCA(MODES, svd_solver=solver, random_state=0)
     coordinates = model.fit_transform(x)
     return oriented(model.singular_values_**2, coordinates.T, model.components_)
