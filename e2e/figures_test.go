@@ -1,13 +1,17 @@
 package e2e
 
 import (
+	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/go-rod/rod"
 	"github.com/go-rod/rod/lib/input"
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/tnkit/tnkit/internal/echarts"
 )
 
 // The label would set window.ran if it were ever taken for HTML.
@@ -97,6 +101,31 @@ func TestChartsAnswerThePointerAndKeepTextAsText(t *testing.T) {
 	n.do("docmanager:save")
 	n.MustNavigate(saved).MustWaitLoad()
 	exploreCard(t, n.tab)
+	for _, asked := range n.takeRequests() {
+		if asked.Hostname() != "127.0.0.1" {
+			t.Errorf("the page asked for %s", asked)
+		}
+	}
+
+	// Elsewhere an output takes ECharts from a public address, here a mock, but only the pinned version.
+	foreign := filepath.Join(t.TempDir(), "foreign.html")
+	writeFile(t, foreign, `<meta charset="utf-8">`+string(codeCells(t, path)[0].Outputs[0].Data["text/html"]))
+	script := readFile(t, only(t, shared.home, filepath.Join("tnkit-echarts-"+echarts.Version, "*.js")))
+	for body, live := range map[string]bool{script: true, script + ";window.ran=1": false} {
+		mock := n.HijackRequests().MustAdd(echarts.PublicURL, func(h *rod.Hijack) {
+			h.Response.SetHeader("Access-Control-Allow-Origin", "*", "Cache-Control", "no-store").SetBody(body)
+		})
+		go mock.Run()
+		n.MustNavigate("file://" + foreign).MustWaitLoad()
+		n.until(`live => live ? document.querySelector('canvas') : !window.tnkitECharts`, live)
+		if n.pictures("body") != 3 || n.MustEval(`() => 'ran' in window`).Bool() {
+			t.Errorf("with the right script %v: a picture is lost, or the wrong script ran", live)
+		}
+		mock.MustStop()
+	}
+	if asked := n.takeRequests(); !slices.ContainsFunc(asked, func(u *url.URL) bool { return u.String() == echarts.PublicURL }) {
+		t.Error("the public address was not asked")
+	}
 
 	if err := (proto.EmulationSetScriptExecutionDisabled{Value: true}).Call(n); err != nil {
 		t.Fatal(err)
