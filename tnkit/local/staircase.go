@@ -45,11 +45,14 @@ func (h staircase) reach(from int) int {
 func (h staircase) roundedRank(a *mat.Dense, modes []modeMargin) int {
 	n, _ := h.Dims()
 	random := rng.New(0, probeStream)
-	var shaken mat.Dense
-	shaken.Apply(func(_, _ int, v float64) float64 { return v * (1 + 1e-13*random.NormFloat64()) }, a)
-	other := newStaircase(&shaken)
+	others := make([]staircase, 3) // one could agree by chance
+	for i := range others {
+		var shaken mat.Dense
+		shaken.Apply(func(_, _ int, v float64) float64 { return v * (1 + 1e-13*random.NormFloat64()) }, a)
+		others[i] = newStaircase(&shaken)
+	}
 	for k := range n - 1 {
-		if !(math.Abs(other.step(k)-h.step(k)) < 0.01*h.step(k)) {
+		if slices.ContainsFunc(others, func(other staircase) bool { return !(math.Abs(other.step(k)-h.step(k)) < 0.01*h.step(k)) }) {
 			if h.step(k) <= tolerance {
 				return k
 			}
