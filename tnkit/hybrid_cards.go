@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -55,7 +56,7 @@ func (r *HybridResult) On(boundaries *geo.Map) *HybridResult {
 
 func snapshotsFact(axis temporal.Axis, snapshots int) display.Fact {
 	return display.Fact{Name: "Snapshots", Value: fmt.Sprintf("%s, from %s to %s",
-		display.Format(snapshots), snapshotName(axis, 0), snapshotName(axis, snapshots-1))}
+		display.Format(snapshots), strings.ToLower(snapshotName(axis, 0)), strings.ToLower(snapshotName(axis, snapshots-1)))}
 }
 
 func (h *HybridNetwork) facts() []display.Fact {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -51,7 +50,7 @@ func (n *Network) Similarity() display.Figure {
 		if err != nil {
 			return display.Failure(err)
 		}
-		n, caption = coarse, fmt.Sprintf("Each row and column is the sum of %s snapshots. ", display.Format(run))
+		n, caption = coarse, fmt.Sprintf("Each row and column is the sum of %s snapshots.", display.Format(run))
 	}
 	similarity, err := n.SimilarityMatrix()
 	if err != nil {
@@ -60,12 +59,11 @@ func (n *Network) Similarity() display.Figure {
 	colors := display.Axis{Label: "Cosine similarity"}
 	if top := highOffDiagonal(similarity); top > 0 && top < 0.5 && !slices.ContainsFunc(similarity.RawMatrix().Data, func(v float64) bool { return v < 0 }) {
 		colors.Max = top // a scale up to the diagonal's 1 would leave the rest dark
-		caption += fmt.Sprintf("Values from %s to 1 have the last colour.", display.Format(top))
 	}
 	times, axis := timeline(n.Axis(), n.Len())
 	return display.Heatmap(similarity, display.HeatmapOptions{
 		X: axis, XValues: times, Y: axis, YValues: times, Color: colors,
-	}).Title("Similarity of snapshots").Caption(strings.TrimSpace(caption))
+	}).Title("Similarity of snapshots").Caption(caption)
 }
 
 // highOffDiagonal returns a round value that 99% of the entries off the diagonal stay below.
