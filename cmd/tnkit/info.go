@@ -2,8 +2,10 @@ package main
 
 import (
 	"github.com/spf13/cobra"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/tnkit/tnkit/display"
+	"github.com/tnkit/tnkit/internal/snap"
 	"github.com/tnkit/tnkit/tnkit"
 )
 
@@ -57,8 +59,10 @@ func infoObject(net *tnkit.Network) map[string]any {
 }
 
 func totalWeight(net *tnkit.Network) (total float64) {
-	for _, weight := range net.Aggregate().Edges() {
-		total += weight
+	var buffer snap.Buffer
+	for t := range net.Len() {
+		_, weights := net.Storage().Row(t, &buffer)
+		total += floats.Sum(weights)
 	}
 	return total
 }

@@ -3,6 +3,7 @@ package delimited
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -58,7 +59,7 @@ func (r *Reader) Head() []byte { return r.rest }
 
 // Err returns the error that ended the input early, if any.
 func (r *Reader) Err() error {
-	if r.err == io.EOF {
+	if errors.Is(r.err, io.EOF) {
 		return nil
 	}
 	return r.err
@@ -73,7 +74,7 @@ func (r *Reader) fill(text []byte) []byte {
 	text = slices.Grow(text, blockSize+32)
 	var n int
 	n, r.err = io.ReadFull(r.source, text[start:start+blockSize])
-	if r.err == io.ErrUnexpectedEOF {
+	if r.err == io.ErrUnexpectedEOF { //nolint:errorlint // a wrapped one is the source's, about a file cut short
 		r.err = io.EOF
 	}
 	text = text[:start+n]
@@ -88,7 +89,7 @@ func (r *Reader) fill(text []byte) []byte {
 			r.afterCR = c == '\r'
 		}
 	}
-	if r.err == io.EOF && len(text) > 0 && text[len(text)-1] != '\n' {
+	if errors.Is(r.err, io.EOF) && len(text) > 0 && text[len(text)-1] != '\n' {
 		text = append(text, '\n')
 	}
 	return text
@@ -102,7 +103,7 @@ func (r *Reader) read(buffer []byte) (Block, bool) {
 		end := r.wholeRows(text)
 		if first := bytes.IndexByte(text, '\n'); first > MaxLine || first < 0 && len(text) > MaxLine {
 			r.err = fmt.Errorf("%w: line %d is longer than the limit of %d bytes", limit.ErrTooLarge, r.lines+1, MaxLine)
-		} else if end == 0 && (len(text) > MaxLine || len(text) > 0 && r.err == io.EOF) {
+		} else if end == 0 && (len(text) > MaxLine || len(text) > 0 && errors.Is(r.err, io.EOF)) {
 			r.err = fmt.Errorf("line %d opens a quotation mark that is never closed", r.lines+1)
 		}
 		if r.Err() != nil || len(text) == 0 && r.err != nil {

@@ -47,7 +47,7 @@ func Unpack(r io.Reader) (io.Reader, error) {
 	packed := &counter{r: r}
 	buffered := bufio.NewReaderSize(packed, 1<<16)
 	magic, err := buffered.Peek(4)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
 	var content io.Reader = buffered

@@ -25,6 +25,7 @@ type Reader struct {
 
 	source io.Reader
 	size   int
+	native bool // the usual type, which needs no call per number
 	decode func([]byte) float64
 	buffer []byte
 }
@@ -62,7 +63,7 @@ func NewReader(source io.Reader) (*Reader, error) {
 	if r.decode = decoder(kind); r.decode == nil {
 		return nil, fmt.Errorf("the array has the type %q; convert it with astype(float) first", kind)
 	}
-	r.size = int(kind[2] - '0')
+	r.size, r.native = int(kind[2]-'0'), kind == "<f8"
 	return r, nil
 }
 
@@ -73,8 +74,6 @@ func decoder(kind string) func([]byte) float64 {
 	var order binary.ByteOrder = binary.LittleEndian
 	if kind[0] == '>' {
 		order = binary.BigEndian
-	} else if kind[1:] == "f8" {
-		return func(b []byte) float64 { return math.Float64frombits(binary.LittleEndian.Uint64(b)) }
 	}
 	return map[string]func([]byte) float64{
 		"b1": func(b []byte) float64 { return float64(min(b[0], 1)) },
@@ -100,6 +99,12 @@ func (r *Reader) Read(values []float64) error {
 		return errDamaged
 	} else if err != nil {
 		return err
+	}
+	if r.native {
+		for i := range values {
+			values[i] = math.Float64frombits(binary.LittleEndian.Uint64(r.buffer[8*i:]))
+		}
+		return nil
 	}
 	for i := range values {
 		values[i] = r.decode(r.buffer[i*r.size:])

@@ -1,7 +1,6 @@
 package netio
 
 import (
-	"cmp"
 	"math"
 	"strconv"
 
@@ -15,10 +14,6 @@ const billion = 1_000_000_000
 type instant struct {
 	seconds int64
 	nanos   int32
-}
-
-func (a instant) compare(b instant) int {
-	return cmp.Or(cmp.Compare(a.seconds, b.seconds), cmp.Compare(a.nanos, b.nanos))
 }
 
 func (a instant) before(b instant) bool {

@@ -87,14 +87,13 @@ func readStack(r io.Reader, o Options) (*temporal.Network, *Report, error) {
 	if float64(shape[0])*float64(shape[1])*float64(shape[2]) > delimited.MaxBytes || shape[0] > temporal.MaxSnapshots {
 		return nil, nil, fmt.Errorf("%w: the array has the shape %v", limit.ErrTooLarge, shape)
 	}
-	builder, err := readEntries(array)
-	if err != nil {
-		return nil, nil, err
+	fill := func(_, _ int, row []float64) error { return array.Read(row) }
+	if array.Fortran {
+		if fill, err = transposed(array); err != nil {
+			return nil, nil, err
+		}
 	}
-	net, err := builder.Build(temporal.Spec{Labels: temporal.Numbered(shape[1]), Snapshots: shape[0], Axis: step.axis()})
-	if err == nil && o.Undirected {
-		net, err = net.Undirected()
-	}
+	net, err := temporal.FromRows(temporal.Spec{Labels: temporal.Numbered(shape[1]), Snapshots: shape[0], Undirected: o.Undirected, Axis: step.axis()}, fill)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -108,32 +107,25 @@ func readStack(r io.Reader, o Options) (*temporal.Network, *Report, error) {
 	return net, report, err
 }
 
-// readEntries collects the entries that are not zero.
-func readEntries(array *npy.Reader) (*temporal.Builder, error) {
-	outer, n, inner := array.Shape[0], array.Shape[1], array.Shape[2]
-	if array.Fortran {
-		outer, inner = inner, outer
+// transposed reads all of an array whose first index runs fastest, and returns
+// a function that gives its rows.
+func transposed(array *npy.Reader) (func(t, u int, row []float64) error, error) {
+	m, n := array.Shape[0], array.Shape[1]
+	if err := limit.Memory(8*float64(m*n*n), "an array in Fortran order", "save numpy.ascontiguousarray(a)"); err != nil {
+		return nil, err
 	}
-	builder, values, entries := new(temporal.Builder), make([]float64, inner), 0
-	for i := range outer {
-		for u := range n {
-			if err := array.Read(values); err != nil {
-				return nil, err
-			}
-			for k, w := range values {
-				if w == 0 {
-					continue
-				}
-				if entries++; array.Fortran {
-					builder.Add(k, u, i, w)
-				} else {
-					builder.Add(i, u, k, w)
-				}
-			}
-		}
-		if err := limit.Memory(bytesPerRow*float64(entries), fmt.Sprintf("the first %d entries", entries), "split the array"); err != nil {
+	var columns [][]float64
+	for range n {
+		column := make([]float64, n*m)
+		if err := array.Read(column); err != nil {
 			return nil, err
 		}
+		columns = append(columns, column)
 	}
-	return builder, nil
+	return func(t, u int, row []float64) error {
+		for v, column := range columns {
+			row[v] = column[u*m+t]
+		}
+		return nil
+	}, nil
 }

@@ -7,5 +7,5 @@
 // not show in any result.
 //
 // Nodes and snapshots are numbered from 0. Make a network with a [Builder] or
-// with [FromMatrices], or read one with package netio.
+// with [FromMatrices] or [FromGraphs], or read one with package netio.
 package temporal

@@ -125,6 +125,45 @@ func TestTransformsAgreeWithDenseArithmetic(t *testing.T) {
 	}
 }
 
+// The first row decides between the dense route and the builder.
+func TestEveryRouteFromMatricesGivesTheSameNetwork(t *testing.T) {
+	for _, undirected := range []bool{false, true} {
+		for _, first := range []float64{0, 2.5} {
+			matrices, _ := sample(Axis{})
+			var b Builder
+			for k, a := range matrices {
+				a := a.(*mat.Dense)
+				a.SetRow(0, []float64{0, first, first, first, first})
+				if undirected {
+					a.Add(a, mat.DenseCopyOf(a.T()))
+					a.SetRow(0, []float64{0, first, first, first, first})
+					a.SetCol(0, []float64{0, first, first, first, first})
+				}
+				for i, w := range a.RawMatrix().Data {
+					if w != 0 && (!undirected || i/5 <= i%5) {
+						b.Add(k, i/5, i%5, w)
+					}
+				}
+			}
+			spec := Spec{Labels: Numbered(5), Snapshots: len(matrices), Undirected: undirected}
+			want, got := testutil.Must(b.Build(spec)), testutil.Must(FromMatrices(spec, matrices))
+			views := make([]mat.Matrix, want.Len())
+			for k := range views {
+				views[k] = want.Snapshot(k)
+			}
+			if !got.Equal(want) || !slices.Equal(got.Links(), want.Links()) || !testutil.Must(FromMatrices(spec, views)).Equal(want) {
+				t.Errorf("undirected %v, first row of %g: the networks differ", undirected, first)
+			}
+			for _, w := range []float64{99, math.Inf(1)} {
+				matrices[3].(*mat.Dense).Set(4, 1, w)
+				if _, err := FromMatrices(spec, matrices); (err != nil) != (undirected || w > 99) {
+					t.Errorf("undirected %v, first row of %g, one weight of %g: %v", undirected, first, w, err)
+				}
+			}
+		}
+	}
+}
+
 func TestDatesSurviveClockChanges(t *testing.T) {
 	zone := testutil.Must(time.LoadLocation("Europe/Amsterdam"))
 	axis := Axis{Unit: Day, Origin: time.Date(2019, 3, 29, 0, 0, 0, 0, zone)}

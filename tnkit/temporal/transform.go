@@ -131,45 +131,6 @@ func (n *Network) Symmetrised() (*Network, error) {
 	})
 }
 
-// Undirected returns the undirected network with the same adjacency matrices,
-// which must be symmetric. [Network.Symmetrised] takes any network.
-func (n *Network) Undirected() (*Network, error) {
-	if n.undirected {
-		return n, nil
-	}
-	spec := n.Spec()
-	spec.Undirected = true
-	reverse := make([]int, len(n.links))
-	for j, l := range n.links {
-		var found bool
-		if reverse[j], found = slices.BinarySearchFunc(n.links, Link{l.To, l.From}, Link.Compare); !found {
-			reverse[j] = len(n.links)
-		}
-	}
-	var buf snap.Buffer
-	row := make([]float64, len(n.links)+1)
-	for t := range n.Len() {
-		index, weight := n.storage.Row(t, &buf)
-		for k, j := range index {
-			row[j] = weight[k]
-		}
-		for _, j := range index {
-			if l := n.links[j]; row[j] != row[reverse[j]] {
-				return nil, fmt.Errorf("matrix %d is not symmetric at nodes %q and %q, so it is no undirected network; "+
-					"Symmetrised adds up the two directions", t, n.labels[l.From], n.labels[l.To])
-			}
-		}
-		for _, j := range index {
-			row[j] = 0
-		}
-	}
-	return n.rebuild(spec, 0, n.Len(), func(b *Builder, t int, l Link, w float64) {
-		if l.From <= l.To {
-			b.Add(t, int(l.From), int(l.To), w)
-		}
-	})
-}
-
 // Binary returns the network with weight 1 wherever n has a weight other than 0.
 func (n *Network) Binary() *Network {
 	if s, ok := n.storage.(*snap.Sparse); ok && slices.Contains(s.Weight, 0) {
