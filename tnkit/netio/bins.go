@@ -26,6 +26,7 @@ type bins struct {
 	count       int
 	axis        temporal.Axis
 	starts      []int64 // of the bins and of the one after, if they follow a calendar
+	assumed     bool    // small numbers were taken for Unix times
 	chosen      bool    // the width is neither the user's nor the file's
 }
 
@@ -57,7 +58,9 @@ func newBins(o Options, f timeFormat, seen tally, traits timeTraits, chunks []ch
 	if b.unit == temporal.Steps && dated && last.seconds < lastUnix {
 		b.width = fixedWidth(b.length, billion)
 	}
-	dated = dated && b.unit != temporal.Steps
+	// A week begins on Monday, so seconds from an unknown origin count from 1970 for it.
+	b.assumed = !dated && (b.unit == temporal.Week || b.months > 0) && f.unit <= billion
+	dated = dated && b.unit != temporal.Steps || b.assumed
 	if err := b.checkSpan(o, f, seen, first, last, dated); err != nil {
 		return nil, err
 	}
@@ -155,6 +158,8 @@ func (b *bins) checkSpan(o Options, f timeFormat, seen tally, first, last instan
 		return fmt.Errorf("%w: %s, which makes %.0f snapshots, over the limit of %d; %s", limit.ErrTooLarge, span, count, temporal.MaxSnapshots, cause)
 	case count > 100_000+20*float64(seen.rows) && (o.Start == "" || o.End == ""):
 		return fmt.Errorf("%s, which makes %.0f snapshots for %d rows, nearly all empty; %s", span, count, seen.rows, cause)
+	case dated && b.length.seconds > 100*366*day:
+		return fmt.Errorf("%s can be at most 100 years when the times are dates", option("Bin"))
 	case b.length.nanos != 0 && b.length.seconds >= 9e9:
 		return fmt.Errorf("%s must be a whole number when it is so large", option("Bin"))
 	}

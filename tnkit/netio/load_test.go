@@ -270,6 +270,7 @@ func TestDoubts(t *testing.T) {
 		`"anna" and "Anna"`: {text: header + "1,anna,Anna,1\n"},
 		`"7" and "007"`:     {text: header + "1,7,007,1\n"},
 		"rounded":           {text: header + "1,1.23457E+11,b,1\n"},
+		"from 1970":         {header + "1,a,b,1\n", Options{Bin: "1w"}},
 		"up to hours":       {text: header + "1.54962E+09,a,b,1\n"},
 		"several lines":     {text: header + "1,\"a,b,1\n2,c\",b,1\n"},
 		"missing value":     {text: header + "1,NA,b,1\n"},

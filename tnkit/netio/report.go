@@ -90,6 +90,9 @@ func (r *Report) doubtTimes(o Options, f timeFormat, traits timeTraits, b *bins,
 	if b.chosen {
 		r.doubt("Snapshots of %s were chosen to suit the span. Set %s for others.", width, option("Bin"))
 	}
+	if b.assumed {
+		r.doubt("Weeks and months follow the calendar, so the times were read as Unix times, from 1970. To count from time 0, use 7d or 30d.")
+	}
 	if b.count == 1 && r.First != r.Last && !f.dates && f.unit == 0 && b.unit != temporal.Steps {
 		r.doubt("All rows fall in one snapshot, with their times read as seconds. Set %s if they are not.", option("TimeUnit"))
 	}

@@ -101,9 +101,9 @@ func ownStep(chunks []chunk, first, last instant, most int) (instant, bool) {
 
 // usualWidth returns the narrowest usual width that cuts a span into at most 500 bins.
 func usualWidth(span instant, dated bool) string {
-	widths := []string{"1s", "1m", "1h", "1d", "1w"}
+	widths := []string{"1s", "1m", "1h", "1d", "7d"}
 	if dated {
-		widths = append(widths, "1mo")
+		widths = append(widths[:4], "1w", "1mo")
 	}
 	for _, text := range widths {
 		if w, _ := parseWidth(text, 0); span.float() < 500*w.length.float() { // these widths all parse

@@ -49,6 +49,8 @@ func (s Spec) check() error {
 		return fmt.Errorf("a time axis needs a finite start and a positive step, not %g and %g", axis.Start, axis.Step)
 	case axis.Dated() && axis.Unit == Steps:
 		return errors.New("a dated time axis needs a unit, such as temporal.Day")
+	case axis.Dated() && (axis.Origin.UTC().Year() < 0 || axis.Origin.UTC().Year() > 9999):
+		return fmt.Errorf("a dated time axis begins in the years 0 to 9999, not in %d", axis.Origin.UTC().Year())
 	case calendar && axis.Step != math.Trunc(axis.Step):
 		return fmt.Errorf("a dated time axis counts whole %s, not %g", axis.Unit.Plural(), axis.Step)
 	}
