@@ -30,7 +30,7 @@ import (
 
 // revision is part of every key. Raise it when the layout of entries changes, or
 // when netio makes something else of some file.
-const revision = 1
+const revision = 2
 
 // Env names the environment variable that moves the cache, or is "off".
 const Env = "TNKIT_CACHE"
