@@ -30,7 +30,7 @@ func (r *DMDResult) ForecastPlot() display.Figure {
 	return display.Plot(display.Axes{X: x, Y: display.Axis{Label: "Total weight"}},
 		display.Line{Name: "Truth", X: times[from:], Y: truth[from:], Color: display.Gray},
 		display.Line{Name: "Forecast", X: times[r.Len():], Y: r.HoldOut.TotalWeight, Color: display.Blue, Width: 2, Markers: r.Options.HoldOut <= 12},
-		display.VLine{X: (times[r.Len()-1] + times[r.Len()]) / 2},
+		display.VLine{Name: "End of the fit", X: (times[r.Len()-1] + times[r.Len()]) / 2},
 	).Title("Forecast against truth").Interactive()
 }
 

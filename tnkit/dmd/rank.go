@@ -30,7 +30,7 @@ func automaticRank(data *gram.Data, b *gram.Basis, opts Options) int {
 // aboveNoise returns the last rank, in the first half of the spectrum, whose
 // singular value passes the threshold of Gavish and Donoho (IEEE Trans. Inf.
 // Theory 60, 2014). With far more links than snapshots the noise is so level
-// that less will do: twice as far out as its edge, and as the next values.
+// that less will do: twice as far out as its edge, and well above the next values.
 func aboveNoise(b *gram.Basis, width int) int {
 	aspect := float64(min(b.Free, width)) / float64(max(b.Free, width))
 	threshold := 2*(aspect+1) + 8*aspect/(aspect+1+math.Sqrt(aspect*aspect+14*aspect+1))
@@ -44,7 +44,7 @@ func aboveNoise(b *gram.Basis, width int) int {
 	}
 	for i, own := range slices.Backward(excess) {
 		next := excess[i+1 : min(i+9, len(excess))]
-		if own > threshold-1 || len(next) >= 4 && own > max(4*math.Sqrt(aspect), 2*slices.Max(next), 0.05) {
+		if own > threshold-1 || len(next) >= 4 && own > max(4*math.Sqrt(aspect), 2.5*median(next), 0.05) {
 			return i + 1
 		}
 	}

@@ -130,8 +130,11 @@ func TestRealContactsHaveADailyRhythm(t *testing.T) {
 func TestAWeakRhythmInAWideNetwork(t *testing.T) {
 	for seed := range uint64(2) {
 		net := testutil.Must(generators.Shipments(generators.ShipmentsOptions{Holdings: 10_000, Days: 200, PerDay: 600, Seed: seed}))
-		if periods := fit(t, net, dmd.Options{Delays: 7}).Rhythms(); len(periods) == 0 || math.Abs(periods[0]-7) > 0.1 {
-			t.Errorf("seed %d: periods %v", seed, periods)
+		// A week of delays gets the period to the resolution of the record, and two do better.
+		for delays, within := range map[int]float64{7: 7 * 7 / 200.0, 14: 0.1} {
+			if periods := fit(t, net, dmd.Options{Delays: delays}).Rhythms(); len(periods) == 0 || math.Abs(periods[0]-7) > within {
+				t.Errorf("seed %d, %d delays: periods %v", seed, delays, periods)
+			}
 		}
 	}
 }
