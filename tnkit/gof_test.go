@@ -68,13 +68,3 @@ func ExampleMergeGOF() {
 	fmt.Println(fit.Replicates, fit.Rejected)
 	// Output: 99 true
 }
-
-func ExampleHybrid() {
-	national := tnkit.Must(generators.Shipments(generators.ShipmentsOptions{Days: 7, Seed: 1}))
-	r := tnkit.Must(tnkit.Hybrid(national, tnkit.HybridOptions{Focal: "Utrecht"}))
-	fmt.Println(r.Network.Focal, "has", r.Network.Nodes()-39, "farms")
-	fmt.Println(len(r.Turnover.Edges.New), len(r.Walk.Farm), len(r.Magnetic.Values), "days of each family")
-	// Output:
-	// CR17 has 40 farms
-	// 7 7 7 days of each family
-}

@@ -1,6 +1,7 @@
 package tnkit
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -44,7 +45,7 @@ func (r *GOFResult) Table() display.Figure {
 		if a := c.Average; a.Observed < a.Low || a.Observed > a.High {
 			outside = append(outside, "average")
 		}
-		rows = append(rows, []any{c.Name, c.Average.Observed, c.Average.Mean, c.Deviation, display.Percent(c.Coverage), strings.Join(outside, ", "), c.P})
+		rows = append(rows, []any{c.Name, c.Average.Observed, c.Average.Mean, c.Deviation, display.Percent(c.Coverage), cmp.Or(strings.Join(outside, ", "), "none"), c.P})
 	}
 	return display.Table([]string{"Curve", "Observed", "Model", "Mean deviation", "Coverage", "Outside envelope", "p alone"}, rows)
 }
