@@ -36,8 +36,7 @@ func (m measurement) time() string {
 
 func (m measurement) memory() string { return fmt.Sprintf("%.0f MB", float64(m.Bytes)/1e6) }
 
-// compare measures both sides. Every step has a process of its own, so that
-// none inherits another's peak memory.
+// compare measures both sides. Every step has a process of its own.
 func (r row) compare(python string) (ours, theirs measurement, err error) {
 	dir, err := os.MkdirTemp("", "tnkit-bench-")
 	if err != nil {
@@ -71,7 +70,8 @@ func (r row) compare(python string) (ours, theirs measurement, err error) {
 const peerDriver = "bench/peers/run.py"
 
 func output(command []string) ([]byte, error) {
-	cmd := exec.Command(command[0], command[1:]...)
+	// A child's peak memory starts at its parent's, so a small shell stands between.
+	cmd := exec.Command("sh", append([]string{"-c", `"$@"; exit $?`, "sh"}, command...)...)
 	cmd.Stderr = os.Stderr
 	return cmd.Output()
 }
