@@ -95,7 +95,7 @@ func (r *ClusterResult) Spectrum() display.Figure {
 	}
 	sets = append(sets, display.Points{Name: "Local", X: index[:r.Clusters()], Y: r.Eigenvalues, Color: display.Blue})
 	if !math.IsNaN(r.Next) {
-		sets = append(sets, display.Points{Name: "Start of the rest, roughly", X: index[r.Clusters():], Y: []float64{r.Next}, Shape: display.Triangle, Color: display.Orange})
+		sets = append(sets, display.Points{Name: "Next eigenvalue (estimate)", X: index[r.Clusters():], Y: []float64{r.Next}, Shape: display.Triangle, Color: display.Orange})
 	}
 	axes := display.Axes{X: display.Axis{Label: "Index", Min: 0.5, Max: float64(last) + 0.5}, Y: display.Axis{Label: "Eigenvalue of L"}}
 	return display.Plot(axes, occupied(sets...)...).Title("Spectral gap")

@@ -69,7 +69,7 @@ func (r *LocalizeResult) Card() display.Figure {
 		{Name: "Localizable at", Value: fmt.Sprintf("%d of %d tested", count, len(r.Verdicts))},
 		{Name: "Strongly connected", Value: r.System.StronglyConnected()},
 		{Name: "Arithmetic", Value: arithmetic},
-	}, r.Doubts, r.Drawing(), r.Margins(), r.Table())
+	}, r.Doubts, r.Drawing(), r.Margins(), r.Table().Title("Verdicts"))
 }
 
 const localizable, notLocalizable = "Localizable", "Not localizable"

@@ -21,7 +21,7 @@ func (r *LocalResult) Card() display.Figure {
 		{Name: "Determinant", Value: r.Determinant()},
 		{Name: "Relative residual", Value: r.Residual},
 		{Name: "Bipartite", Value: r.Bipartite().String()},
-	}, r.Doubts, r.Circle(), r.Scree(), r.Table())
+	}, r.Doubts, r.Circle(), r.Scree(), r.Table().Title("Eigenvalues"))
 }
 
 // Card summarises the model.
@@ -33,7 +33,7 @@ func (r *LocalBlockResult) Card() display.Figure {
 		{Name: "Delays", Value: r.Delays()},
 		determinedFact(r.Spectrum),
 		{Name: "Relative residual", Value: r.Residual},
-	}, r.Doubts, r.Circle(), r.Scree(), r.Table())
+	}, r.Doubts, r.Circle(), r.Scree(), r.Table().Title("Eigenvalues"))
 }
 
 func determinedFact(s local.Spectrum) display.Fact {
