@@ -1,11 +1,13 @@
 package e2e
 
 import (
+	"net"
 	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -106,7 +108,13 @@ func (u *user) lab(args ...string) *server {
 	writeFile(u.t, filepath.Join(u.jupyter, "lab", "user-settings", "@jupyterlab", "notebook-extension", "tracker.jupyterlab-settings"),
 		`{"windowingMode": "none"}`)
 	s := &server{t: u.t, transcript: new(transcript)}
-	cmd := u.command(u.program, append([]string{"lab", "--no-browser"}, args...)...)
+	free := testutil.Must(net.Listen("tcp", "127.0.0.1:0")) // servers that start together would pick the same port
+	port := strconv.Itoa(free.Addr().(*net.TCPAddr).Port)
+	if err := free.Close(); err != nil {
+		u.t.Fatal(err)
+	}
+	u.setenv("BROWSER", "echo opening %s")
+	cmd := u.command(u.program, append([]string{"lab", "--port", port}, args...)...)
 	cmd.Stdout, cmd.Stderr = s.transcript, s.transcript
 	if err := cmd.Start(); err != nil {
 		u.t.Fatal(err)
@@ -141,7 +149,7 @@ const (
 // open starts JupyterLab on the notebook's folder and shows the notebook, with its kernel ready.
 func (u *user) open(path string) notebookTab {
 	u.t.Helper()
-	s := u.lab(filepath.Dir(path))
+	s := u.lab("--no-browser", filepath.Dir(path))
 	n := notebookTab{newTab(u.t, s.base+"/lab/tree/"+url.PathEscape(filepath.Base(path))+"?token="+s.token)}
 	n.waitReady()
 	return n

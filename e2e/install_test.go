@@ -129,7 +129,7 @@ func TestTheCommandOutlivesItsSource(t *testing.T) {
 	first := filepath.Base(tutorials(t, "01-")[0])
 	second := filepath.Base(tutorials(t, "02-")[0])
 	writeFile(t, filepath.Join(u.dir, "my notes", second), "edited")
-	u.lab("my notes")
+	u.lab("--no-browser", "my notes")
 	if copied := testutil.Must(fs.Glob(os.DirFS(u.dir), "*/*.ipynb")); len(copied) != len(tutorials(t, "")) {
 		t.Errorf("the folder holds %v", copied)
 	}

@@ -47,11 +47,13 @@ func TestABlankNotebookCompletesAndStops(t *testing.T) {
 	n.until(`() => document.querySelector('.jp-Completer')?.innerText.includes('Spectrum')`)
 }
 
-func TestTheServerKeepsLoopbackAndItsToken(t *testing.T) {
+func TestLabOpensTheTutorialsOnLoopbackWithAToken(t *testing.T) {
 	u := newUser(t)
 	writeFile(t, filepath.Join(u.jupyter, "jupyter_server_config.json"),
 		`{"ServerApp": {"ip": "127.0.0.2", "token": ""}, "IdentityProvider": {"token": ""}}`)
-	s := u.lab(t.TempDir())
+	s := u.lab()
+	eventually(t, func() bool { return strings.Contains(s.transcript.String(), "opening file://") }, "the browser to be called")
+	wantIn(t, s.transcript.String(), "/lab/tree/01-", filepath.Join(testutil.Root(t), "notebooks"))
 	for query, want := range map[string]int{"": http.StatusForbidden, "?token=wrong": http.StatusForbidden, "?token=" + s.token: http.StatusOK} {
 		response := testutil.Must(http.Get(s.base + "/api/contents" + query))
 		if err := response.Body.Close(); err != nil || response.StatusCode != want {
