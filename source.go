@@ -13,7 +13,7 @@ import (
 // Files holds what a notebook's cells compile against, and the tutorials.
 // Whatever else a user keeps among the notebooks stays out of the program.
 //
-//go:embed go.mod go.sum LICENSE display generators internal tnkit notebooks/[0-9][0-9]-*.ipynb
+//go:embed go.mod go.sum LICENSE display generators internal tnkit notebooks/[0-9][0-9]-*.ipynb notebooks/README.md
 var Files embed.FS
 
 // BuildDir returns the folder in which this program was compiled. It may be gone.
