@@ -113,11 +113,7 @@ func (f *frame) explore(b box, w, h float64, list []object, scattered bool) any 
 
 func (s *scale) explore(ticks []tick, nameGap float64) object {
 	lo, hi := s.ends()
-	labelled := 0
-	for _, t := range ticks {
-		labelled += min(1, len(t.label))
-	}
-	axis := object{"type": "value", "min": s.encode(lo), "max": s.encode(hi), "splitNumber": max(2, labelled),
+	axis := object{"type": "value", "min": s.encode(lo), "max": s.encode(hi), "splitNumber": max(2, labelled(ticks)),
 		"name": s.Label, "nameLocation": "middle", "nameGap": nameGap, "nameTextStyle": opts.TextStyle{Color: hex(ink)},
 		"percent": s.Percent, "axisLine": object{"show": false, "onZero": false}, "axisTick": object{"show": false},
 		"splitLine": opts.SplitLine{Show: opts.Bool(true), LineStyle: &opts.LineStyle{Color: hex(faint)}}}

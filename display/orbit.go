@@ -83,7 +83,7 @@ func (s series) drawNested(p *pen, f *frame) bool {
 	if slices.Sort(rooms); 2*len(rooms) <= len(places) || rooms[len(rooms)/2] < 10 {
 		return false
 	}
-	widest := min(15, 0.9*rooms[len(rooms)/2])
+	widest := min(15, max(9, min(f.area.w, f.area.h)/14), 0.9*rooms[len(rooms)/2])
 	for ring := range mostRings {
 		for _, place := range places {
 			n := min(len(place.visits), mostRings)

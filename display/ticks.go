@@ -39,7 +39,20 @@ func (s *scale) ticks(length float64, horizontal bool) []tick {
 			break
 		}
 	}
+	// Rounding can leave one label or two, from which a scale is hard to read.
+	for closer := 1.25; closer <= 2 && labelled(ticks) < 3; closer += 0.25 {
+		if more := s.ticksUpTo(closer * length / spacing); labelled(more) > labelled(ticks) && (!horizontal || !crowded(more, length, 10)) {
+			ticks = more
+		}
+	}
 	return ticks
+}
+
+func labelled(ticks []tick) (n int) {
+	for _, t := range ticks {
+		n += min(1, len(t.label))
+	}
+	return n
 }
 
 // ticksUpTo returns ticks that part the axis into about most steps, or fewer.

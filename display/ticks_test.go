@@ -36,3 +36,13 @@ func TestTicks(t *testing.T) {
 		}
 	}
 }
+
+func TestAShortAxisHasThreeLabels(t *testing.T) {
+	for i, centre := range noise(1, 300) {
+		half := 1 + float64(i)/30
+		s := newScale(Axis{Min: centre - half, Max: centre + half}, extent{}, 0)
+		if labels := labelsOf(s.ticks(140, false)); len(labels) < 3 || len(labels) > 9 {
+			t.Errorf("from %g to %g: %q", s.lo, s.hi, labels)
+		}
+	}
+}
