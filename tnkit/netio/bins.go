@@ -189,7 +189,9 @@ func (b *bins) followCalendar(zone *time.Location, last instant, exact bool) err
 	for t := 0; t == 0 || b.starts[t-1] <= last.seconds; t++ {
 		b.starts = append(b.starts, b.axis.Date(t).Unix())
 	}
-	b.count = len(b.starts) - 1
+	if b.count = len(b.starts) - 1; zone == time.UTC && b.months == 0 {
+		b.starts = nil // all bins are equally long
+	}
 	return nil
 }
 
@@ -206,9 +208,6 @@ func floorTo(t, length instant) instant {
 
 // fixed returns how many whole widths lie between the origin and t.
 func (b *bins) fixed(t instant) int64 {
-	if b.length.nanos == 0 && b.origin.nanos == 0 {
-		return (t.seconds - b.origin.seconds) / b.length.seconds
-	}
 	d := t.minus(b.origin)
 	if b.length.nanos == 0 {
 		return d.seconds / b.length.seconds
@@ -219,21 +218,34 @@ func (b *bins) fixed(t instant) int64 {
 	return int64(quotient)
 }
 
-// index returns the snapshot of a time, or −1 if it is not kept.
-func (b *bins) index(t instant) int32 {
-	if t.before(b.origin) || !t.before(b.end) {
-		return -1
-	}
-	i := b.fixed(t)
-	if b.starts != nil {
-		for i = min(i, int64(b.count-1)); t.seconds < b.starts[i]; {
-			i--
+// index returns the snapshot of each of a chunk's rows, or −1 if it is not kept.
+func (b *bins) index(c *chunk) []int32 {
+	snapshots := make([]int32, len(c.seconds))
+	if c.nanos == nil && b.starts == nil && b.length.nanos == 0 && b.origin.nanos == 0 && b.end.seconds == math.MaxInt64 {
+		origin, length := b.origin.seconds, uint64(b.length.seconds)
+		for k, seconds := range c.seconds {
+			if snapshots[k] = -1; seconds >= origin {
+				snapshots[k] = int32(uint64(seconds-origin) / length)
+			}
 		}
-		for t.seconds >= b.starts[i+1] {
-			i++
-		}
+		return snapshots
 	}
-	return int32(i)
+	for k := range snapshots {
+		t, i := c.time(k), int64(-1)
+		if !t.before(b.origin) && t.before(b.end) {
+			i = b.fixed(t)
+		}
+		if i >= 0 && b.starts != nil {
+			for i = min(i, int64(b.count-1)); t.seconds < b.starts[i]; {
+				i--
+			}
+			for t.seconds >= b.starts[i+1] {
+				i++
+			}
+		}
+		snapshots[k] = int32(i)
+	}
+	return snapshots
 }
 
 func (c *chunk) time(i int) instant {

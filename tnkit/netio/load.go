@@ -219,15 +219,15 @@ func fill(chunks []chunk, numbers [][]int32, b *bins, report *Report) *temporal.
 	var outside, loops atomic.Int64
 	parallel.Each(len(chunks), func(_, k int) {
 		c, number := &chunks[k], numbers[k]
-		in, kept, self := make([]int32, len(c.from)), 0, 0
-		for i := range c.from {
-			t := b.index(c.time(i))
+		in, kept, self := b.index(c), 0, 0
+		sources, targets, weights := c.from[:len(in)], c.to[:len(in)], c.weight
+		for i, t := range in {
 			if t < 0 {
 				continue
 			}
-			from, to := number[c.from[i]], number[c.to[i]]
-			if in[kept], c.from[kept], c.to[kept] = t, from, to; c.weight != nil {
-				c.weight[kept] = c.weight[i]
+			from, to := number[sources[i]], number[targets[i]]
+			if in[kept], sources[kept], targets[kept] = t, from, to; weights != nil {
+				weights[kept] = weights[i]
 			}
 			if kept++; from == to {
 				self++

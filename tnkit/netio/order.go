@@ -16,17 +16,16 @@ func merge(parts []*interner) (labels []string, numbers [][]int32) {
 		hashed, values = hashed+part.hashed, max(values, len(part.small))
 	}
 	if hashed == 0 { // small numbers are tidy, and their tables are in order
-		var text []byte
-		var ends []int
+		text, ends := make([]byte, 0, len(parts[0].text)), make([]int, 0, parts[0].len())
 		for value := range values {
-			start := len(text)
+			found := false
 			for k, part := range parts {
 				if value < len(part.small) && part.small[value] != 0 {
-					numbers[k][part.small[value]-1] = int32(len(ends))
-					text = strconv.AppendInt(text[:start], int64(value), 10)
+					numbers[k][part.small[value]-1], found = int32(len(ends)), true
 				}
 			}
-			if len(text) > start {
+			if found {
+				text = strconv.AppendInt(text, int64(value), 10)
 				ends = append(ends, len(text))
 			}
 		}

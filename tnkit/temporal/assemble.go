@@ -135,6 +135,14 @@ func (p *parts) assemble(spec Spec) (*Network, error) {
 	if p.weight != nil || len(out.Index) < len(p.keys) {
 		out.Weight = make([]float64, len(out.Index))
 	}
+	if p.weight == nil { // writing the many ones in order is quicker than scattering them
+		parallel.Each(shares, func(_, s int) {
+			ones := out.Weight[s*len(out.Weight)/shares : (s+1)*len(out.Weight)/shares]
+			for i := range ones {
+				ones[i] = 1
+			}
+		})
+	}
 	err := parallel.For(context.Background(), shares, func(_, s int) (err error) {
 		j := linkStart[s] - 1
 		for i := first[s]; i < first[s+1] && err == nil; i++ {
@@ -187,7 +195,7 @@ func (p *parts) emit(spec *Spec, i int, links []Link, j int, out *snap.Sparse, n
 			if !finite(out.Weight[at]) {
 				return j, spec.weightError(int(t), links[j], out.Weight[at])
 			}
-		} else if out.Weight != nil {
+		} else if end-k > 1 {
 			out.Weight[at] = float64(end - k)
 		}
 		k = end
@@ -211,12 +219,13 @@ func orderedSum(terms []float64) (sum float64) {
 type radix struct {
 	keys   []uint64
 	weight []float64
+	next   []uint32
 }
 
 // sort orders keys of the given number of bits, and their weights if not nil.
 // It skips the low timeBits when those ascend already, as they do in most files.
 func (r *radix) sort(keys []uint64, weight []float64, timeBits, keyBits int) {
-	const digitBits = 11
+	const digitBits = 13
 	shift, timeMask := timeBits, uint64(1)<<timeBits-1
 	for i := 1; i < len(keys) && shift > 0; i++ {
 		if keys[i]&timeMask < keys[i-1]&timeMask {
@@ -226,18 +235,20 @@ func (r *radix) sort(keys []uint64, weight []float64, timeBits, keyBits int) {
 	if len(keys) < 2 || shift == keyBits {
 		return
 	}
-	passes := (keyBits - shift + digitBits - 1) / digitBits
+	most := min(digitBits, max(6, bits.Len(uint(len(keys))))) // a table larger than the keys costs more than it saves
+	passes := (keyBits - shift + most - 1) / most
 	width := (keyBits - shift + passes - 1) / passes
 	r.keys, r.weight = slices.Grow(r.keys[:0], len(keys)), slices.Grow(r.weight[:0], len(weight))
+	r.next = slices.Grow(r.next[:0], 1<<width)
 	src, dst, srcWeight, dstWeight := keys, r.keys[:len(keys)], weight, r.weight[:len(weight)]
 	for range passes {
-		var next [1 << digitBits]int
-		by, mask := shift&63, (uint64(1)<<width-1)&(1<<digitBits-1)
+		next, by, mask := r.next[:1<<width], shift&63, uint64(1)<<width-1
+		clear(next)
 		for _, key := range src {
 			next[key>>by&mask]++
 		}
-		at := 0
-		for digit := range mask + 1 {
+		at := uint32(0)
+		for digit := range next {
 			next[digit], at = at, at+next[digit]
 		}
 		for i, key := range src {
