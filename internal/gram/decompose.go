@@ -13,6 +13,8 @@ import (
 // ErrNoVariation is returned when there is nothing to decompose.
 var ErrNoVariation = errors.New("no variation: the snapshots are all the same, so there is nothing to decompose")
 
+var errLastOnly = errors.New("no variation before the last snapshot, so there is no step to learn a rule from")
+
 var errRange = errors.New("the weights are too large or too small to be squared; give them in another unit")
 
 // Shares of the largest eigenvalue, that is, squares of shares of the largest
@@ -144,6 +146,8 @@ func (d *Data) Decompose(ctx context.Context, req Request) (*Basis, error) {
 		switch {
 		case !accurate && e.doubtful(b, keep, k, scale):
 			accurate = true
+		case len(b.Values) == 0 && req.SkipLast:
+			return nil, errLastOnly
 		case len(b.Values) == 0:
 			return nil, ErrNoVariation
 		case req.Keep != nil && keep >= len(b.Values) && !b.Complete && k < most:

@@ -285,6 +285,7 @@ func TestErrorsSayWhatIsNeeded(t *testing.T) {
 	}{
 		{"no variation", constant, dmd.Options{}},
 		{"no variation", constant, dmd.Options{Centering: dmd.None}},
+		{"before the last snapshot", star(2, 10, steps, func(t float64, _ int) float64 { return math.Floor(t / 9) }), dmd.Options{}},
 		{"at least 3 snapshots", star(1, 1, steps, mixture), dmd.Options{}},
 		{"needs a network", nil, dmd.Options{}},
 		{"affine, mean or none", good, dmd.Options{Centering: "median"}},

@@ -43,13 +43,13 @@ func (r *Result) findRhythms(ctx context.Context) error {
 		near := func(other float64) bool { return math.Abs(other-angle) < max(bin, 3*rate) }
 		rhythm := false
 		switch {
-		case angle < bin/10 || mode.Energy < 1e-10*r.variation() || rate > 10:
-		case missed < 1e-10 && mode.Residual < 1e-5 && r.free() > 0:
+		case angle < bin/10 || mode.Energy < 1e-10*r.variation() || rate > 10: // no oscillation, or a rounding error
+		case missed < 1e-10 && mode.Residual < 1e-5 && r.free() > 0: // an exact fit
 			rhythm = true
-		case angle < 2*bin:
-		case mode.Energy > 100*missed && 4*r.Rank() < r.free():
+		case angle < 1.8*bin: // short of two cycles, a period cannot be told from a trend
+		case mode.Energy > 100*missed && 4*r.Rank() < r.free(): // a close fit with few modes
 			rhythm = true
-		case rate*2*math.Pi/angle < math.Log(4) && !slices.ContainsFunc(claimed, near):
+		case rate*2*math.Pi/angle < math.Log(4) && !slices.ContainsFunc(claimed, near): // a quarter outlasts a cycle
 			rhythm = slices.ContainsFunc(spectra(), func(p periodogram) bool { return p.peaks(angle, max(bin, rate)) })
 		}
 		if r.Modes[i].Rhythm = rhythm; rhythm {
