@@ -103,30 +103,29 @@ func (r *DMDResult) modeTable(count int) display.Figure {
 
 func tidy(z complex128) complex128 { return complex(rounded(real(z), 1e-13), rounded(imag(z), 1e-13)) }
 
-// UnitCircle draws the eigenvalues in the complex plane, each rhythm with its
-// period. Those that grow have a colour of their own. A reference spectrum, such
-// as that of a known operator, is drawn as rings. Call Interactive on the figure
-// for hover and zoom.
+// UnitCircle draws the eigenvalues in the complex plane. Those that grow have a
+// marker of their own, and so have rhythms, which are labelled with their period.
+// A reference spectrum, such as that of a known operator, is drawn as rings in
+// place of those labels. Call Interactive on the figure for hover and zoom.
 func (r *DMDResult) UnitCircle(reference ...complex128) display.Figure {
-	sets := []display.Eigenvalues{{Name: "Steady or decaying"}, {Name: "Growing"}, {Name: "Reference", Values: reference, Reference: true}}
+	rhythms, others, growing := display.Eigenvalues{Name: "Rhythm"}, display.Eigenvalues{Name: "Other"}, display.Eigenvalues{Name: "Growing"}
 	for _, mode := range r.Modes {
-		set, label := &sets[0], ""
-		if mode.Stability == dmd.Growing {
-			set = &sets[1]
-		}
+		set, label := &others, ""
 		if mode.Rhythm && len(reference) == 0 {
-			label = r.Network.Axis().Unit.Format(mode.Period)
+			set, label = &rhythms, r.Network.Axis().Unit.Format(mode.Period)
+		}
+		if mode.Stability == dmd.Growing {
+			set = &growing
 		}
 		set.Values, set.Labels = append(set.Values, mode.Eigenvalue), append(set.Labels, label)
 		if imag(mode.Eigenvalue) != 0 {
 			set.Values, set.Labels = append(set.Values, cmplx.Conj(mode.Eigenvalue)), append(set.Labels, "")
 		}
 	}
-	if len(sets[1].Values) == 0 {
-		if sets[0].Name = "DMD"; len(reference) == 0 {
-			sets[0].Name = ""
-		}
+	if len(rhythms.Values) == 0 {
+		others.Name = "Steady or decaying"
 	}
+	sets := []display.Eigenvalues{rhythms, others, growing, {Name: "Reference", Values: reference, Reference: true}}
 	sets = slices.DeleteFunc(sets, func(s display.Eigenvalues) bool { return len(s.Values) == 0 })
 	return display.UnitCircle(sets...).Title("Eigenvalues")
 }
