@@ -32,5 +32,5 @@ WORKDIR ${HOME}
 RUN sh docker/set-up.sh
 
 EXPOSE 8888
-ENTRYPOINT ["tini", "-g", "--"]
+ENTRYPOINT ["tini", "-s", "-g", "--"]
 CMD ["jupyter", "lab", "--ip=0.0.0.0", "--port=8888", "--no-browser", "--LabApp.default_url=/lab/tree/notebooks"]
