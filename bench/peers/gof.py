@@ -1,6 +1,8 @@
-"""Goodness of fit of the persistence/birth model, with all replicates in one array."""
+"""Goodness of fit of the persistence/birth model, on arrays of many replicates."""
 
+import os
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -10,20 +12,23 @@ from run import Answer, Work
 from scipy.stats import rankdata
 from threadpoolctl import threadpool_limits
 
-FARMS, NODES, DAYS, REPLICATES, LEVEL = 30, 69, 10, 1000, 0.05
+FARMS, NODES, DAYS, LEVEL = 30, 69, 10, 0.05
+BATCHES, REPLICATES = 20, 50  # so many in each batch
 PERSISTENCE, FARM_BIRTH, OTHER_BIRTH = 0.65, 0.04, 0.015
 DIAGONAL = np.arange(NODES)
 
 
 def default_model(folder: Path) -> Work:
-    threadpool_limits(1)  # a second thread slows matrices as small as these
+    """Batches of replicates are shared among threads, which beats threads within LAPACK."""
+    threadpool_limits(1)
     day, source, target, weight = np.loadtxt(folder / "observed.txt", unpack=True)
     observed = np.zeros((DAYS, 1, NODES, NODES))
     observed[day.astype(int), 0, source.astype(int), target.astype(int)] = weight
 
     def work() -> Answer:
-        measured = zip(measure(observed), measure(simulate(np.random.default_rng(1))), strict=True)
-        curves, spectra = (np.concatenate(pair) for pair in measured)
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            batches = pool.map(measure, map(simulate, np.random.default_rng(1).spawn(BATCHES)))
+            curves, spectra = map(np.concatenate, zip(measure(observed), *batches, strict=True))
         distance = np.sqrt(np.nanmean((spectra - np.nanmean(spectra, axis=0)) ** 2, axis=2))
         return test(np.concatenate([curves, distance[:, None]], axis=1))
 
@@ -40,7 +45,7 @@ def simulate(rng: np.random.Generator) -> Iterator[Floats]:
     for _ in range(DAYS):
         survives = rng.random(len(alive)) < PERSISTENCE
         flat[alive] *= survives * (0.85 + 0.3 * rng.random(len(alive)))
-        born = np.cumsum(rng.geometric(FARM_BIRTH, int(1.05 * FARM_BIRTH * flat.size))) - 1
+        born = np.cumsum(rng.geometric(FARM_BIRTH, int(1.1 * FARM_BIRTH * flat.size))) - 1
         born = born[born < flat.size]
         born = born[(FARM_BIRTH * rng.random(len(born)) < birth.ravel()[born % NODES**2]) & (flat[born] == 0)]
         flat[born] = 1 + np.floor(120 * rng.random(len(born)) ** 2)

@@ -1,5 +1,7 @@
 """The three families of statistics of a hybrid network, with pandas and SciPy."""
 
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +17,9 @@ Integers = NDArray[np.int64]
 
 
 def year(folder: Path) -> Work:
-    threadpool_limits(1)  # a second thread slows matrices as small as these
+    """The days are shared among processes that are running already, which beats any use of threads."""
+    pool = ProcessPoolExecutor(initializer=threadpool_limits, initargs=(1,))
+    pool.submit(int).result()
 
     def work() -> Answer:
         day, source, target, weight, farms, nodes = contract(folder / "shipments.csv")
@@ -24,15 +28,12 @@ def year(folder: Path) -> Work:
         volumes = np.bincount(block * days + day, weight, 4 * days)
         day, source, target, weight = (column[source != target] for column in (day, source, target, weight))
 
-        mass, spectra = np.empty(days), np.full((days, K), np.nan)
-        bounds = np.searchsorted(day, np.arange(days + 1))
-        for t in range(days):
-            rows = slice(bounds[t], bounds[t + 1])
-            active, ends = np.unique(np.stack([source[rows], target[rows]]), return_inverse=True)
-            mass[t] = farm_mass(ends[0], ends[1], weight[rows], active < farms, farms, nodes)
-            spectra[t] = spectrum(ends[0], ends[1], weight[rows], len(active))
+        bounds = np.searchsorted(day, np.arange(1, days))
+        columns = (np.split(column, bounds) for column in (source, target, weight))
+        solved = pool.map(partial(solve_day, farms, nodes), *columns, chunksize=8)
         tea = turnover(source * nodes + target, day, days)
         tna = turnover(np.concatenate([source, target]), np.tile(day, 2), days)
+        mass, spectra = zip(*solved, strict=True)
         return {"volumes": volumes, "tea": tea, "tna": tna, "mass": mass, "spectra": spectra}
 
     return work
@@ -64,6 +65,11 @@ def turnover(item: Integers, day: Integers, days: int) -> Integers:
     persist = np.diff(key, prepend=-2) == 1
     total, born, kept = (np.bincount(d, minlength=days) for d in (day, day[new], day[persist]))
     return np.stack([kept, born, total - kept - born, np.append(0, total[:-1]) - kept])
+
+
+def solve_day(farms: int, nodes: int, source: Integers, target: Integers, w: Floats) -> tuple[float, Floats]:
+    active, (u, v) = np.unique(np.stack([source, target]), return_inverse=True)
+    return farm_mass(u, v, w, active < farms, farms, nodes), spectrum(u, v, w, len(active))
 
 
 def farm_mass(u: Integers, v: Integers, w: Floats, farm: NDArray[np.bool_], farms: int, nodes: int) -> float:
