@@ -90,7 +90,9 @@ func (o PersistenceOptions) Draw(r *rand.Rand) (*temporal.Network, error) {
 	if err := limit.Memory(48*daily*days, "the generated network", "use fewer farms or days, or lower probabilities"); err != nil {
 		return nil, err
 	}
-	h := history{persistenceStage: stage, r: r, persistence: persistence, entries: make([]linkDay, 0, int(min(daily*days, 1<<20)))}
+	h := histories.Get().(*history)
+	defer histories.Put(h)
+	*h = history{persistenceStage: stage, r: r, persistence: persistence, links: h.links[:0], entries: h.entries[:0]}
 	h.play(birth)
 	net, err := h.network()
 	switch {

@@ -2,6 +2,8 @@ package generators
 
 import (
 	"math/rand/v2"
+	"slices"
+	"sync"
 
 	"github.com/tnkit/tnkit/internal/rng"
 	"github.com/tnkit/tnkit/internal/snap"
@@ -54,6 +56,9 @@ type history struct {
 	entries []linkDay
 	gone    int // the day on which the last link failed to survive
 }
+
+// Goodness of fit draws thousands of small networks.
+var histories = sync.Pool{New: func() any { return new(history) }}
 
 type linkDay struct {
 	link, day int32
@@ -127,5 +132,5 @@ func (h *history) network() (*temporal.Network, error) {
 		s.Index[*at], s.Weight[*at] = e.link, e.weight
 		*at++
 	}
-	return temporal.FromStorage(h.spec, h.links, snap.Compact(s))
+	return temporal.FromStorage(h.spec, slices.Clone(h.links), snap.Compact(s))
 }

@@ -44,12 +44,24 @@ func For(ctx context.Context, n int, job func(worker, i int) error) error {
 		}
 	}
 	var wg sync.WaitGroup
-	for worker := 1; worker < Workers(n); worker++ {
+	for worker := 1; worker < Workers(n) && ctx.Value(busy{}) == nil; worker++ {
 		wg.Go(func() { work(worker) })
 	}
 	work(0)
 	wg.Wait()
 	return firstErr
+}
+
+type busy struct{}
+
+// Within returns the context for n jobs that call [For] themselves. If they are
+// enough to keep every core busy, those inner calls start no workers, whose
+// number and scratch space would grow with the square of the cores.
+func Within(ctx context.Context, n int) context.Context {
+	if n < 8*runtime.GOMAXPROCS(0) {
+		return ctx
+	}
+	return context.WithValue(ctx, busy{}, true)
 }
 
 // Each is [For] for short jobs that can neither fail nor be interrupted.

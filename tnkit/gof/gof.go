@@ -179,12 +179,13 @@ func (e *experiment) join(curves [][]Curve) (row []float64, shapes []shape, err 
 func (e *experiment) replicate(ctx context.Context, first, end int) ([][]float64, error) {
 	rows := make([][]float64, end-first)
 	ctx, meter := progress.Start(ctx, len(rows))
+	inner := parallel.Within(ctx, len(rows))
 	return rows, parallel.For(ctx, len(rows), func(_, i int) error {
 		defer meter.Add(1)
 		var shapes []shape
-		net, err := e.draw(ctx, first+i)
+		net, err := e.draw(inner, first+i)
 		if err == nil {
-			rows[i], shapes, err = e.measure(ctx, net)
+			rows[i], shapes, err = e.measure(inner, net)
 		}
 		if err == nil && !slices.Equal(shapes, e.Curves) {
 			err = fmt.Errorf("its curves, as name, length and width, are %v and the observation's are %v", shapes, e.Curves)

@@ -13,7 +13,8 @@ type linkSet struct {
 	nodes      uint64
 	undirected bool
 	words      []uint64
-	shift      int // turns a hash into a place in the table; 0 for a matrix
+	shift      int   // turns a hash into a place in the table; 0 for a matrix
+	touched    int32 // keeps the compiler from dropping reads that only fill the cache
 }
 
 func newLinkSet(net *temporal.Network) *linkSet {
@@ -43,20 +44,40 @@ func (s *linkSet) find(key uint64) int {
 	return at
 }
 
-func (s *linkSet) has(l temporal.Link) bool {
-	key := s.key(l)
+// swap exchanges the targets of two links, unless that would repeat a link or
+// make a self-loop. If turn is set, an undirected second link is turned round first.
+func (s *linkSet) swap(first, second *temporal.Link, turn bool) {
+	a, b := *first, *second
+	if s.undirected && turn {
+		b.From, b.To = b.To, b.From
+	}
+	c, d := temporal.Link{From: a.From, To: b.To}, temporal.Link{From: b.From, To: a.To}
+	if c.From == c.To || d.From == d.To || s.has(s.key(c)) || s.has(s.key(d)) {
+		return
+	}
+	s.toggle(s.key(a))
+	s.toggle(s.key(b))
+	s.toggle(s.key(c))
+	s.toggle(s.key(d))
+	*first, *second = c, d
+}
+
+func (s *linkSet) has(key uint64) bool {
 	if s.shift == 0 {
 		return s.words[key/64]>>(key%64)&1 != 0
 	}
 	return s.words[s.find(key)] != 0
 }
 
-func (s *linkSet) toggle(l temporal.Link) {
-	key := s.key(l)
+func (s *linkSet) toggle(key uint64) {
 	if s.shift == 0 {
 		s.words[key/64] ^= 1 << (key % 64)
-		return
+	} else {
+		s.toggleInTable(key)
 	}
+}
+
+func (s *linkSet) toggleInTable(key uint64) {
 	at := s.find(key)
 	// After a deletion, the keys up to the next free place are entered again.
 	for s.words[at] ^= key; s.words[at] != key; {

@@ -2,6 +2,7 @@ package gof
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/tnkit/tnkit/internal/snap"
 	"github.com/tnkit/tnkit/tnkit/temporal"
@@ -59,14 +60,14 @@ func Rewire(source Source) Model {
 					continue
 				}
 				links, weights = append(links, link), append(weights, weight)
-				present.toggle(link)
+				present.toggle(present.key(link))
 			}
 			for range sweeps {
 				sweep(r, links, present)
 			}
 			for k, link := range links {
 				builder.Add(t, int(link.From), int(link.To), weights[k])
-				present.toggle(link)
+				present.toggle(present.key(link))
 			}
 		}
 		rewired, err := builder.Build(net.Spec())
@@ -79,19 +80,16 @@ func Rewire(source Source) Model {
 
 // sweep offers each link a swap with a random other.
 func sweep(r *rand.Rand, links []temporal.Link, present *linkSet) {
-	for i, a := range links {
-		pick := r.IntN(2 * len(links))
-		b := links[pick/2]
-		if present.undirected && pick%2 == 0 {
-			b.From, b.To = b.To, b.From
+	var picks [128]int
+	for batch := range slices.Chunk(links, len(picks)) {
+		for i := range batch {
+			picks[i] = r.IntN(2 * len(links))
 		}
-		c, d := temporal.Link{From: a.From, To: b.To}, temporal.Link{From: b.From, To: a.To}
-		if c.From == c.To || d.From == d.To || present.has(c) || present.has(d) {
-			continue
+		for _, pick := range picks[:len(batch)] {
+			present.touched += links[pick/2].To // read together, the partners reach the cache together
 		}
-		for _, link := range [...]temporal.Link{a, b, c, d} {
-			present.toggle(link)
+		for i, pick := range picks[:len(batch)] {
+			present.swap(&batch[i], &links[pick/2], pick%2 == 0)
 		}
-		links[i], links[pick/2] = c, d
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tnkit/tnkit/internal/parallel"
 	"github.com/tnkit/tnkit/internal/snap"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
@@ -53,35 +54,21 @@ func Contract(ctx context.Context, net *temporal.Network, opts Options) (*Networ
 	outer := slices.Delete(codes, at, at+1)
 
 	spec := net.Spec()
-	node := make([]int, net.Nodes())
+	node := make([]int32, net.Nodes())
 	var farms []string
 	for i, region := range regions {
 		if region == focal {
-			node[i], farms = len(farms), append(farms, spec.Labels[i])
+			node[i], farms = int32(len(farms)), append(farms, spec.Labels[i])
 		}
 	}
 	for i, region := range regions {
 		if k, found := slices.BinarySearch(outer, region); found {
-			node[i] = len(farms) + k
+			node[i] = int32(len(farms) + k)
 		}
 	}
 	spec.Labels = append(distinct(farms, outer), outer...)
 
-	var (
-		b   temporal.Builder
-		buf snap.Buffer
-	)
-	links := net.Links()
-	for t := range net.Len() {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		index, weight := net.Storage().Row(t, &buf)
-		for k, j := range index {
-			b.Add(t, node[links[j].From], node[links[j].To], weight[k])
-		}
-	}
-	contracted, err := b.Build(spec)
+	contracted, err := relink(ctx, net, node, spec)
 	if err == nil {
 		contracted, err = Mark(contracted, focal, len(farms))
 	}
@@ -89,6 +76,32 @@ func Contract(ctx context.Context, net *temporal.Network, opts Options) (*Networ
 		return nil, err
 	}
 	return describe(contracted, focal)
+}
+
+// relink moves both ends of every link to their new nodes.
+func relink(ctx context.Context, net *temporal.Network, node []int32, spec temporal.Spec) (*temporal.Network, error) {
+	type columns struct {
+		t, from, to []int32
+		weight      []float64
+	}
+	days, buffers, links := make([]columns, net.Len()), make([]snap.Buffer, parallel.Workers(net.Len())), net.Links()
+	err := parallel.For(ctx, net.Len(), func(worker, t int) error {
+		index, weight := net.Storage().Row(t, &buffers[worker])
+		from, to := make([]int32, len(index)), make([]int32, len(index))
+		for k, j := range index {
+			from[k], to[k] = node[links[j].From], node[links[j].To]
+		}
+		days[t] = columns{slices.Repeat([]int32{int32(t)}, len(index)), from, to, slices.Clone(weight)}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	var b temporal.Builder
+	for _, day := range days {
+		b.AddAll(day.t, day.from, day.to, day.weight)
+	}
+	return b.Build(spec)
 }
 
 func fold(code string) string { return strings.ToUpper(strings.TrimSpace(code)) }

@@ -22,9 +22,10 @@ type graph struct {
 
 type node struct {
 	id         int32   // in the network
-	next, end  int32   // its links that have not been looked at
+	next       int32   // the first of its links that has not been looked at
 	neighbours int32   // the ends of pairs that it holds
 	leaf       int32   // 1 + the first pair that ties a leaf to it
+	targets    uint64  // has bit id%64 of each node that it links to
 	degree     float64 // the weight of its pairs
 }
 
@@ -85,12 +86,10 @@ func (g *graph) join(net *temporal.Network, signPhase bool) {
 		g.number = make([]int32, net.Nodes())
 	}
 	g.nodes, g.pairs = g.nodes[:0], g.pairs[:0]
-	for i, l := range g.links {
+	for i, l := range slices.Backward(g.links) {
 		u := g.place(l.From)
-		if g.nodes[u].end == 0 {
-			g.nodes[u].next = int32(i)
-		}
-		g.nodes[u].end = int32(i + 1)
+		n := &g.nodes[u]
+		n.next, n.targets = int32(i), n.targets|1<<(l.To&63)
 	}
 	for _, l := range g.links {
 		u, v, back := g.place(l.From), g.place(l.To), l.weight
@@ -129,11 +128,13 @@ func sign(imbalance float64) float64 {
 // network. Links are sorted, and each u is asked about ascending targets.
 func (g *graph) weightTo(u, id int32) float64 {
 	n := &g.nodes[u]
-	for n.next < n.end && g.links[n.next].To < id {
-		n.next++
+	if n.targets&(1<<(id&63)) == 0 {
+		return 0
 	}
-	if n.next < n.end && g.links[n.next].To == id {
-		return g.links[n.next].weight
+	for ; int(n.next) < len(g.links) && g.links[n.next].From == n.id && g.links[n.next].To <= id; n.next++ {
+		if l := &g.links[n.next]; l.To == id {
+			return l.weight
+		}
 	}
 	return 0
 }

@@ -62,6 +62,8 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, err
 				nodes.see(link.To, t)
 			}
 		}
+		edges.close(t)
+		nodes.close(t)
 	}
 	return &Result{Axis: net.Axis(), Edges: edges.finish(), Nodes: nodes.finish()}, nil
 }
@@ -69,37 +71,37 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, err
 type counter struct {
 	Series
 	after []int32 // one past the last snapshot that held each item, or 0
+	seen  [4]int  // the snapshot's sightings: repeated, persisting, reactivated and new
 }
 
 func newCounter(items, snapshots int) *counter {
 	counts := func() []int { return make([]int, snapshots) }
 	return &counter{
-		Series{Total: counts(), Persist: counts(), New: counts(), Reactivated: counts(), Churn: counts()},
-		make([]int32, items),
+		Series: Series{Total: counts(), Persist: counts(), New: counts(), Reactivated: counts(), Churn: counts()},
+		after:  make([]int32, items),
 	}
 }
 
+// see compiles without branches, which the processor could not foresee here.
 func (c *counter) see(item int32, t int) {
-	switch int(c.after[item]) {
-	case t + 1:
-		return
-	case 0:
-		c.New[t]++
-	case t:
-		c.Persist[t]++
-	default:
-		c.Reactivated[t]++
+	after := int(c.after[item])
+	kind := min(t+1-after, 2)
+	if after == 0 {
+		kind = 3
 	}
+	c.seen[kind&3]++
 	c.after[item] = int32(t + 1)
 }
 
-func (c *counter) finish() Series {
-	for t := range c.Total {
-		c.Total[t] = c.Persist[t] + c.New[t] + c.Reactivated[t]
-		if t > 0 {
-			c.Churn[t] = c.Total[t-1] - c.Persist[t]
-		}
+func (c *counter) close(t int) {
+	c.Persist[t], c.Reactivated[t], c.New[t], c.seen = c.seen[1], c.seen[2], c.seen[3], [4]int{}
+	c.Total[t] = c.Persist[t] + c.New[t] + c.Reactivated[t]
+	if t > 0 {
+		c.Churn[t] = c.Total[t-1] - c.Persist[t]
 	}
+}
+
+func (c *counter) finish() Series {
 	c.Novelty, c.Persistence = meanDefined(c.DailyNovelty()), meanDefined(c.DailyPersistence())
 	return c.Series
 }
