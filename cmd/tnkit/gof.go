@@ -132,6 +132,11 @@ func (g *gofFlags) prepare(cmd *cobra.Command, file string) (observed tnkit.Sour
 		return nil, nil, errors.New("--replicates and --level must be above 0, and --statistics not empty")
 	}
 	h := g.hybrid.options()
+	for _, name := range []string{"regions", "source-region", "target-region", "unknown-region"} {
+		if flag := cmd.Flags().Lookup(name); flag.Changed && flag.Value.String() != "-" && h.Focal == "" {
+			return nil, nil, fmt.Errorf("--%s needs --focal: without a focal region the network is tested as it is", name)
+		}
+	}
 	families := map[string]gof.Statistic{"turnover": gof.Turnover(h.Turnover), "mass": gof.FarmMass(h.Walk), "spectrum": gof.Spectrum(h.Magnetic)}
 	for _, name := range g.statistics {
 		statistic, ok := families[strings.ToLower(strings.TrimSpace(name))]

@@ -95,6 +95,7 @@ func TestGOFSaysWhatIsWrong(t *testing.T) {
 		"--model=ergm":                    `not "ergm"`,
 		"--model=shuffle --persistence=1": "belongs to the persistence model",
 		"--other-birth=0.1":               "needs --focal",
+		"--regions=holdings.csv":          "--regions needs --focal",
 		"--persistence=2":                 "[0, 1], not 2",
 		"--statistics=degree":             `not "degree"`,
 		"--replicates=0":                  "must be above 0",

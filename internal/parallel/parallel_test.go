@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"testing"
 )
 
@@ -20,6 +21,18 @@ func TestEachRunsEveryJobOnce(t *testing.T) {
 				t.Fatalf("job %d of %d ran %d times", i, n, count)
 			}
 		}
+	}
+}
+
+func TestJobsWithinManyJobsStartNoWorkers(t *testing.T) {
+	err := For(Within(t.Context(), 1<<20), 1000, func(worker, _ int) error {
+		if runtime.Gosched(); worker != 0 {
+			return fmt.Errorf("worker %d ran a job", worker)
+		}
+		return nil
+	})
+	if err != nil {
+		t.Error(err)
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 
 	"github.com/tnkit/tnkit/generators"
 	"github.com/tnkit/tnkit/internal/rng"
+	"github.com/tnkit/tnkit/internal/simd"
 	"github.com/tnkit/tnkit/internal/testutil"
 	"github.com/tnkit/tnkit/tnkit/gof"
 	"github.com/tnkit/tnkit/tnkit/hybrid"
@@ -194,6 +195,22 @@ func TestResultDependsOnTheSeedAndNotOnTheWorkers(t *testing.T) {
 	first := testutil.Must(gof.Fit(t.Context(), observed, small.Draw, gof.Options{Replicates: 1}))
 	if first.Checks[1].Deviation == 0 {
 		t.Error("the first replicate repeats the observation that was made from the same seed")
+	}
+}
+
+func TestPValuesDoNotDependOnTheInstructionSet(t *testing.T) {
+	var model generators.PersistenceOptions
+	observed, results := testutil.Must(generators.Persistence(model)), map[string]string{}
+	for name := range simd.Variants() {
+		r := testutil.Must(gof.Fit(t.Context(), observed, model.Draw, gof.Options{Replicates: 99}))
+		text := fmt.Sprint(r.P)
+		for _, c := range r.Checks {
+			text += fmt.Sprint(" ", c.P)
+		}
+		results[text] = name
+	}
+	if len(results) != 1 {
+		t.Errorf("the p-values differ: %q", results)
 	}
 }
 

@@ -94,7 +94,10 @@ func (d *depth) add(other depth) {
 
 // compare puts the more extreme depth first.
 func (d depth) compare(other depth) int {
-	return cmp.Or(cmp.Compare(d.rank, other.rank), cmp.Compare(other.area, d.area))
+	if d.rank != other.rank {
+		return cmp.Compare(d.rank, other.rank)
+	}
+	return cmp.Compare(other.area, d.area)
 }
 
 // pValues returns, for each network, the share of networks at least as extreme.

@@ -73,16 +73,18 @@ func (d *design) summarise(ctx context.Context, rows [][]float64) (*Result, erro
 		Model: d.Model, Replicates: d.Replicates, Seed: d.Seed, Level: d.Level, Checks: make([]Check, len(d.Curves)),
 		SpectralDistance: math.NaN(), Axis: temporal.Axis(d.Axis), Snapshots: d.Snapshots,
 	}
-	samples, offset, uses := make([]*sample, len(d.Curves)), 0, map[string]int{}
+	samples, offsets, uses := make([]*sample, len(d.Curves)), []int{0}, map[string]int{}
 	for c, shape := range d.Curves {
-		samples[c] = newSample(rows, offset, shape)
-		offset += shape.Length
+		offsets = append(offsets, offsets[c]+shape.Length)
 		r.Checks[c].Name = shape.Name
 		if uses[shape.Name]++; uses[shape.Name] > 1 {
 			r.Checks[c].Name += fmt.Sprintf(" (%d)", uses[shape.Name])
 		}
 	}
-	err := parallel.For(ctx, len(samples), func(_, c int) error { return samples[c].rank(ctx, &r.Checks[c], d.Level) })
+	err := parallel.For(ctx, len(samples), func(_, c int) error {
+		samples[c] = newSample(rows, offsets[c], d.Curves[c])
+		return samples[c].rank(ctx, &r.Checks[c], d.Level)
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -32,6 +32,9 @@ type Options struct {
 // surrounding spaces do not matter. A farm that has the name of a region is
 // renamed "NAME (farm)". Time and memory are linear in the size of net.
 func Contract(ctx context.Context, net *temporal.Network, opts Options) (*Network, error) {
+	if net == nil {
+		return nil, errors.New("contraction needs a network")
+	}
 	regions, err := regionsOf(net, opts.Unknown)
 	if err != nil {
 		return nil, err

@@ -154,6 +154,7 @@ func TestContractSaysWhatIsWrong(t *testing.T) {
 		net   *temporal.Network
 		focal string
 	}{
+		`needs a network`: {nil, "X"},
 		`name the focal region; the regions are "X" "Y"`: {two, ""},
 		`no holding lies in the focal region "Z"`:        {two, "Z"},
 		`no region is known for 1 of 2 holdings: "x"`:    {national(shipment{0, "a", "x", 1, "X", " "}), "X"},

@@ -2,6 +2,7 @@ package turnover
 
 import (
 	"context"
+	"errors"
 	"math"
 
 	"github.com/tnkit/tnkit/internal/snap"
@@ -47,6 +48,9 @@ func (s Series) share(part []int) []float64 {
 
 // Fit counts the turnover of every snapshot, in one pass over the links.
 func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, error) {
+	if net == nil {
+		return nil, errors.New("turnover needs a network")
+	}
 	links := net.Links()
 	edges, nodes := newCounter(len(links), net.Len()), newCounter(net.Nodes(), net.Len())
 	var buf snap.Buffer

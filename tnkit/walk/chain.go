@@ -33,17 +33,23 @@ type move struct {
 type chain struct {
 	start, from []int32
 	weight      []float64
+	exit, total []float64 // the weight of each state's moves, without and with self-loops
 }
 
 func (c *chain) index(moves []move, n int) {
 	c.start = append(c.start[:0], make([]int32, n+2)...)
+	c.exit, c.total = append(c.exit[:0], make([]float64, n)...), append(c.total[:0], make([]float64, n)...)
 	for _, m := range moves {
-		if m.from != m.to {
+		if m.from == m.to {
+			c.total[m.from] += m.weight
+		} else {
+			c.exit[m.from] += m.weight
 			c.start[m.to+2]++
 		}
 	}
 	for i := range n {
 		c.start[i+2] += c.start[i+1]
+		c.total[i] += c.exit[i]
 	}
 	count := int(c.start[n+1])
 	c.from, c.weight = slices.Grow(c.from[:0], count)[:count], slices.Grow(c.weight[:0], count)[:count]
@@ -65,11 +71,7 @@ func (c *chain) index(moves []move, n int) {
 // probability among the moves that hold the chain together.
 func (c *chain) stationary(ctx context.Context, moves []move, n int, weakest float64) []float64 {
 	c.index(moves, n)
-	exit := make([]float64, n)
-	for k, i := range c.from {
-		exit[i] += c.weight[k]
-	}
-	flow := slices.Clone(exit) // exact already if the network is undirected
+	exit, flow := c.exit, slices.Clone(c.exit) // the flow is exact already if the network is undirected
 	for k, i := range c.from {
 		if c.weight[k] > 0 {
 			c.weight[k] /= exit[i]
@@ -87,7 +89,7 @@ func (c *chain) stationary(ctx context.Context, moves []move, n int, weakest flo
 	case weakest < faint || !c.iterate(ctx, flow, quickSweeps):
 		c.eliminate(ctx, flow)
 	}
-	for i, total := range strengths(moves, n) {
+	for i, total := range c.total {
 		flow[i] *= total / exit[i]
 	}
 	if total := sum(flow); total > 0 && !math.IsInf(total, 0) {

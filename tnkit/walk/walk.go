@@ -2,6 +2,7 @@ package walk
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -96,6 +97,9 @@ func (r *Result) Pi(t int) []float64 {
 
 // Fit finds the walk's distribution in every snapshot, to about 1e-11.
 func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, error) {
+	if net == nil {
+		return nil, errors.New("a walk needs a network")
+	}
 	if err := opts.complete(); err != nil {
 		return nil, err
 	}

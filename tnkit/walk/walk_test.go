@@ -188,6 +188,9 @@ func TestTiesGoToTheHeaviestComponent(t *testing.T) {
 }
 
 func TestFitSaysWhatIsWrong(t *testing.T) {
+	if _, err := walk.Fit(t.Context(), nil, walk.Options{}); err == nil {
+		t.Error("a walk on no network is no error")
+	}
 	net := graph("FR", [3]float64{0, 1, -2})
 	for want, opts := range map[string]walk.Options{
 		`from "0" to "1" at time 0 has weight -2`: {},
