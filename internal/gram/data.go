@@ -144,6 +144,16 @@ func (d *Data) Totals() []float64 {
 	return mat.Col(nil, 0, d.layout.apply(ones))
 }
 
+// Memory estimates the correlation of successive snapshots from their shadows
+// on a few random directions.
+func (d *Data) Memory() float64 {
+	const probes = 8
+	shadows := d.layout.apply(gaussian(d.links, probes))
+	Centre(shadows, d.rows)
+	x := mat.DenseCopyOf(shadows).RawMatrix().Data
+	return linalg.Dot(x[probes:], x[:len(x)-probes]) / linalg.Dot(x, x)
+}
+
 // Products returns the inner products of the sums that Combine would give: with
 // each snapshot, Y·Yᵀ·c, and with each other, cᵀ·Y·Yᵀ·c.
 func (d *Data) Products(c *mat.Dense) (snapshots, mutual *mat.Dense) {
@@ -215,16 +225,29 @@ func (d *Data) empty(t int) bool {
 	return d.storage.Count(t) == 0
 }
 
-// constant reports whether all snapshots are the same.
-func (d *Data) constant() bool {
-	var first, buf snap.Buffer
-	links, weights := d.storage.Row(0, &first)
-	for t := 1; t < d.rows; t++ {
-		if index, weight := d.storage.Row(t, &buf); !slices.Equal(index, links) || !slices.Equal(weight, weights) {
+// Row returns the links of snapshot t and their weights, as stored.
+func (d *Data) Row(t int, buf *snap.Buffer) ([]int32, []float64) { return d.storage.Row(t, buf) }
+
+// periodic reports whether each snapshot is the same as the one a period before.
+func (d *Data) periodic(period int) bool {
+	var before, buf snap.Buffer
+	for t := period; t < d.rows; t++ {
+		links, weights := d.Row(t-period, &before)
+		if index, weight := d.Row(t, &buf); !slices.Equal(index, links) || !slices.Equal(weight, weights) {
 			return false
 		}
 	}
 	return true
+}
+
+// Repeats reports whether the snapshots have an exact period.
+func (d *Data) Repeats() bool {
+	for period := 1; period < d.rows; period++ {
+		if d.periodic(period) {
+			return true
+		}
+	}
+	return false
 }
 
 // Release frees what Decompose kept.

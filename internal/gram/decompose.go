@@ -104,7 +104,7 @@ type embedding struct {
 // Decompose returns the directions that the request keeps, or all if H has fewer.
 // It needs at least one row to decompose.
 func (d *Data) Decompose(ctx context.Context, req Request) (*Basis, error) {
-	if d.constant() {
+	if d.periodic(1) {
 		return nil, ErrNoVariation
 	}
 	e := embedding{Data: d, Request: req, all: d.rows - req.Delays, width: d.links * (req.Delays + 1)}

@@ -39,6 +39,9 @@ func (r *Result) doubts() (doubts []string) {
 	case missed > kept/2 && missed > 1e-10 && kept > 0:
 		add("The fit is poor: the modes reproduce only %.0f%% of the variation in the directions kept. %s", 100*max(0, 1-missed/kept), hint)
 	}
+	if doubt := r.missedRhythm(); doubt != "" {
+		add("%s", doubt)
+	}
 	if slices.ContainsFunc(r.Modes, func(m Mode) bool { return m.Stability == Growing }) {
 		add("A mode grows, so long forecasts will diverge. If the network does not grow, noise is the likely cause: lower the rank or add delays.")
 	}
@@ -59,4 +62,26 @@ func (r *Result) doubts() (doubts []string) {
 		}
 	}
 	return doubts
+}
+
+// missedRhythm names a rhythm of the total weight when the modes have none.
+func (r *Result) missedRhythm() string {
+	if len(r.Rhythms()) > 0 {
+		return ""
+	}
+	totals := r.totals()
+	if totals == nil {
+		return ""
+	}
+	cycle := strongestCycle(totals)
+	if cycle == 0 {
+		return ""
+	}
+	remedy := "The rhythm may be spread over links that are each too rare to show it; a network of groups of nodes would."
+	if delays := int(math.Round(cycle)); r.Options.Delays < delays {
+		remedy = fmt.Sprintf("Try %d delays.", delays)
+	}
+	axis := r.Network.Axis()
+	return fmt.Sprintf("The total weight rises and falls every %.4g %s, but no mode bears that out. %s",
+		math.Round(10*cycle)/10*axis.Width(), axis.Unit.Plural(), remedy)
 }

@@ -2,9 +2,11 @@ package dmd
 
 import (
 	"math"
+	"math/bits"
 	"math/cmplx"
 	"slices"
 
+	"gonum.org/v1/gonum/dsp/fourier"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
@@ -25,19 +27,59 @@ type periodogram struct {
 // periodograms returns that of the network's total weight, unless it is
 // constant, and that of the whole network.
 func (r *Result) periodograms() (list []periodogram) {
-	m, totals := r.Len(), r.data.Totals()
-	floats.AddConst(-floats.Sum(totals)/float64(m), totals)
-	energy := floats.Dot(totals, totals)
-	if energy > 1e-16*floats.Sum(r.data.Norms())*r.variation() {
-		list = append(list, periodogram{m, func(c *mat.Dense) *mat.Dense {
-			sums := linalg.Mul(mat.NewDense(1, m, totals), c)
-			return linalg.Mul(sums.T(), sums)
-		}, max(0, floats.Dot(totals[1:], totals[:m-1])/energy)})
+	if totals := r.totals(); totals != nil {
+		list = append(list, ofSeries(totals))
 	}
-	return append(list, periodogram{length: m, products: func(c *mat.Dense) *mat.Dense {
+	return append(list, periodogram{length: r.Len(), memory: max(0, r.data.Memory()), products: func(c *mat.Dense) *mat.Dense {
 		_, mutual := r.data.Products(c)
 		return mutual
 	}})
+}
+
+// totals returns the rank of each snapshot's total weight, counted from the
+// middle, or nil if all are the same. Ranks keep one burst from drowning a rhythm.
+func (r *Result) totals() []float64 {
+	totals := r.data.Totals()
+	floats.AddConst(-floats.Sum(totals)/float64(len(totals)), totals)
+	if floats.Dot(totals, totals) <= 1e-16*floats.Sum(r.data.Norms())*r.variation() {
+		return nil
+	}
+	sorted := slices.Sorted(slices.Values(totals))
+	tie := 1e-9 * (sorted[len(sorted)-1] - sorted[0])
+	for t, total := range totals {
+		lo, _ := slices.BinarySearch(sorted, total-tie)
+		hi, _ := slices.BinarySearch(sorted, total+tie)
+		totals[t] = float64(lo+hi-len(sorted)) / 2
+	}
+	return totals
+}
+
+// ofSeries returns the periodogram of a series of mean zero.
+func ofSeries(x []float64) periodogram {
+	return periodogram{len(x), func(c *mat.Dense) *mat.Dense {
+		sums := linalg.Mul(mat.NewDense(1, len(x), x), c)
+		return linalg.Mul(sums.T(), sums)
+	}, max(0, floats.Dot(x[1:], x[:len(x)-1])/floats.Dot(x, x))}
+}
+
+// strongestCycle returns the period, in steps, of the most powerful peak in the
+// periodogram of a series of mean zero, or 0 if noise explains it.
+// The series must hold three cycles.
+func strongestCycle(x []float64) float64 {
+	padded := make([]float64, 8<<bits.Len(uint(len(x))))
+	copy(padded, x)
+	step, bin := 2*math.Pi/float64(len(padded)), 2*math.Pi/float64(len(x))
+	p := ofSeries(x)
+	var power []float64
+	for k, f := range fourier.NewFFT(len(padded)).Coefficients(nil, padded) {
+		power = append(power, abs2(f)*cmplx.Abs(1-cmplx.Rect(p.memory, step*float64(k)))) // half levelled: neither drift nor a harmonic wins
+	}
+	clear(power[:min(len(power), int(3*bin/step)+1)])
+	k := floats.MaxIdx(power)
+	if k == 0 || !p.peaks(step*float64(k), bin) {
+		return 0
+	}
+	return float64(len(padded)) / float64(k)
 }
 
 // at returns the power at each angle, and the mean squared cosine between the
@@ -72,7 +114,7 @@ func (p periodogram) at(angles []float64) (power []float64, cosines float64) {
 // smooth spectrum would make it. The level of that noise is read at angles a
 // spacing apart on either side.
 func (p periodogram) peaks(angle, spacing float64) bool {
-	const reach, falseAlarm = 20, 0.003
+	const reach, falseAlarm = 20, 0.002
 	var angles []float64
 	for k := -2; k <= 2; k++ {
 		angles = append(angles, min(angle+float64(k)*spacing/5, math.Pi))

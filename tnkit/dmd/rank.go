@@ -17,14 +17,14 @@ import (
 func automaticRank(data *gram.Data, b *gram.Basis, opts Options) int {
 	_, links := data.Dims()
 	width := links * (opts.Delays + 1)
-	if b.Complete && 2*len(b.Values) < min(b.Free, width) {
-		return len(b.Values) // noise would have filled the room
+	rank := len(b.Values)
+	if !b.Complete || 2*rank >= min(b.Free, width) { // noise would fill the room
+		rank = max(aboveNoise(b, width), predictive(data, b, opts))
 	}
-	rank := max(aboveNoise(b, width), predictive(data, b, opts))
 	if b.Screened {
 		rank = min(rank, gram.ScreenCount)
 	}
-	return wholePairs(b, rank)
+	return aboveRounding(data, b, wholePairs(b, rank), opts)
 }
 
 // aboveNoise returns the last rank, in the first half of the spectrum, whose
@@ -101,10 +101,13 @@ func predictive(data *gram.Data, b *gram.Basis, opts Options) int {
 	for next := 1; next <= min(k, free-1); next++ {
 		gained, left = gained+gains.At(next-1, next-1), left-gains.At(next-1, next-1)
 		if left < 1e-13*total { // the prediction is exact
-			if b.Complete && k < free {
-				return k
+			if !b.Complete || k >= free {
+				return next
 			}
-			return next
+			for k > next && !follows(b, k, opts) { // weaker directions may be exact too
+				k--
+			}
+			return k
 		}
 		chance := mathext.RegIncBeta(float64(free-next)/2, float64(next-rank)/2, min(1, left/(left+gained)))
 		if chance < 1e-3/float64(k) && gained > left/3 {

@@ -40,7 +40,8 @@ func TestNoiseOfManyKindsClaimsNoPeriod(t *testing.T) {
 				star(30, m, steps, func(float64, int) float64 { return math.Exp(2 * random.NormFloat64()) }),
 			} {
 				for _, opts := range []dmd.Options{{}, {Delays: m / 4}, {Centering: dmd.None}} {
-					if fits++; len(fit(t, net, opts).Rhythms()) > 0 {
+					fits++
+					if r := fit(t, net, opts); len(r.Rhythms()) > 0 || doubts(r, "rises and falls") {
 						claims++
 					}
 				}
@@ -49,6 +50,18 @@ func TestNoiseOfManyKindsClaimsNoPeriod(t *testing.T) {
 	}
 	if claims > fits/100 {
 		t.Errorf("%d of %d fits to noise claim a period", claims, fits)
+	}
+}
+
+func TestARandomWalkWithDelaysClaimsNoPeriod(t *testing.T) {
+	claims := 0
+	for seed := range uint64(200) {
+		random, walk := rng.New(seed, 0), 0.0
+		net := star(1, 80, steps, func(float64, int) float64 { walk += random.NormFloat64(); return walk })
+		claims += min(1, len(fit(t, net, dmd.Options{Delays: 20}).Rhythms()))
+	}
+	if claims > 2 {
+		t.Errorf("%d of 200 fits claim a period", claims)
 	}
 }
 
@@ -120,9 +133,23 @@ func TestRealContactsHaveADailyRhythm(t *testing.T) {
 	for _, name := range []string{"workplace_InVS15_tij.dat.gz", "workplace_InVS_tij.dat.zip", "HighSchool2013_proximity_net.csv.gz"} {
 		net, _, err := netio.Load(t.Context(), testutil.Data(t, "sociopatterns/"+name), netio.Options{Columns: "time,source,target", Bin: "1h", Undirected: true})
 		for _, net := range []*temporal.Network{testutil.Must(net, err), net.Binary()} {
-			if periods := fit(t, net, dmd.Options{Delays: 24}).Rhythms(); len(periods) == 0 || math.Abs(periods[0]-24) > 1 {
-				t.Errorf("%s: periods %v", name, periods)
+			for _, opts := range []dmd.Options{{Delays: 23}, {Delays: 24}, {Delays: 24, HoldOut: 48}} {
+				if opts.HoldOut > 0 && !strings.Contains(name, "InVS15") {
+					continue // what is left of the others is too short or too thin
+				}
+				if periods := fit(t, net, opts).Rhythms(); len(periods) == 0 || math.Abs(periods[0]-24) > 1 {
+					t.Errorf("%s, %+v: periods %v", name, opts, periods)
+				}
 			}
+		}
+	}
+}
+
+func TestARhythmThatNoModeCarriesIsNamed(t *testing.T) {
+	net, _, err := netio.Load(t.Context(), testutil.Data(t, "snap/CollegeMsg.txt.gz"), netio.Options{Columns: "source,target,time", Bin: "1h"})
+	for delays, remedy := range map[int]string{0: "Try 24 delays", 24: "too rare"} {
+		if r := fit(t, testutil.Must(net, err), dmd.Options{Delays: delays}); !doubts(r, "every 24 hours") || !doubts(r, remedy) {
+			t.Errorf("%d delays: %q", delays, r.Doubts)
 		}
 	}
 }
@@ -130,8 +157,9 @@ func TestRealContactsHaveADailyRhythm(t *testing.T) {
 func TestAWeakRhythmInAWideNetwork(t *testing.T) {
 	for seed := range uint64(2) {
 		net := testutil.Must(generators.Shipments(generators.ShipmentsOptions{Holdings: 10_000, Days: 200, PerDay: 600, Seed: seed}))
-		// A week of delays gets the period to the resolution of the record, and two do better.
-		for delays, within := range map[int]float64{7: 7 * 7 / 200.0, 14: 0.1} {
+		// A stack that is no whole number of periods mixes the two frequencies of a
+		// pair, and then the period is only good to the resolution of the record.
+		for delays, within := range map[int]float64{6: 0.1, 7: 7 * 7 / 200.0, 13: 0.05, 14: 0.1} {
 			if periods := fit(t, net, dmd.Options{Delays: delays}).Rhythms(); len(periods) == 0 || math.Abs(periods[0]-7) > within {
 				t.Errorf("seed %d, %d delays: periods %v", seed, delays, periods)
 			}
