@@ -3,6 +3,7 @@
 package datetext
 
 import (
+	"encoding/binary"
 	"errors"
 	"time"
 )
@@ -119,11 +120,46 @@ func civil(year, month, day number) (int64, bool) {
 	if year.digits == 2 {
 		y = 1969 + (y+31)%100
 	}
-	if year.digits != 2 && year.digits != 4 || month.digits > 2 || day.digits > 2 || m < 1 || m > 12 || d < 1 {
+	if year.digits != 2 && year.digits != 4 || month.digits > 2 || day.digits > 2 {
 		return 0, false
 	}
-	date := time.Date(y, time.Month(m), d, 0, 0, 0, 0, time.UTC)
-	return date.Unix() / 86400, d <= 28 || date.Day() == d
+	return days(uint(y), uint(m), uint(d))
+}
+
+// daysBefore gives the days before each month of a common year.
+var daysBefore = [...]uint{0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365}
+
+// days is civil for a whole year, several times faster than package time.
+func days(y, m, d uint) (int64, bool) {
+	if m-1 >= 12 {
+		return 0, false
+	}
+	leaps := y + 399 + (m+13)/16 // the last year whose February is past, 400 years on
+	count := int64(365*y+leaps/4-leaps/100+leaps/400+daysBefore[m-1]+d) - 719625
+	return count, d-1 < daysBefore[m]-daysBefore[m-1] || m == 2 && d == 29 && y%4 == 0 && (y%100 != 0 || y%400 == 0)
+}
+
+// ISO is a quick way to the Wall of the spellings that programs write most:
+// 2019-02-18, 2019-02-18 13:05:00 and 2019-02-18T13:05:00Z. It declines others.
+func ISO(text []byte) (wall int64, ok bool) {
+	if len(text) != 10 && len(text) != 19 && (len(text) != 20 || text[19] != 'Z') {
+		return 0, false
+	}
+	date, sound := pairs(binary.LittleEndian.Uint64(text[2:]), '-')
+	c1, c2 := uint(text[0]-'0'), uint(text[1]-'0')
+	day, exists := days(1000*c1+100*c2+uint(date&0xff), uint(date>>24&0xff), uint(date>>48&0xff))
+	if ok = sound && exists && c1 <= 9 && c2 <= 9; len(text) == 10 || !ok {
+		return 86400 * day, ok
+	}
+	clock, sound := pairs(binary.LittleEndian.Uint64(text[11:]), ':')
+	h, m, s := clock&0xff, clock>>24&0xff, clock>>48&0xff
+	return 86400*day + int64(3600*h+60*m+s), sound && h < 24 && m < 60 && s < 60 && (text[10] == ' ' || text[10] == 'T')
+}
+
+// pairs reads eight bytes such as 13:05:00 into bytes 0, 3 and 6.
+func pairs(word, mark uint64) (values uint64, ok bool) {
+	word ^= 0x3030003030003030 | mark*0x0000010000010000
+	return 10*word + word>>8, (word+0x76767f76767f7676|word)&0x8080808080808080 == 0
 }
 
 // InZone puts a stored time back into the zone that it had, given by its name

@@ -28,7 +28,7 @@ func (s *scanner) scan(text []byte) bool {
 			ok = s.numeral()
 		case s.date.Clock && (c == '+' || c == '-'):
 			ok = s.offset()
-		case strings.IndexByte(" -/.,:_", c) >= 0:
+		case c == ' ' || c == '-' || c == '/' || c == '.' || c == ',' || c == ':' || c == '_':
 			s.text = s.text[1:]
 		case (c == '(' || c == '[') && s.date.Zoned: // the zone once more, by name
 			return true
@@ -71,10 +71,11 @@ func (s *scanner) numeral() bool {
 		next = s.text[0]
 	}
 	switch {
-	case s.count == 0 && (n.digits == 8 || n.digits == 12 || n.digits == 14):
+	case s.count == 0 && (n.digits == 8 || n.digits == 12 || n.digits == 14 || n.digits == 10 && n.value/1e8 >= 19):
 		s.text = start
 		s.numbers, s.count = [3]number{s.number(4), s.number(2), s.number(2)}, 3
-	case s.count == 3 || s.count == 2 && s.month > 0 || n.digits <= 2 && next == ':':
+	case s.count == 3 || s.count == 2 && s.month > 0 ||
+		n.digits <= 2 && next == ':' && (s.month == 0 || bytes.Count(start[:min(len(start), 9)], []byte{':'}) < 3): // not 18FEB19:13:05:00
 		s.text = start
 		return !s.date.Clock && n.digits != 3 && s.clock()
 	default:

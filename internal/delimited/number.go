@@ -1,7 +1,11 @@
 package delimited
 
 import (
+	"bytes"
+	"encoding/binary"
 	"errors"
+	"math"
+	"math/bits"
 	"strconv"
 	"strings"
 )
@@ -104,29 +108,20 @@ func ungroup(text, decimal, thousands string) (string, bool) {
 // decimal mark among them, as value / 10^places. It declines all else,
 // including what might be ambiguous.
 func (d Decimal) Digits(field []byte) (value int64, places int, ok bool) {
-	if low, ok := Whole(field[max(0, len(field)-8):]); ok && len(field) <= 8 {
-		return int64(low), 0, true
-	} else if ok {
-		if high, ok := Whole(field[:len(field)-8]); ok {
-			return int64(high*1e8 + low), 0, true
-		}
-	}
 	negative := len(field) > 0 && field[0] == '-'
 	if negative {
 		field = field[1:]
 	}
-	var u uint64
-	mark := -1
-	for i, c := range field {
-		if c-'0' <= 9 {
-			u = 10*u + uint64(c-'0')
-		} else if mark < 0 && (c == byte(d) && d.Settled() || c == '.' && d == LikelyPoint) {
-			mark, places = i, len(field)-1-i
-		} else {
+	u, n := digitRun(0, field)
+	if n < len(field) {
+		if c := field[n]; c != byte(d) && d.Settled() || !d.Settled() && (c != '.' || d != LikelyPoint) {
+			return 0, 0, false
+		}
+		if u, places = digitRun(u, field[n+1:]); n+1+places < len(field) {
 			return 0, 0, false
 		}
 	}
-	if len(field) == 0 || len(field) > 19 || len(field) == 1 && mark == 0 || u >= 1<<63 {
+	if n+places == 0 || len(field) > 19 || u >= 1<<63 {
 		return 0, 0, false
 	}
 	if negative {
@@ -135,14 +130,41 @@ func (d Decimal) Digits(field []byte) (value int64, places int, ok bool) {
 	return int64(u), places, true
 }
 
+// digitRun appends the digits that text begins with to a value, and counts them.
+func digitRun(value uint64, text []byte) (_ uint64, n int) {
+	for cap(text)-n >= 8 {
+		digits := binary.LittleEndian.Uint64(text[n:n+8]) ^ '0'*eachByte
+		more := min(bits.TrailingZeros64(notDigits(digits))/8, len(text)-n)
+		if more > 0 {
+			value, n = value*wholePowers[more]+decimalValue(digits, more), n+more
+		}
+		if more < 8 {
+			return value, n
+		}
+	}
+	for ; n < len(text) && text[n]-'0' <= 9; n++ {
+		value = 10*value + uint64(text[n]-'0')
+	}
+	return value, n
+}
+
+// quotient returns value / power, rounded once, for positive numbers below 2⁶³.
+func quotient(value, power uint64) float64 {
+	up, down := bits.LeadingZeros64(value)-1, bits.LeadingZeros64(power)
+	q, rest := bits.Div64(value<<up, 0, power<<down)
+	return float64(int64(q>>1|q&1|min(rest, 1))) * math.Float64frombits(uint64(1023+down-up-63)<<52)
+}
+
 var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18}
 
 // Float reads a number. NaN and the infinities count as numbers.
 func (d Decimal) Float(field []byte) (float64, error) {
 	if value, places, ok := d.Digits(field); ok && -1<<53 < value && value < 1<<53 {
 		return float64(value) / powersOfTen[places], nil // both are exact, so the quotient is rounded once
+	} else if ok {
+		return math.Copysign(quotient(uint64(max(value, -value)), uint64(powersOfTen[places])), float64(value)), nil
 	}
-	if (d == Point || d == LikelyPoint) && !strings.ContainsAny(string(field), "_xX") {
+	if (d == Point || d == LikelyPoint) && bytes.IndexByte(field, '_') < 0 && bytes.IndexByte(field, 'x') < 0 && bytes.IndexByte(field, 'X') < 0 {
 		if x, err := strconv.ParseFloat(string(field), 64); err == nil {
 			return x, nil
 		}

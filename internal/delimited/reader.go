@@ -11,14 +11,14 @@ import (
 	"slices"
 	"sync"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/tnkit/tnkit/internal/limit"
 	"github.com/tnkit/tnkit/internal/parallel"
 )
 
-const blockSize = 1 << 18
+const (
+	blockSize = 1 << 18
+	slack     = 64 // the quick routes read this far past the end of a block
+)
 
 // Block is a run of whole rows, each ended by a line feed.
 type Block struct {
@@ -46,10 +46,9 @@ type Reader struct {
 	lines   int
 }
 
-// NewReader starts on unpacked content, which is UTF-8 unless a byte order
-// mark says otherwise.
+// NewReader starts on unpacked text.
 func NewReader(content io.Reader) *Reader {
-	r := &Reader{source: transform.NewReader(content, unicode.BOMOverride(transform.Nop))}
+	r := &Reader{source: content}
 	r.rest = r.fill(nil)
 	return r
 }
@@ -71,23 +70,23 @@ func (r *Reader) fill(text []byte) []byte {
 		return text
 	}
 	start := len(text)
-	text = slices.Grow(text, blockSize+32)
+	text = slices.Grow(text, blockSize+2*slack)
 	var n int
 	n, r.err = io.ReadFull(r.source, text[start:start+blockSize])
 	if r.err == io.ErrUnexpectedEOF { //nolint:errorlint // a wrapped one is the source's, about a file cut short
 		r.err = io.EOF
 	}
-	text = text[:start+n]
-	if fresh := text[start:]; r.afterCR || bytes.IndexByte(fresh, '\r') >= 0 {
-		text = text[:start]
-		for _, c := range fresh {
-			if c == '\r' {
-				text = append(text, '\n')
-			} else if c != '\n' || !r.afterCR {
-				text = append(text, c)
-			}
-			r.afterCR = c == '\r'
+	fresh := text[start : start+n]
+	for text = text[:start]; len(fresh) > 0; {
+		if r.afterCR && fresh[0] == '\n' {
+			fresh = fresh[1:]
 		}
+		end := bytes.IndexByte(fresh, '\r')
+		if r.afterCR = end >= 0; !r.afterCR {
+			text = append(text, fresh...)
+			break
+		}
+		text, fresh = append(append(text, fresh[:end]...), '\n'), fresh[end+1:]
 	}
 	if errors.Is(r.err, io.EOF) && len(text) > 0 && text[len(text)-1] != '\n' {
 		text = append(text, '\n')
@@ -99,7 +98,7 @@ func (r *Reader) fill(text []byte) []byte {
 func (r *Reader) read(buffer []byte) (Block, bool) {
 	text := append(buffer[:0], r.rest...)
 	for {
-		text = slices.Grow(r.fill(text), 16) // numbers are read past the end
+		text = slices.Grow(r.fill(text), slack)
 		end := r.wholeRows(text)
 		if first := bytes.IndexByte(text, '\n'); first > MaxLine || first < 0 && len(text) > MaxLine {
 			r.err = fmt.Errorf("%w: line %d is longer than the limit of %d bytes", limit.ErrTooLarge, r.lines+1, MaxLine)
@@ -123,6 +122,9 @@ var newline = []byte{'\n'}
 // wholeRows returns the length of the longest start of text that ends a row.
 func (r *Reader) wholeRows(text []byte) int {
 	text = text[:bytes.LastIndexByte(text, '\n')+1]
+	if r.allClosed(text) {
+		return len(text)
+	}
 	rows := Rows{dialect: r.Dialect, text: text}
 	for {
 		quote := bytes.IndexByte(text[rows.at:], '"')
@@ -134,6 +136,19 @@ func (r *Reader) wholeRows(text []byte) int {
 			return start
 		}
 	}
+}
+
+// allClosed reports whether the last quotation marks of text show that no field
+// is left open. An open one ends with an odd run of marks, at the field's start,
+// and then only even runs.
+func (d Dialect) allClosed(text []byte) bool {
+	for bytes.IndexByte(text, '"') >= 0 {
+		end := bytes.LastIndexByte(text, '"') + 1
+		if text = bytes.TrimRight(text[:end], `"`); (end-len(text))%2 == 1 {
+			return len(text) > 0 && text[len(text)-1] > ' ' && text[len(text)-1] != d.Separator
+		}
+	}
+	return true
 }
 
 // Peek yields the rows from the first on without using them up. What it has

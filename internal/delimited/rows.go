@@ -102,34 +102,47 @@ func (d Dialect) Split(line string) []string {
 }
 
 // splitPlain reads a row, eight bytes at a time, if each of its fields begins and
-// ends with an ordinary character. It leaves all other rows to split.
+// ends with an ordinary character or is simply quoted. It leaves other rows to split.
 func (r *Rows) splitPlain() bool {
 	if r.dialect.Clocks {
 		return false
 	}
 	text, separator, fields := r.text, r.dialect.Separator, r.Fields[:0]
-	pattern := uint64(separator) * eachByte
-	for start, i := r.at, r.at; i+8 <= len(text); i += 8 {
-		word := binary.LittleEndian.Uint64(text[i:])
-		differs := word ^ pattern
-		// The lowest bit that is set marks the first separator or control character.
-		stops := ((differs-eachByte)&^differs | (word-' '*eachByte)&^word) & highBits
-		if stops == 0 {
-			continue
+	for start := r.at; ; {
+		first := text[start]
+		var end int
+		if first == '"' {
+			if end = stop(text, start+1, '"'); end < 0 || text[end] != '"' {
+				return false
+			}
+			fields = append(fields, text[start+1:end])
+			end++
+		} else {
+			if end = stop(text, start, separator); end < 0 || end == start && separator == ' ' || end > start && (first <= '%' || text[end-1] == ' ') {
+				return false
+			}
+			fields = append(fields, text[start:end])
 		}
-		i += bits.TrailingZeros64(stops) / 8
-		if i == start || text[start] <= '%' || text[i-1] == ' ' || text[i] != separator && text[i] != '\n' {
-			return false
-		}
-		fields = append(fields, text[start:i])
-		if text[i] == '\n' {
-			r.start, r.at, r.lines = r.at, i+1, r.lines+1
+		if text[end] == '\n' {
+			r.start, r.at, r.lines = r.at, end+1, r.lines+1
 			r.Line, r.Marked, r.Fields = r.lines, false, fields
 			return true
+		} else if text[end] != separator {
+			return false
 		}
-		start, i = i+1, i-7
+		start = end + 1
 	}
-	return false
+}
+
+// stop returns the place of the first c or control character from i on, or −1.
+func stop(text []byte, i int, c byte) int {
+	for pattern := uint64(c) * eachByte; i+8 <= len(text); i += 8 {
+		word := binary.LittleEndian.Uint64(text[i:])
+		if stops := (((word^pattern)-eachByte)&^(word^pattern) | (word-' '*eachByte)&^word) & highBits; stops != 0 {
+			return i + bits.TrailingZeros64(stops)/8
+		}
+	}
+	return -1
 }
 
 // split reads one row. It reports false if a quotation mark is left open.

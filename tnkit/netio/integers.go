@@ -12,7 +12,7 @@ import (
 // result as row by row. It reports false, having done nothing, for any other.
 func (p *parser) integers(dialect delimited.Dialect, b delimited.Block, c *chunk) bool {
 	width := p.usual
-	if p.times.dates || p.times.excel || p.times.unit > billion || p.bipartite || b.FirstLine <= p.header.number ||
+	if p.large || p.times.dates || p.times.excel || p.times.unit > billion || p.bipartite || b.FirstLine <= p.header.number ||
 		slices.Max(p.at[clock:]) >= 0 || slices.Max(p.at[:]) >= width || p.binary && p.at[weight] >= 0 {
 		return false
 	}
@@ -29,15 +29,11 @@ func (p *parser) integers(dialect delimited.Dialect, b delimited.Block, c *chunk
 		soonest, latest, all = min(soonest, t), max(latest, t), all|u|v
 	}
 	if all >= smallLimit {
-		ticket := func(value int64) int32 {
-			start := len(p.names)
-			p.names = strconv.AppendInt(p.names, value, 10)
-			return p.nodes.ticket(p.names[start:])
-		}
-		for i := range from {
-			from[i], to[i] = ticket(sources[i*width]), ticket(targets[i*width])
-		}
+		p.large = true
+		return false
 	}
+	p.nodes.numberSmall(from)
+	p.nodes.numberSmall(to)
 	scaled := func(value int64) instant {
 		t, _ := instant{seconds: value}.times(cmp.Or(p.times.unit, billion)) // such units cannot overflow
 		return t

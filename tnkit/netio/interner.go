@@ -1,21 +1,16 @@
 package netio
 
 import (
-	"bytes"
-	"encoding/binary"
-	"hash/maphash"
 	"math/bits"
-	"slices"
+	"math/rand/v2"
 	"strconv"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/tnkit/tnkit/internal/delimited"
 )
 
 // interner numbers distinct texts. Its zero value is ready to use.
-//
-// With many texts, nearly all the time of a look-up is a cache miss. So texts
-// can be handed in for a ticket and the tickets redeemed many at a time, which
-// lets the processor overlap the misses.
 type interner struct {
 	// small holds the numbers, plus 1, of the texts that are small whole numbers
 	// in their plain spelling, as most ids are. The other texts are in slots, an
@@ -26,49 +21,25 @@ type interner struct {
 
 	text []byte // all texts, end to end
 	ends []int
-
-	// A ticket is a place in the queue, or ^value for a small number.
-	queue []request
 }
 
-// key is a text itself, with its length, if it has at most 15 bytes. Otherwise
-// it is the text's hash and 0.
-type key struct{ a, b uint64 }
-
+// slot knows its text by 96 bits of a hash with a random seed. The chance that
+// any two of the 50 million nodes allowed share them is below 1e-13.
 type slot struct {
-	key    key
+	hash   uint64
+	check  uint32
 	number int32 // plus 1
-}
-
-type request struct {
-	key    key
-	text   []byte
-	number int32
 }
 
 const smallLimit = 1 << 21
 
-var (
-	seed = maphash.MakeSeed()
-	salt = maphash.String(seed, "") // keeps the places of keys from being foreseen
-)
-
-func keyOf(text []byte) key {
-	switch n := len(text); {
-	case n > 15:
-		return key{maphash.Bytes(seed, text), 0}
-	case n >= 8: // the two words overlap, which makes room for the length
-		return key{binary.LittleEndian.Uint64(text), binary.LittleEndian.Uint64(text[n-8:])&^0xff | uint64(n)}
-	case n >= 4:
-		return key{uint64(binary.LittleEndian.Uint32(text))<<32 | uint64(binary.LittleEndian.Uint32(text[n-4:])), uint64(n)}
-	default:
-		return key{uint64(text[0])<<16 | uint64(text[n/2])<<8 | uint64(text[n-1]), uint64(n)}
-	}
-}
+var seed = rand.Uint64()
 
 // smallValue reads a small whole number in its plain spelling.
 func smallValue(text []byte) (int32, bool) {
-	if cap(text) < 8 {
+	if len(text) > 7 || text[0]-'0' > 9 {
+		return 0, false
+	} else if cap(text) < 8 {
 		text = append(make([]byte, 0, 8), text...)
 	}
 	value, whole := delimited.Whole(text)
@@ -98,40 +69,59 @@ func (in *interner) number(text []byte) int32 {
 	if value, ok := smallValue(text); ok {
 		return in.numberOfSmall(value)
 	}
-	return in.search(keyOf(text), text)
+	in.reserve(1)
+	return in.search(xxh3.Hash128Seed(text, seed), text)
 }
 
-// ticket stands for the number of a text, which must stay as it is until redeem.
-func (in *interner) ticket(text []byte) int32 {
-	if value, ok := smallValue(text); ok {
-		return ^value
-	}
-	in.queue = append(in.queue, request{key: keyOf(text), text: text})
-	return int32(len(in.queue) - 1)
-}
-
-// redeem replaces tickets by numbers. Tickets that it is not given become void.
-func (in *interner) redeem(lists ...[]int32) {
-	for batch := range slices.Chunk(in.queue, 32) {
-		for i := 0; i < len(batch) && in.hashed > 0; i++ {
-			batch[i].number = in.slots[in.home(batch[i].key)].number // only to fetch the slot
+// numberAll fills numbers with those of as many texts, or reports false if one
+// is empty. With many texts, nearly all the time of a look-up is a cache miss,
+// and this lets the processor overlap the misses.
+func (in *interner) numberAll(numbers []int32, text func(i int) []byte) bool {
+	var hashes [64]xxh3.Uint128
+	var places [len(hashes)]int
+	for start := 0; start < len(numbers); start += len(hashes) {
+		n := 0
+		for i := start; i < min(start+len(hashes), len(numbers)); i++ {
+			name := text(i)
+			if len(name) == 0 {
+				return false
+			} else if len(name) < 8 {
+				if value, ok := smallValue(name); ok {
+					numbers[i] = ^value
+					continue
+				}
+			}
+			hashes[n], places[n] = xxh3.Hash128Seed(name, seed), i
+			n++
 		}
-		for i := range batch {
-			batch[i].number = in.search(batch[i].key, batch[i].text)
+		in.reserve(n)
+		slots, mask := in.slots, uint64(len(in.slots)-1)
+		for k, hash := range hashes[:n] {
+			numbers[places[k]] = slots[hash.Lo&mask].number // only to fetch the slot
 		}
-	}
-	for _, tickets := range lists {
-		for i, ticket := range tickets {
-			if ticket >= 0 {
-				tickets[i] = in.queue[ticket].number
-			} else if int(^ticket) < len(in.small) && in.small[^ticket] != 0 {
-				tickets[i] = in.small[^ticket] - 1
+		for k, hash := range hashes[:n] {
+			if s := &slots[hash.Lo&mask]; s.hash == hash.Lo && s.check == uint32(hash.Hi) && s.number != 0 {
+				numbers[places[k]] = s.number - 1
 			} else {
-				tickets[i] = in.numberOfSmall(^ticket)
+				numbers[places[k]] = in.search(hash, text(places[k]))
 			}
 		}
 	}
-	in.queue = in.queue[:0]
+	in.numberSmall(numbers)
+	return true
+}
+
+// numberSmall replaces each ^value in a list by the number of that small value.
+func (in *interner) numberSmall(list []int32) {
+	for i, entry := range list {
+		if entry >= 0 {
+			continue
+		} else if int(^entry) < len(in.small) && in.small[^entry] != 0 {
+			list[i] = in.small[^entry] - 1
+		} else {
+			list[i] = in.numberOfSmall(^entry)
+		}
+	}
 }
 
 // add stores a new text and returns its number plus 1.
@@ -152,37 +142,37 @@ func (in *interner) numberOfSmall(value int32) int32 {
 	return in.small[value] - 1
 }
 
-func (in *interner) search(k key, text []byte) int32 {
-	if 2*in.hashed >= len(in.slots) {
-		in.grow()
-	}
-	for i := in.home(k); ; i = (i + 1) & (len(in.slots) - 1) {
-		s := &in.slots[i]
+// search finds or adds a text, for which there must be room.
+func (in *interner) search(hash xxh3.Uint128, text []byte) int32 {
+	slots, mask := in.slots, uint64(len(in.slots)-1)
+	for i := hash.Lo; ; i++ {
+		s := &slots[i&mask]
 		if s.number == 0 {
-			*s = slot{k, in.add(text)}
+			*s = slot{hash.Lo, uint32(hash.Hi), in.add(text)}
 			in.hashed++
-		} else if s.key.a != k.a || s.key.b != k.b || k.b == 0 && !bytes.Equal(in.at(s.number-1), text) {
+		} else if s.hash != hash.Lo || s.check != uint32(hash.Hi) {
 			continue
 		}
 		return s.number - 1
 	}
 }
 
-func (in *interner) home(k key) int {
-	high, low := bits.Mul64(k.a^salt, k.b^0x9e3779b97f4a7c15)
-	return int((high ^ low) * 0xd6e8feb86659fd93 >> 32 & uint64(len(in.slots)-1))
-}
-
-func (in *interner) grow() {
+// reserve makes room for more texts.
+func (in *interner) reserve(more int) {
+	if 2*(in.hashed+more) <= len(in.slots) {
+		return
+	}
 	old := in.slots
-	in.slots = make([]slot, max(64, 2*len(old)))
+	in.slots = make([]slot, 2<<bits.Len(uint(in.hashed+more)))
+	clear(in.slots) // fresh pages that are first read and then written fault twice
+	mask := uint64(len(in.slots) - 1)
 	for _, s := range old {
 		if s.number != 0 {
-			i := in.home(s.key)
-			for in.slots[i].number != 0 {
-				i = (i + 1) & (len(in.slots) - 1)
+			i := s.hash
+			for in.slots[i&mask].number != 0 {
+				i++
 			}
-			in.slots[i] = s
+			in.slots[i&mask] = s
 		}
 	}
 }

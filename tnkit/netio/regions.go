@@ -14,9 +14,6 @@ const regionAttribute = "region"
 // says so.
 type regionLog struct {
 	names interner
-	// nodes and notes hold the current block's, the nodes first as tickets.
-	nodes []int32
-	notes []listing
 	// latest holds, for each node, the number plus 1 of the region last noted.
 	latest  []int32
 	entries []listing
@@ -28,34 +25,22 @@ type listing struct {
 	line         int
 }
 
-func (l *regionLog) note(ticket int32, name []byte, line int) error {
-	known := l.names.len()
-	l.nodes, l.notes = append(l.nodes, ticket), append(l.notes, listing{region: l.names.number(name), line: line})
-	if l.names.len() > known {
-		return checkText(name)
+// note keeps a listing if it says something new.
+func (l *regionLog) note(node int32, name []byte, line int) {
+	if int(node) >= len(l.latest) {
+		l.latest = append(l.latest, make([]int32, int(node)+1-len(l.latest))...)
 	}
-	return nil
-}
-
-// flush keeps those of the notes that say something new.
-func (l *regionLog) flush() {
-	for i, node := range l.nodes {
-		if int(node) >= len(l.latest) {
-			l.latest = append(l.latest, make([]int32, int(node)+1-len(l.latest))...)
-		}
-		note := l.notes[i]
-		if l.latest[node] == note.region+1 || l.seen[[2]int32{node, note.region}] {
-			continue
-		}
-		if l.latest[node] != 0 {
-			if l.seen == nil {
-				l.seen = map[[2]int32]bool{}
-			}
-			l.seen[[2]int32{node, note.region}] = true
-		}
-		l.latest[node], l.entries = note.region+1, append(l.entries, listing{node, note.region, note.line})
+	region := l.names.number(name)
+	if l.latest[node] == region+1 || l.seen[[2]int32{node, region}] {
+		return
 	}
-	l.nodes, l.notes = l.nodes[:0], l.notes[:0]
+	if l.latest[node] != 0 {
+		if l.seen == nil {
+			l.seen = map[[2]int32]bool{}
+		}
+		l.seen[[2]int32{node, region}] = true
+	}
+	l.latest[node], l.entries = region+1, append(l.entries, listing{node, region, line})
 }
 
 // claim is a line's statement that a node lies in a region.

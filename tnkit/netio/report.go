@@ -1,11 +1,13 @@
 package netio
 
 import (
+	"bytes"
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/zeebo/xxh3"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/tnkit/tnkit/tnkit/temporal"
@@ -124,40 +126,47 @@ func (r *Report) doubtTimes(o Options, f timeFormat, traits timeTraits, b *bins,
 
 // doubtLabels notes nodes that may be one node written in two ways, or none.
 func (r *Report) doubtLabels(labels []string) {
-	var odd []string // the labels that differ from their plain form
-	first := map[string]string{}
+	var plain []byte
+	odd := false // some label differs from its plain form
+	var broken, rounded string
 	for _, label := range labels {
-		if label[0] != '0' && !strings.ContainsFunc(label, func(r rune) bool { return r < '0' || r > '9' }) {
-			continue
-		} else if plainLabel(label) != label {
-			odd = append(odd, label)
+		if !odd {
+			plain = appendPlain(plain[:0], label)
+			odd = string(plain) != label
 		}
 		if label == "NA" || label == "NaN" || label == "NULL" || label[0] == '#' && isCellError([]byte(label)) {
 			r.doubt("%s was read as the name of a node, not as a missing value.", quote(label))
+		} else if broken == "" && strings.IndexByte(label, '\n') >= 0 {
+			broken = label
+			r.doubt("The name %s runs over several lines. A stray quotation mark may have joined rows.", quote(label))
+		} else if rounded == "" && label[0]-'0' <= 9 && isRounded(label) {
+			rounded = label
+			r.doubt("The node %s looks like a long id that a spreadsheet has rounded, which can merge nodes.", quote(label))
 		}
 	}
-	if i := slices.IndexFunc(labels, func(label string) bool { return strings.Contains(label, "\n") }); i >= 0 {
-		r.doubt("The name %s runs over several lines. A stray quotation mark may have joined rows.", quote(labels[i]))
+	if !odd {
+		return
 	}
-	if i := slices.IndexFunc(odd, isRounded); i >= 0 {
-		r.doubt("The node %s looks like a long id that a spreadsheet has rounded, which can merge nodes.", quote(odd[i]))
-	}
+	first := make([]uint64, 2<<bits.Len(uint(len(labels)))) // an open table: half a hash, and a label's place plus 1
 	pairs, example := 0, ""
-	pair := func(a, b string) {
-		if pairs++; pairs == 1 {
-			example = quote(a) + " and " + quote(b)
-		}
-	}
-	for _, label := range odd {
-		if other, ok := first[plainLabel(label)]; ok {
-			pair(other, label)
-		} else {
-			first[plainLabel(label)] = label
-		}
-	}
-	for i := 0; i < len(labels) && odd != nil; i++ {
-		if other, ok := first[labels[i]]; ok {
-			pair(labels[i], other)
+	for i, label := range labels {
+		plain = appendPlain(plain[:0], label)
+		hash := xxh3.HashSeed(plain, seed)
+		for k := hash; ; k++ {
+			slot := &first[k&uint64(len(first)-1)]
+			if *slot == 0 {
+				*slot = hash>>32<<32 | uint64(i+1)
+				break
+			}
+			if other := uint32(*slot) - 1; *slot>>32 == hash>>32 && bytes.Equal(appendPlain(nil, labels[other]), plain) {
+				if pairs++; pairs == 1 {
+					example = quote(labels[other]) + " and " + quote(label)
+					if label == string(plain) {
+						example = quote(label) + " and " + quote(labels[other])
+					}
+				}
+				break
+			}
 		}
 	}
 	if pairs > 0 {
@@ -165,16 +174,25 @@ func (r *Report) doubtLabels(labels []string) {
 	}
 }
 
-// plainLabel removes the differences that careless typing and spreadsheets make.
-func plainLabel(label string) string {
-	if strings.IndexFunc(label, func(r rune) bool { return r >= utf8.RuneSelf }) >= 0 {
-		label = norm.NFKC.String(label)
+// appendPlain removes the differences that careless typing and spreadsheets make.
+func appendPlain(out []byte, label string) []byte {
+	if !isASCII(label) {
+		label = strings.ToLower(norm.NFKC.String(label))
 	}
-	label = strings.TrimRight(strings.TrimSuffix(label, ".0"), ".\x00")
+	label = strings.TrimSuffix(label, ".0")
+	for n := len(label); n > 0 && (label[n-1] == '.' || label[n-1] == 0); n-- {
+		label = label[:n-1]
+	}
 	for len(label) > 1 && label[0] == '0' {
 		label = label[1:]
 	}
-	return strings.ToLower(label)
+	for _, c := range []byte(label) {
+		if c-'A' < 26 {
+			c += 'a' - 'A'
+		}
+		out = append(out, c)
+	}
+	return out
 }
 
 func isRounded(label string) bool { return strings.Contains(label, "E+") && isNumber(label) }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/tnkit/tnkit/internal/datetext"
@@ -40,9 +41,9 @@ type parser struct {
 	chunks  []chunk
 	tally
 	scratch []byte
-	names   []byte  // that were put together, and have tickets
-	idle    []int32 // the tickets of nodes whose row is left out
 	values  []int64
+	large   bool // whole numbers too large for a table have been ids
+	grid    delimited.Grid
 }
 
 // tally is what parsers have seen, apart from the links.
@@ -68,14 +69,11 @@ func (t *tally) add(other tally) {
 // block reads a block into a new chunk.
 func (p *parser) block(dialect delimited.Dialect, b delimited.Block) error {
 	c := chunk{from: make([]int32, 0, b.Lines), to: make([]int32, 0, b.Lines), seconds: make([]int64, 0, b.Lines)}
-	if !p.integers(dialect, b, &c) {
+	if !p.integers(dialect, b, &c) && !p.cells(dialect, b, &c) {
 		if err := p.eachRow(dialect.Rows(b), &c); err != nil {
 			return err
 		}
 	}
-	p.nodes.redeem(c.from, c.to, p.idle, p.regions.nodes)
-	p.regions.flush()
-	p.idle, p.names = p.idle[:0], p.names[:0]
 	p.chunks = append(p.chunks, c)
 	if p.nodes.len() > temporal.MaxNodes {
 		return fmt.Errorf("%w: the file has over %d nodes", limit.ErrTooLarge, temporal.MaxNodes)
@@ -93,10 +91,11 @@ func (p *parser) eachRow(row *delimited.Rows, c *chunk) error {
 			}
 		}
 		if err := p.row(row, c); err != nil {
-			if row.Text() != p.header.text {
+			// Files that were joined repeat their header, and Windows's copy ends them with Ctrl-Z.
+			if text := strings.TrimPrefix(row.Text(), joint); text != p.header.text && text != "\x1a" {
 				return err
 			}
-			p.commented++ // files that were joined repeat their header
+			p.commented++
 		}
 	}
 	p.blank += row.Blank
@@ -136,8 +135,7 @@ func (p *parser) row(row *delimited.Rows, c *chunk) error {
 	}
 	stamp := row.Field(p.at[when])
 	if p.at[clock] >= 0 {
-		p.scratch = append(append(append(p.scratch[:0], stamp...), ' '), row.Field(p.at[clock])...)
-		stamp = p.scratch
+		stamp = p.joinClock(stamp, row.Field(p.at[clock]))
 	}
 	t, err := p.timer.read(stamp, row.Line)
 	if err != nil {
@@ -166,7 +164,6 @@ func (p *parser) row(row *delimited.Rows, c *chunk) error {
 	p.rows++
 	if p.binary && w == 0 {
 		p.zeros++
-		p.idle = append(p.idle, from, to)
 		return nil
 	}
 	if t.nanos != 0 && c.nanos == nil {
@@ -185,6 +182,11 @@ func (p *parser) row(row *delimited.Rows, c *chunk) error {
 	return nil
 }
 
+func (p *parser) joinClock(date, clock []byte) []byte {
+	p.scratch = append(append(append(p.scratch[:0], date...), ' '), clock...)
+	return p.scratch
+}
+
 // checkWidth refuses a row that overflows its header, as happens when a
 // separator stands in a name or a number and shifts the fields after it.
 func (p *parser) checkWidth(row *delimited.Rows) error {
@@ -199,11 +201,14 @@ func (p *parser) checkWidth(row *delimited.Rows) error {
 	return nil
 }
 
+// fieldError puts a missing field or an older encoding before any other cause.
 func (p *parser) fieldError(row *delimited.Rows, r role, field []byte, err error) error {
 	if len(bytes.TrimSpace(field)) == 0 {
 		return rowError(row, p.at[r], "the %s is missing in %s", roleNames[r], quote(row.Text()))
 	}
-	if r == when && p.times.dates && errors.Is(err, datetext.ErrNotDate) && row.Line == p.first.number {
+	if cause := checkText(field); cause != nil {
+		err = cause
+	} else if r == when && p.times.dates && errors.Is(err, datetext.ErrNotDate) && row.Line == p.first.number {
 		err = errors.New("is neither a number nor a date")
 	}
 	return rowError(row, p.at[r], "the %s %s %w", roleNames[r], quote(field), err)
@@ -230,25 +235,23 @@ func (p *parser) weight(row *delimited.Rows) (float64, error) {
 	return 0, p.fieldError(row, weight, field, err)
 }
 
-// node returns a ticket for a row's source or target.
+// node returns the number of a row's source or target.
 func (p *parser) node(row *delimited.Rows, r role) (int32, error) {
 	field := row.Field(p.at[r])
-	if len(field) == 0 || (field[0] <= ' ' || field[0] >= utf8.RuneSelf) && len(bytes.TrimSpace(field)) == 0 {
-		return 0, p.fieldError(row, r, nil, nil)
-	} else if err := checkText(field); err != nil {
-		return 0, p.fieldError(row, r, field, err)
+	if len(bytes.TrimSpace(field)) == 0 || !utf8.Valid(field) {
+		return 0, p.fieldError(row, r, field, nil)
 	}
-	if start := len(p.names); p.bipartite {
-		p.names = append(append(p.names, [...]string{"left ", "right "}[r]...), field...)
-		field = p.names[start:]
+	if p.bipartite {
+		p.scratch = append(append(p.scratch[:0], [...]string{"left ", "right "}[r]...), field...)
+		field = p.scratch
 	}
-	ticket := p.nodes.ticket(field)
-	if region := row.Field(p.at[sourceRegion+r]); len(region) > 0 {
-		if err := p.regions.note(ticket, region, row.Line); err != nil {
-			return 0, p.fieldError(row, sourceRegion+r, region, err)
-		}
+	node := p.nodes.number(field)
+	if region := row.Field(p.at[sourceRegion+r]); !utf8.Valid(region) {
+		return 0, p.fieldError(row, sourceRegion+r, region, nil)
+	} else if len(region) > 0 {
+		p.regions.note(node, region, row.Line)
 	}
-	return ticket, nil
+	return node, nil
 }
 
 // checkText refuses a name that would be kept other than its writer meant it.

@@ -10,8 +10,11 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/htmlindex"
+	xunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/tnkit/tnkit/internal/delimited"
@@ -65,14 +68,15 @@ func withFile(path string, read func(*os.File) error) error {
 
 // openTable starts on unpacked content with at least the given number of columns.
 func openTable(content io.Reader, separator, encoding string, columns int) (*delimited.Reader, error) {
+	var decoder transform.Transformer = transform.Nop
 	if encoding != "" {
 		charset, err := htmlindex.Get(encoding)
 		if err != nil {
 			return nil, fmt.Errorf(`%s must be a name such as "windows-1252", not %q`, option("Encoding"), encoding)
 		}
-		content = charset.NewDecoder().Reader(content)
+		decoder = charset.NewDecoder()
 	}
-	table := delimited.NewReader(content)
+	table := delimited.NewReader(transform.NewReader(content, xunicode.BOMOverride(decoder)))
 	head := table.Head()[:min(len(table.Head()), 1024)]
 	switch {
 	case bytes.HasPrefix(head, []byte(npy.Magic)):
@@ -160,7 +164,26 @@ func fold(name string) string {
 
 // tidy gives a name the one form that all its look-alikes share: accents are
 // joined to their letters, and no blanks surround it.
-func tidy(name []byte) []byte { return norm.NFC.Bytes(bytes.TrimSpace(name)) }
+func tidy(name []byte) []byte {
+	if name = bytes.TrimSpace(name); isASCII(name) {
+		return name
+	}
+	if rest := bytes.TrimSpace(bytes.TrimPrefix(name, []byte(joint))); len(rest) > 0 {
+		name = rest
+	}
+	return norm.NFC.Bytes(name)
+}
+
+// joint is the byte order mark, which stays inside files that were joined.
+const joint = "\ufeff"
+
+func isASCII[T string | []byte](text T) bool {
+	var all byte
+	for i := range len(text) {
+		all |= text[i]
+	}
+	return all < utf8.RuneSelf
+}
 
 func isNumber(field string) bool {
 	_, err := delimited.Unknown.Plain([]byte(field))

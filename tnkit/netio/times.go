@@ -109,6 +109,14 @@ type timeReader struct {
 // with the field.
 func (r *timeReader) read(field []byte, line int) (instant, error) {
 	if r.dates {
+		// Once place has noted the column's traits, most dates need nothing of it.
+		if wall, ok := datetext.ISO(field); ok && (r.clock != 0 || len(field) == len(time.DateOnly)) {
+			if field[len(field)-1] == 'Z' {
+				return instant{seconds: wall}, nil
+			} else if r.local != 0 && r.steady(wall) {
+				return instant{seconds: wall - r.ahead}, nil
+			}
+		}
 		return r.readDate(field, line)
 	}
 	t, err := parseInstant(field, r.mark)
@@ -139,6 +147,10 @@ func (r *timeReader) readDate(field []byte, line int) (instant, error) {
 	return instant{}, err
 }
 
+func (r *timeReader) steady(wall int64) bool {
+	return r.zone == time.UTC || r.steadyFrom <= wall && wall < r.steadyTo
+}
+
 // place returns the instant at which a clock had the given reading.
 func (r *timeReader) place(date datetext.Date, line int) (instant, error) {
 	if date.Clock && r.clock == 0 {
@@ -153,7 +165,7 @@ func (r *timeReader) place(date datetext.Date, line int) (instant, error) {
 	if r.local == 0 {
 		r.local = line
 	}
-	if date.Zone == nil && (r.zone == time.UTC || r.steadyFrom <= date.Wall && date.Wall < r.steadyTo) {
+	if date.Zone == nil && r.steady(date.Wall) {
 		return instant{date.Wall - r.ahead, date.Nano}, nil
 	}
 	// Clocks change at most once in the two days around a reading.
