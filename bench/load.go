@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/tnkit/tnkit/internal/atomicfile"
 	"github.com/tnkit/tnkit/internal/netcache"
@@ -19,16 +20,26 @@ func init() {
 	const peer = "pandas with pyarrow, and SciPy"
 	rows = append(rows,
 		row{name: "load-01m", work: "Loading, 1 million rows to daily bins", peer: peer, target: 2,
-			input: messages(1e6), ours: loading(netio.Load, false), python: "load.edge_list"},
+			input: messages(1e6, numeric), ours: loading(netio.Load, false), python: "load.edge_list"},
 		row{name: "load-10m", work: "Loading, 10 million rows to daily bins", peer: peer, target: 2,
-			input: messages(1e7), ours: loading(netio.Load, false), python: "load.edge_list"},
+			input: messages(1e7, numeric), ours: loading(netio.Load, false), python: "load.edge_list"},
+		row{name: "load-text", work: "Loading, 1 million rows of text ids and dates", peer: peer, target: 2,
+			input: messages(1e6, dated), ours: loading(netio.Load, false), python: "load.edge_list"},
 		row{name: "load-again", work: "The same file in a second cell", peer: "the first cell", target: 5,
-			input: cached(messages(1e7)), ours: loading(netcache.Load, false), theirs: loading(netcache.Load, true)})
+			input: cached(messages(1e7, numeric)), ours: loading(netcache.Load, false), theirs: loading(netcache.Load, true)})
+}
+
+func numeric(seconds, from, to int) string { return fmt.Sprintf("%d,%d,%d", seconds, from, to) }
+
+// dated spells a row as a register does: 2019-02-18 13:05:00,NL0971310,NL4269554.
+func dated(seconds, from, to int) string {
+	id := func(node int) int { return node * 7_368_787 % 10_000_000 }
+	return fmt.Sprintf("%s,NL%07d,NL%07d", time.Unix(int64(seconds), 0).UTC().Format(time.DateTime), id(from), id(to))
 }
 
 // messages writes a year of messages among 100,000 people, in no order. Some
 // write far more than others, and each mostly to a circle of about twenty.
-func messages(count int) func(dir string) error {
+func messages(count int, spell func(seconds, from, to int) string) func(dir string) error {
 	const people, start, year = 100_000, 1_546_300_800, 365 * 86400
 	return func(dir string) error {
 		return atomicfile.Write(filepath.Join(dir, "messages.csv"), func(w io.Writer) error {
@@ -37,7 +48,7 @@ func messages(count int) func(dir string) error {
 			for i := 0; i < count && err == nil; i++ {
 				from := int(people * random.Float64() * random.Float64())
 				to := (from*7919 + 104729*int(8*random.ExpFloat64())) % people
-				_, err = fmt.Fprintf(w, "%d,%d,%d\n", start+random.IntN(year), from, to)
+				_, err = fmt.Fprintln(w, spell(start+random.IntN(year), from, to))
 			}
 			return err
 		})

@@ -11,9 +11,10 @@ from scipy import sparse
 def edge_list(folder: Path) -> Work:
     def work() -> Answer:
         rows = pd.read_csv(folder / "messages.csv", engine="pyarrow")
-        codes, nodes = pd.factorize(np.concatenate([rows["source"], rows["target"]]))
+        # Text stays in Arrow's arrays here, and Arrow has parsed the dates.
+        codes, nodes = pd.factorize(pd.concat([rows["source"], rows["target"]], ignore_index=True))
         n = len(nodes)
-        day = rows["time"].to_numpy() // 86400
+        day = rows["time"].to_numpy().view(np.int64) // 86400  # either kind of time is in seconds
         day -= day.min()
         days = int(day.max()) + 1
         # One sort of whole keys, with a column for every pair of nodes, is about

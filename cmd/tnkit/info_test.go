@@ -37,3 +37,14 @@ func TestInfo(t *testing.T) {
 		t.Errorf("in wider bins:\n%s", out)
 	}
 }
+
+func TestOutputsLeaveTheInputAlone(t *testing.T) {
+	const text = "time,source,target\n1,a,b\n"
+	path := filepath.Join(t.TempDir(), "links.csv")
+	testutil.Must(0, os.WriteFile(path, []byte(text), 0o600))
+	for _, flag := range []string{"--save", "--html"} {
+		if _, err := execute(t, "info", path, flag, path); err == nil || string(testutil.Must(os.ReadFile(path))) != text {
+			t.Errorf("%s replaced the input: %v", flag, err)
+		}
+	}
+}

@@ -49,11 +49,13 @@ func TestReadsWhatPackageCSVWrites(t *testing.T) {
 	}
 }
 
-// The two quick ways through a block must agree with the general one.
+// The quick ways through a block must agree with the general one.
 func FuzzQuickRoutes(f *testing.F) {
 	f.Add("1,22,333\n123456789012345,0,12345678\n", byte(','), uint8(3))
 	f.Add("1 2\n007 1234567890123456\n", byte(' '), uint8(2))
 	f.Add("a b\tlonger field \t\"q\"\n#x\ty\n\nlast\trow of it\n", byte('\t'), uint8(2))
+	f.Add("\"a\",,\"\"\n\"b c\",d,\"#\"\n", byte(','), uint8(3))
+	f.Add("a\"b,\"c\nd\",e\n\"f,g\"\n", byte(','), uint8(2))
 	f.Fuzz(func(t *testing.T, text string, separator byte, width uint8) {
 		r := NewReader(strings.NewReader(text))
 		if r.Sniff(string([]byte{separator}), 1) != nil || r.Clocks {
@@ -70,6 +72,15 @@ func FuzzQuickRoutes(f *testing.F) {
 				t.Fatalf("%q is split into %q and into %q", slow.Text(), quick.Strings(), slow.Strings())
 			}
 			fields = append(fields, slow.Strings()...)
+		}
+		if g, n := new(Grid), 1+int(width-1)%8; g.Split(r.Dialect, b, n) {
+			cells := make([]string, b.Lines*n)
+			for k := range cells {
+				cells[k] = string(g.Cell(k/n, k%n))
+			}
+			if !slices.Equal(cells, fields) {
+				t.Fatalf("%q gives %q and %q", b.text, cells, fields)
+			}
 		}
 		if values, ok := r.Integers(b, 1+int(width-1)%8, nil); ok && fmt.Sprint(values) != fmt.Sprint(fields) {
 			t.Fatalf("%q gives %v and %q", b.text, values, fields)
@@ -111,6 +122,19 @@ func TestNumbers(t *testing.T) {
 		text := strconv.FormatFloat(random.NormFloat64()*float64(random.Int64N(1<<random.IntN(62)+1)), 'f', random.IntN(14)-1, 64)
 		want, _ := strconv.ParseFloat(text, 64)
 		if got, err := Comma.Float(append(make([]byte, 0, 40), strings.ReplaceAll(text, ".", ",")...)); got != want || err != nil {
+			t.Fatalf("%s gave %v, %v", text, got, err)
+		}
+	}
+}
+
+func TestDecimalsAreRoundedAsStrconvDoes(t *testing.T) {
+	random := rng.New(2, 0)
+	for i := range 100_000 {
+		text := strconv.FormatInt(random.Int64()>>random.IntN(16)*int64(i%3-1), 10)
+		if at := len(text) - random.IntN(len(text)); i%5 > 0 {
+			text = text[:at] + "." + text[at:]
+		}
+		if got, err := Point.Float(append(make([]byte, 0, i%40), text...)); err != nil || got != testutil.Must(strconv.ParseFloat(text, 64)) {
 			t.Fatalf("%s gave %v, %v", text, got, err)
 		}
 	}

@@ -22,15 +22,16 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/tnkit/tnkit/internal/atomicfile"
 	"github.com/tnkit/tnkit/internal/delimited"
 	"github.com/tnkit/tnkit/internal/parallel"
 	"github.com/tnkit/tnkit/tnkit/netio"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
-// revision is part of every key. Raise it when the layout of entries changes, or
-// when netio makes something else of some file.
-const revision = 2
+// revision is part of every key. It is a hash of the code that makes entries,
+// so that no release is served another's. A test fails until it is up to date.
+const revision = "2df237d10580484f"
 
 // Env names the environment variable that moves the cache, or is "off".
 const Env = "TNKIT_CACHE"
@@ -92,6 +93,7 @@ func (c cache) load(ctx context.Context, path string, o netio.Options) (*tempora
 	}
 	entry := filepath.Join(c.dir, name+suffix)
 	if net, report, err := readEntry(ctx, entry); err == nil {
+		atomicfile.Protect(path, o.Nodes, o.Regions)
 		_ = os.Chtimes(entry, time.Time{}, time.Now()) // only the order of eviction depends on it
 		return net, report, nil
 	}
@@ -109,7 +111,7 @@ func (c cache) load(ctx context.Context, path string, o netio.Options) (*tempora
 // key hashes all that a load depends on.
 func key(ctx context.Context, path string, o netio.Options) (string, error) {
 	hash := xxh3.New()
-	fmt.Fprintf(hash, "%d %s %#v", revision, runtime.GOARCH, o)
+	fmt.Fprintf(hash, "%s %s %#v", revision, runtime.GOARCH, o)
 	for _, path := range []string{path, o.Nodes, o.Regions} {
 		if path == "" {
 			continue

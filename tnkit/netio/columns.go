@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tnkit/tnkit/internal/datetext"
@@ -64,6 +65,9 @@ func findColumns(table *delimited.Reader, o Options) (*columns, error) {
 				c.titles = append(c.titles, l.text)
 			}
 		}
+	}
+	if top < 0 && len(rest) > 1 && countsUp(rest[0].fields) && isDated(rest[1].field(c.at[when])) {
+		c.header, c.first = rest[0], rest[1]
 	}
 	byName := c.at == [roles]int{}
 	if table.Clocks && (byName && len(c.first.fields) < len(c.header.fields) || !byName && c.at[clock] >= 0) {
@@ -157,7 +161,8 @@ func (c *columns) lastHeading(lines []line) int {
 		numbers := isNumber(l.field(c.at[source])) || isNumber(l.field(c.at[target]))
 		switch {
 		case l.marked:
-		case isWord(time) && !isDate(time) && !numbers, len(l.fields) == 1 && isWord(l.text), strings.HasPrefix(l.text, "sep="):
+		case isWord(time) && !isDate(time) && !numbers, len(l.fields) == 1 && isWord(l.text),
+			l.field(0) == "" && countsUp(l.fields[min(1, len(l.fields)):]), strings.HasPrefix(l.text, "sep="):
 			last = i
 		case isNumber(time) || isDate(time):
 			return last
@@ -166,9 +171,26 @@ func (c *columns) lastHeading(lines []line) int {
 	return min(last, len(lines)-2) // no time reads, and the rows will say why
 }
 
+// countsUp reports whether fields are 0, 1, 2 and so on, as pandas names columns
+// that have no names.
+func countsUp(fields []string) bool {
+	for i, field := range fields {
+		if field != strconv.Itoa(i) {
+			return false
+		}
+	}
+	return len(fields) > 2
+}
+
 func isDate(field string) bool {
 	_, orders, _ := datetext.Parse([]byte(field), datetext.AnyOrder)
 	return orders != 0
+}
+
+// isDated reports whether a field is a date or a Unix time.
+func isDated(field string) bool {
+	t, err := parseInstant([]byte(field), delimited.Unknown)
+	return isDate(field) || err == nil && t.seconds >= firstUnix
 }
 
 func isClock(field string) bool {
@@ -198,8 +220,8 @@ func (c *columns) fitWidth(rows []line) {
 		return
 	}
 	switch {
-	case extra == 1 && strings.HasPrefix(c.header.text, `"`) && strings.HasPrefix(c.first.text, `"`+c.first.fields[0]+`"`) &&
-		isNumber(c.first.fields[0]) && !strings.HasPrefix(c.header.text, `""`):
+	case extra == 1 && (strings.HasPrefix(c.header.text, `"`) && strings.HasPrefix(c.first.text, `"`+c.first.fields[0]+`"`) &&
+		isNumber(c.first.fields[0]) && !strings.HasPrefix(c.header.text, `""`) || numbered(rows) && c.datesShifted()):
 		// R's write.table puts row numbers first and gives them no name.
 		c.header.fields, c.width = append([]string{""}, c.header.fields...), c.width+1
 		for r, i := range c.at {
@@ -210,6 +232,21 @@ func (c *columns) fitWidth(rows []line) {
 	case extra > 1 && slices.Max(c.at[:]) < c.width-1: // the last name stands for a list
 		c.width += extra
 	}
+}
+
+// numbered reports whether rows begin with 1, 2, 3 and so on.
+func numbered(rows []line) bool {
+	for i, l := range rows {
+		if l.field(0) != strconv.Itoa(i+1) {
+			return false
+		}
+	}
+	return true
+}
+
+// datesShifted reports whether the first date stands one column after its name.
+func (c *columns) datesShifted() bool {
+	return isDated(c.first.field(c.at[when]+1)) && !isDated(c.first.field(c.at[when]))
 }
 
 func (c *columns) check(names namer) error {

@@ -32,7 +32,7 @@ func (f *format) learn(table *delimited.Reader) error {
 	compact := isNumber(first) && isDate(first) && f.times.unit == 0 && (first[:2] == "19" || first[:2] == "20")
 	f.times.dates = compact || !isNumber(first) && (isDate(first) || isClock(first) || f.times.unit == 0)
 	f.usual = cmp.Or(f.width, len(f.first.fields))
-	rows := 0
+	rows, numbers := 0, 0
 	for row := range table.Peek() {
 		if row.Line <= f.header.number || row.Marked && f.comments != "none" {
 			continue
@@ -42,8 +42,8 @@ func (f *format) learn(table *delimited.Reader) error {
 			_, orders, err := datetext.Parse(field, f.times.orders)
 			if orders != 0 {
 				f.times.orders = orders
-			} else if compact && !namesDate(name) && isNumber(string(field)) {
-				f.times.dates = false // the first only looked like 20190208
+			} else if compact && isNumber(string(field)) {
+				numbers++
 			}
 			openTime = (openTime || errors.Is(err, datetext.ErrAmbiguous)) && f.times.orders&(f.times.orders-1) != 0
 		} else {
@@ -57,6 +57,9 @@ func (f *format) learn(table *delimited.Reader) error {
 		if rows++; rows >= sampleRows && !openTime && !openWeight {
 			break
 		}
+	}
+	if 2*numbers >= max(1, rows) && !namesDate(name) {
+		f.times.dates = false // some only looked like 20190208
 	}
 	if f.times.unit == 0 && !f.times.dates {
 		f.times.unit = unitOfName(name)

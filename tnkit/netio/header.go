@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/tnkit/tnkit/internal/delimited"
+	"unicode/utf8"
 )
 
 // role is what a column means.
@@ -50,10 +49,11 @@ func usualNames() (usual [roles]map[string]int) {
 	add(target, 1, to, nodes)
 	add(source, 0, from, "")
 	add(target, 0, to, "")
-	add(source, 2, "node1 nodea id1 user1 person1 ego u i", "")
+	add(source, 2, "node1 nodea id1 user1 person1 ego u i tail", "")
 	add(target, 2, "node2 nodeb id2 user2 person2 alter v j", "")
+	add(target, 3, "head", "")
 	add(when, 0, "time timestamp datetime date datum unixtime epoch", " utc unix s sec seconds ms us ns")
-	add(when, 1, "t ts day when", "")
+	add(when, 1, "t ts day when onset", "")
 	add(when, 2, "movement move shipment transport departure event contact sent created start", "date time at")
 	add(when, 3, "step timestep snapshot frame second minute hour week month year", "")
 	add(weight, 0, "weight weights w", "")
@@ -156,6 +156,8 @@ func (n namer) assign(header, first line) (at [roles]int, err error) {
 			}
 			return at, fmt.Errorf("the columns %q and %q could both be the %s; name one with %s",
 				header.fields[columns[0]], header.fields[columns[1]], roleNames[r], remedy)
+		case n.given[r] != "" && n.given[r] != "-" && !utf8.ValidString(header.text):
+			return at, fmt.Errorf("the header %s %w", quote(header.text), checkText([]byte(header.text)))
 		case n.given[r] != "" && n.given[r] != "-":
 			return at, fmt.Errorf("the header has no column %q for the %s; line %d is %s",
 				n.given[r], roleNames[r], header.number, quote(header.text))
@@ -171,11 +173,12 @@ func (n namer) assign(header, first line) (at [roles]int, err error) {
 // time but may be a duration beside a date, or just one part of a date.
 func checkTimeColumn(header, first line, found *[roles][]int) error {
 	name, value := header.fields[found[when][0]], first.field(found[when][0])
-	if t, err := parseInstant([]byte(value), delimited.Unknown); err != nil || t.seconds >= firstUnix || isDate(value) {
+	if !isNumber(value) || isDated(value) {
 		return nil
 	}
 	for i, other := range header.fields {
-		if fold(name) == "day" && slices.Contains([]string{"year", "month", "week", "hour"}, fold(other)) {
+		if fold(name) == "day" && slices.Contains([]string{"year", "month", "week", "hour"}, fold(other)) ||
+			fold(name) == "time" && fold(other) == "day" {
 			return fmt.Errorf("the time seems to be split over the columns %q and %q; join them in one, or name the one to use with %s",
 				name, other, option("Time"))
 		}

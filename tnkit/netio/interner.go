@@ -163,7 +163,8 @@ func (in *interner) reserve(more int) {
 		return
 	}
 	old := in.slots
-	in.slots = make([]slot, 2<<bits.Len(uint(in.hashed+more)))
+	// A small table grows in long strides, since moving costs more than its memory.
+	in.slots = make([]slot, max(2<<bits.Len(uint(in.hashed+more)), min(16*len(old), 1<<18)))
 	clear(in.slots) // fresh pages that are first read and then written fault twice
 	mask := uint64(len(in.slots) - 1)
 	for _, s := range old {

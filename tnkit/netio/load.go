@@ -128,30 +128,6 @@ func (e *edgeList) parse(ctx context.Context, table *delimited.Reader) (err erro
 	return e.check()
 }
 
-// check refuses times that the file leaves open.
-func (e *edgeList) check() error {
-	if e.saved != nil {
-		return e.saved.check(e.seen.rows)
-	}
-	first, last := e.seen.soonest, e.seen.latest
-	name := e.header.field(e.at[when])
-	scale := max(1, e.times.unit/billion)
-	serial := !e.times.dates && e.options.TimeUnit == "" && first.seconds >= 25569*scale && last.seconds < 55000*scale // 1970 to 2050
-	bin, _ := parseWidth(e.options.Bin, 0)                                                                             // parse has checked it
-	switch {
-	case e.seen.rows == 0:
-		return errNoRows
-	case e.traits.offset > 0 && e.traits.local > 0 && e.options.Zone == "":
-		return fmt.Errorf("the time on line %d has an offset from UTC and that on line %d has none; set %s to the zone of such times",
-			e.traits.offset, e.traits.local, option("Zone"))
-	case serial && (namesDate(name) || e.options.Bin != "" && bin.unit != temporal.Steps && e.times.unit == 0 &&
-		(bin.calendar() || first.nanos != 0 && last.nanos != 0 && last.minus(first.instant).before(bin.length))):
-		return fmt.Errorf(`the times run from %s to %s and look like a spreadsheet's day numbers; set %s to "excel" if they are, `+
-			`or else to their unit, such as "s"`, first, last, option("TimeUnit"))
-	}
-	return nil
-}
-
 // network numbers the nodes, bins the rows and builds the network.
 func (e *edgeList) network() (*temporal.Network, *Report, error) {
 	labels, numbers, err := e.numberNodes()

@@ -3,19 +3,23 @@ package netio
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf16"
 
 	"github.com/tnkit/tnkit/internal/limit"
+	"github.com/tnkit/tnkit/internal/rng"
 	"github.com/tnkit/tnkit/internal/testutil"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
@@ -170,6 +174,14 @@ func TestColumnsByPositionAndName(t *testing.T) {
 		{"Wer,Wen,Wann,Kg\na,b,5,2\n", Options{Source: "wer", Target: "WEN", Time: "Wann", Weight: "kg"}, "5 a>b 2"},
 		{"t,from,to,weight\n5,a,b,2\n", Options{Source: "to", Target: "from", Weight: "-"}, "5 b>a 1"},
 		{"u,v,t\na,b,5\n", Options{}, "5 a>b 1"},
+		{"onset,terminus,tail,head\n5,6,a,b\n", Options{}, "5 a>b 1"},
+		{",0,1,2\n0,5,7,8\n", Options{Columns: "-,time,source,target"}, "5 7>8 1"},
+		{"0,1,2\n7,8,1549620900\n", Options{Layout: "snap", Bin: "1d"}, "2019-02-08 7>8 1"},
+		{"0,1,2\n1,7,8\n", Options{Columns: "time,source,target"}, "0 1>2 1; 1 7>8 1"},
+		{"date\tfrom\tto\n1\t2019-02-08\t7\t8\n", Options{}, "2019-02-08 7>8 1"},
+		{"\ufefft,u,v\r\n5,a,b\r\n\ufefft,u,v\r\n6,a,b\r\n\x1a", Options{}, "5 a>b 1; 6 a>b 1"},
+		{"\ufeffa,b,5\n\ufeffa,b,5\n", Options{Layout: "snap"}, "5 a>b 2"},
+		{"\ufefft,u,v\n5,Müller,b\n", Options{Encoding: "windows-1252"}, "5 Müller>b 1"},
 		{"2019-02-08 10:15 a b\n", Options{Columns: "time,clock,source,target", Bin: "1h"}, "2019-02-08 10:00 a>b 1"},
 		{"u,i,ts,features\n1,2,5,0.1,0.2,0.3\n", Options{}, "5 1>2 1"},
 		{"source,target,t\n#go,#c,5\n", Options{Comments: "none"}, "5 #go>#c 1"},
@@ -202,6 +214,10 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		{"year,month,day,u,v\n2019,2,8,a,b\n", Options{}, []string{"split over", "--time"}},
 		{"Held on,from,to,Minutes\n2019-02-08,a,b,5\n", Options{}, []string{"--time"}},
 		{"Held on,from,to,Time (min)\n2019-02-08,a,b,5\n", Options{}, []string{`"Time (min)" and "Held on"`}},
+		{"day,time,u,v\n1,930,a,b\n", Options{}, []string{"split over", "--time"}},
+		{"t u v\n1 10 5 6\n2 20 6 7\n", Options{}, []string{"row numbers", "--columns"}},
+		{"t;u;v;Gr\xf6\xdfe\n1;a;b;5\n", Options{Weight: "Größe"}, []string{"--encoding"}},
+		{"t;u;v;w\n1;a;b;1\xa0200,5\n", Options{}, []string{"line 2, column 4", "--encoding"}},
 		{"t,u,v,value\n1,a,b,high\n", Options{}, []string{"--weight"}},
 		{clean, Options{Weight: "kg"}, []string{`no column "kg"`}},
 		{clean, Options{Source: "time", Time: "time"}, []string{"cannot be both"}},
@@ -277,6 +293,7 @@ func TestDoubts(t *testing.T) {
 		"each counts 1":     {text: header + "1,a,b,\n"},
 		"parts thousands":   {text: "t\tu\tv\tw\n1\ta\tb\t1.250\n"},
 		"number of fields":  {"1 a b\n2 New York b\n", Options{Columns: "time,source,target"}},
+		"pandas":            {"0,1,2\n500,7,8\n", Options{Columns: "time,source,target"}},
 		"read as seconds":   {header + "1,a,b,1\n30,a,b,1\n", Options{Bin: "1d"}},
 		"no time of day":    {header + "2019-02-08,a,b,1\n", Options{Bin: "1h"}},
 		"came twice":        {header + "2019-10-27 02:30,a,b,1\n", Options{Bin: "1h", Zone: "Europe/Amsterdam"}},
@@ -299,6 +316,24 @@ func TestNodesAreInNaturalOrder(t *testing.T) {
 		if net, _ := read(t, text, Options{}); !slices.Equal(net.Labels(), want) {
 			t.Errorf("got %q, want %q", net.Labels(), want)
 		}
+	}
+}
+
+func TestManyLabelsSortAsAComparisonDoes(t *testing.T) {
+	random, texts := rng.New(4, 0), map[string]bool{}
+	for range 30_000 {
+		stem := []string{"", "F", "F-", "é", strings.Repeat("long ", 20), string(rune('a' + random.IntN(26)))}[random.IntN(6)]
+		texts[fmt.Sprintf("%s%0*d", stem, random.IntN(20), random.Int64N(1<<random.IntN(40)))], texts[stem+"x"] = true, true
+	}
+	given := slices.Collect(maps.Keys(texts))
+	want := slices.SortedFunc(maps.Keys(texts), func(a, b string) int {
+		stemA, stemB := strings.TrimRight(a, "0123456789"), strings.TrimRight(b, "0123456789")
+		valueA, _ := strconv.Atoi(a[len(stemA):])
+		valueB, _ := strconv.Atoi(b[len(stemB):])
+		return cmp.Or(cmp.Compare(stemA, stemB), cmp.Compare(valueA, valueB), cmp.Compare(a, b))
+	})
+	if got, place := sortLabels(given); !slices.Equal(got, want) || got[place[7]] != given[7] {
+		t.Error("the orders differ")
 	}
 }
 

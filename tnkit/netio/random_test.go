@@ -4,11 +4,14 @@ import (
 	"bytes"
 	"fmt"
 	"maps"
+	"reflect"
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tnkit/tnkit/internal/rng"
+	"github.com/tnkit/tnkit/internal/testutil"
 )
 
 // Files of several blocks, by every route through the reader and with any number
@@ -63,6 +66,40 @@ func TestLargeFilesAgreeWithAMap(t *testing.T) {
 		}
 		text.WriteString(swap("x,1,2,1\n", ",", c.separator))
 		_ = refuses(t, text.String()+text.String(), c.o, "line 50002, column 1")
+	}
+}
+
+// A blank at the end of each line keeps a file from being read column by column.
+func TestColumnsAndRowsReadAlike(t *testing.T) {
+	for i, c := range []struct {
+		head, layout string
+		o            Options
+	}{
+		{"time,from,to,w", time.DateTime, Options{Bin: "1d", Zone: "Asia/Beirut"}},
+		{"time,from,to,w", time.RFC3339Nano, Options{Bin: "6h", Binary: true}},
+		{"time,from,to,w", time.RFC3339, Options{Bin: "1w", Zone: "America/Lima"}},
+		{"date,time,from,to,w", "02/01/2006,15:04", Options{Bin: "1mo"}},
+	} {
+		random, zone := rng.New(5, uint64(i)), testutil.Must(time.LoadLocation("Asia/Beirut"))
+		text := bytes.NewBufferString(c.head + ",from_region\n")
+		for range 15_000 {
+			when, from := time.Unix(15e8+random.Int64N(4e7), random.Int64N(1e9)).UTC(), random.IntN(300)
+			if i == 0 {
+				when = when.In(zone)
+			}
+			fmt.Fprintf(text, "%s,\"é%d\",%d,%v,R%d\n", when.Format(c.layout), from, random.IntN(5e6), random.NormFloat64(), from%7)
+		}
+		got, gotReport := read(t, text.String(), c.o)
+		want, wantReport := read(t, swap(text.String(), "\n", " \n"), c.o)
+		if !got.Equal(want) || !reflect.DeepEqual(gotReport, wantReport) {
+			t.Errorf("%s: got %+v, want %+v", c.layout, gotReport, wantReport)
+		}
+		last := text.String()[strings.LastIndex(text.String()[:text.Len()-1], "\n")+1:]
+		for _, name := range []string{"\xe9", "\"\u00a0\"", `""`} {
+			fields := strings.Split(last, ",")
+			fields[len(fields)-3] = name
+			_ = refuses(t, text.String()+strings.Join(fields, ","), c.o, "line 15002", "the target")
+		}
 	}
 }
 

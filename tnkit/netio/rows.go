@@ -191,7 +191,10 @@ func (p *parser) joinClock(date, clock []byte) []byte {
 // separator stands in a name or a number and shifts the fields after it.
 func (p *parser) checkWidth(row *delimited.Rows) error {
 	n := row.Width()
-	if p.width > 0 && n > p.width {
+	if p.width > 0 && n == p.width+1 && row.Line == p.first.number {
+		return rowError(row, -1, "%s has %d fields and the header %d; put quotation marks around a value that holds the separator, "+
+			"or give every column's role with %s, and - for row numbers", quote(row.Text()), n, p.width, option("Columns"))
+	} else if p.width > 0 && n > p.width {
 		return rowError(row, -1, "%s has %d fields and the header %d; put quotation marks around a value that holds the separator",
 			quote(row.Text()), n, p.width)
 	}

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/tnkit/tnkit/internal/atomicfile"
 	"github.com/tnkit/tnkit/internal/delimited"
 	"github.com/tnkit/tnkit/internal/npy"
 )
@@ -52,6 +53,7 @@ func quote[T string | []byte](text T) string {
 
 // withFile runs read on the file and puts the path before its error.
 func withFile(path string, read func(*os.File) error) error {
+	atomicfile.Protect(path)
 	file, err := os.Open(path)
 	if err == nil {
 		err = read(file)
