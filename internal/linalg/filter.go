@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/tnkit/tnkit/internal/rng"
 	"github.com/tnkit/tnkit/internal/simd"
 )
 
@@ -30,6 +31,32 @@ func (f filter) rate(value float64) float64 {
 	return math.Acosh(max(1, 1+2*(f.argument(value)-f.cut)/(f.cut-f.low)))
 }
 
+// findFloor returns a negative bound below the spectrum. With many entries in a
+// row that lies near 0, and a filter that need not reach down to −1 is much steeper.
+//
+// In so many Lanczos steps, an eigenvalue a fifth below the lowest that they
+// find would have grown a hundred thousand times.
+func (s *subspace) findFloor() float64 {
+	const steps = 20
+	x, y := simd.Floats(stripWidth*s.n), simd.Floats(stripWidth*s.n)
+	fillRandom(rng.New(0, 1), x)
+	var t band // of minus the matrix
+	for length := math.Sqrt(Dot(x, x)); len(t.d) < steps && length > 1e-8; x, y = y, x {
+		floats.Scale(1/length, x)
+		s.matrix.Apply(y, x, -1, 0, -length)
+		along := Dot(x, y)
+		Axpy(y, -along, x)
+		length = math.Sqrt(Dot(y, y))
+		t.d, t.e = append(t.d, along), append(t.e, length)
+	}
+	t.e[len(t.e)-1] = 0
+	var depth [1]float64
+	if t.largest(depth[:], make([]float64, 2*(steps+7))) != nil {
+		return -1
+	}
+	return -min(1, max(1.2*depth[0], 0.02))
+}
+
 // plan returns the next filter, of at most the given degree, and the degree that
 // would finish the work. That is 0 if the first k values are good enough.
 func (s *subspace) plan(k int, inverse *simd.Sparse, most int) (f filter, needed float64) {
@@ -39,7 +66,7 @@ func (s *subspace) plan(k int, inverse *simd.Sparse, most int) (f filter, needed
 	}
 	last := s.values[s.size-1]
 	f = filter{inverse: inverse, degree: most}
-	f.low, f.cut = f.argument(-1), f.argument(max(last, -0.5))
+	f.low, f.cut = f.argument(s.floor), f.argument(max(last, s.floor/2))
 	// No vector may drown in what it still holds of a faster one.
 	for i := s.locked; i < s.size; i++ {
 		top := min(1, s.values[i]+s.residuals[i])
@@ -48,7 +75,7 @@ func (s *subspace) plan(k int, inverse *simd.Sparse, most int) (f filter, needed
 	}
 	// If the block ends within a cluster, the cut must leave that room to grow.
 	room := (f.cut - f.low) * min(4/float64(f.degree*f.degree), 0.25)
-	f.cut = min(f.cut, f.argument(max(s.values[k-1], -0.5))-room)
+	f.cut = min(f.cut, f.argument(max(s.values[k-1], s.floor/2))-room)
 	for i, r := range s.residuals[:k] {
 		// The error is at most r, and r²/gap for a gap to the values outside the block.
 		gap := s.values[i] - last - s.residuals[s.size-1]

@@ -43,6 +43,20 @@ var graphs = map[string]func(r *rand.Rand, i, n int, link func(j int, value comp
 			link(j, cmplx.Rect(1+r.Float64(), r.NormFloat64()))
 		}
 	},
+	"dense": func(r *rand.Rand, i, _ int, link func(int, complex128)) {
+		for _, j := range r.Perm(i)[:min(i, 35)] {
+			link(j, cmplx.Rect(1+r.Float64(), r.NormFloat64()))
+		}
+	},
+	"dense with a tail": func(r *rand.Rand, i, n int, link func(int, complex128)) {
+		if i >= n-2 { // a heavy pair gives an eigenvalue far below all others
+			link(i-1, complex(math.Pow(3, float64(i-n+2)), 0))
+			return
+		}
+		for _, j := range r.Perm(i)[:min(i, 35)] {
+			link(j, 1)
+		}
+	},
 	"complete": func(_ *rand.Rand, i, n int, link func(int, complex128)) {
 		for j := range i * min(1, 200/n) {
 			link(j, 1)

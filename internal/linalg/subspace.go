@@ -23,6 +23,7 @@ type subspace struct {
 	n, size           int
 	x, spare          *mat.Dense // a vector to a column; rows are in complex packing
 	values, residuals []float64
+	floor             float64     // no eigenvalue lies below
 	locked            int         // the leading vectors that are exact
 	strips            [][]float64 // for each worker, three strips
 }
@@ -54,6 +55,9 @@ func iterateSubspace(ctx context.Context, out []float64, n int, entries []Entry,
 		x: mat.NewDense(n, 2*b, simd.Floats(2*n*b)), spare: mat.NewDense(n, 2*b, simd.Floats(2*n*b)),
 	}
 	fillRandom(rng.New(0, 0), s.x.RawMatrix().Data)
+	if s.floor = -1; len(entries) > 25*n {
+		s.floor = s.findFloor()
+	}
 	f, tried := filter{low: -1, degree: 9}, 0.0 // it magnifies no vector more than four million times
 	for range 200 {
 		if budget -= cost.round + float64(f.degree)*cost.degree; budget < 0 {
