@@ -7,20 +7,24 @@ import (
 	"os"
 	"path/filepath"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/tnkit/tnkit/generators"
+	"github.com/tnkit/tnkit/tnkit"
 	"github.com/tnkit/tnkit/tnkit/gof"
 )
 
+const gofReplicates = 1000
+
 func init() {
-	model := generators.PersistenceOptions{Seed: 1}
+	model, opts := generators.PersistenceOptions{Seed: 1}, gof.Options{Replicates: gofReplicates}
 	rows = append(rows, row{
 		name: "gof", work: "Goodness of fit, default model, 1,000 replicates", peer: "vectorised NumPy/SciPy", target: 5,
 		python: "gof.default_model", agree: sameTest,
 		input: func(dir string) error {
 			net, err := generators.Persistence(model)
 			if err != nil {
+				return err
+			}
+			if _, err := tnkit.GOFShard(net, model.Draw, opts, 1, 1, dir); err != nil {
 				return err
 			}
 			var text []byte
@@ -34,7 +38,7 @@ func init() {
 		ours: func(string) (func() (answer, error), error) {
 			observed, err := generators.Persistence(model)
 			return func() (answer, error) {
-				r, err := gof.Fit(context.Background(), observed, model.Draw, gof.Options{Replicates: 1000})
+				r, err := gof.Fit(context.Background(), observed, model.Draw, opts)
 				if err != nil {
 					return nil, err
 				}
@@ -52,25 +56,23 @@ func init() {
 	})
 }
 
-// sameTest compares two tests with replicates of their own. The observed curves
-// must be equal, but for the last, which is a distance from the replicates' mean.
-// A mean of 1,000 may be off by 3% of the envelope, some four standard errors.
-// Envelopes are sample extremes, so only their areas are compared, and roughly.
+// sameTest checks both halves of the peer's work. On tnkit's curves, its test must
+// give the same p, envelopes and deviations. Its own replicates must have the same
+// means to within five standard errors, and its observed curves must be equal, but
+// for the last, which is a distance from such a mean.
 func sameTest(ours, theirs answer) error {
 	const days = 10
-	points := len(ours["observed"])
-	if points != len(theirs["observed"]) || math.Abs(ours["p"][0]-theirs["p"][0]) > 0.15 {
-		return fmt.Errorf("tnkit has %d points and p = %g, the peer %d and %g", points, ours["p"], len(theirs["observed"]), theirs["p"])
+	verdict := func(a answer) answer {
+		return answer{"p": a["p"], "envelope": a["envelope"], "deviation": a["deviation"]}
 	}
-	for i := 0; i < points; i += days {
-		if got, want := floats.Sum(ours["envelope"][i:i+days]), floats.Sum(theirs["envelope"][i:i+days]); !(math.Abs(got/want-1) < 0.3) {
-			return fmt.Errorf("curve %d: tnkit's envelope has area %g and the peer's %g", i/days, got, want)
-		}
+	if err := verdict(ours).within(1e-12, verdict(theirs)); err != nil {
+		return err
 	}
-	for i, width := range ours["envelope"] {
-		tolerances := map[string]float64{"observed": 0, "mean": 0.03*width + 1e-4} // a rare event widens no envelope
-		if i >= points-days {
-			tolerances["observed"] = 0.03 * width
+	for i, spread := range theirs["spread"] {
+		chance := 5 * spread * math.Sqrt(2.0/gofReplicates)
+		tolerances := map[string]float64{"observed": 0, "mean": chance + 1e-4} // one sample may lack a rare event
+		if i >= len(theirs["spread"])-days {
+			tolerances["observed"] = chance
 		}
 		for name, tolerance := range tolerances {
 			if got, want := ours[name][i], theirs[name][i]; !(math.Abs(got-want) <= tolerance+1e-8) {

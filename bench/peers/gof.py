@@ -1,5 +1,6 @@
 """Goodness of fit of the persistence/birth model, on arrays of many replicates."""
 
+import gzip
 import os
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -25,14 +26,25 @@ def default_model(folder: Path) -> Work:
     observed = np.zeros((DAYS, 1, NODES, NODES))
     observed[day.astype(int), 0, source.astype(int), target.astype(int)] = weight
 
+    # Two samples give two envelopes, so the test itself is checked on tnkit's curves.
+    rows = np.frombuffer(gzip.decompress((folder / "1-of-1.shard").read_bytes()).split(b"\n", 2)[2])
+    counts, values = np.split(rows.reshape(1 + BATCHES * REPLICATES, -1), [-DAYS * K], axis=1)
+    shared = test(with_distances(counts.reshape(len(counts), -1, DAYS), values.reshape(-1, DAYS, K)))
+
     def work() -> Answer:
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             batches = pool.map(measure, map(simulate, np.random.default_rng(1).spawn(BATCHES)))
-            curves, spectra = map(np.concatenate, zip(measure(observed), *batches, strict=True))
-        distance = np.sqrt(np.nanmean((spectra - np.nanmean(spectra, axis=0)) ** 2, axis=2))
-        return test(np.concatenate([curves, distance[:, None]], axis=1))
+            curves = with_distances(*map(np.concatenate, zip(measure(observed), *batches, strict=True)))
+        spread = curves.std(axis=0)
+        spread[-1] = np.sqrt((curves[:, -1] ** 2).mean(axis=0))  # of the spectra, not of their distances
+        return {**test(curves), "spread": spread, **{name: shared[name] for name in ("p", "envelope", "deviation")}}
 
     return work
+
+
+def with_distances(curves: Floats, spectra: Floats) -> Floats:
+    distance = np.sqrt(np.nanmean((spectra - np.nanmean(spectra, axis=0)) ** 2, axis=2))
+    return np.concatenate([curves, distance[:, None]], axis=1)
 
 
 def simulate(rng: np.random.Generator) -> Iterator[Floats]:
@@ -116,12 +128,14 @@ def test(curves: Floats) -> Answer:
     p = rankdata(best[:, 0] - (areas * (places == best)).sum(axis=1) / points[0].size, "max") / n
 
     mean, central = curves[1:].mean(axis=0), curves[p > LEVEL]
+    floor = central.min(axis=0)
+    floor[-1] = 0
     low, high = np.quantile(curves[1:], [LEVEL / 2, 1 - LEVEL / 2], axis=0)
     return {
         "p": p[:1],
         "observed": curves[0],
         "mean": mean,
-        "envelope": central.max(axis=0) - central.min(axis=0),
+        "envelope": central.max(axis=0) - floor,
         "deviation": np.abs(curves[0] - mean).mean(axis=1),
         "coverage": ((low <= curves[0]) & (curves[0] <= high)).mean(axis=1),
     }
