@@ -49,6 +49,19 @@ func TestReadsWhatPackageCSVWrites(t *testing.T) {
 	}
 }
 
+// The last stray mark of one block has its match in the next.
+func TestStrayQuotationMarksLoseNoRows(t *testing.T) {
+	r := NewReader(strings.NewReader(strings.Repeat("1,a,b,\"left open\n2,a,b,fine\n", 60_000) + "3,a,b,\"so\" it ends\n"))
+	testutil.Must(0, r.Sniff("", 3))
+	count := 0
+	for range r.Peek() {
+		count++
+	}
+	if count != 120_001 || r.Err() != nil {
+		t.Errorf("%d rows, error %v", count, r.Err())
+	}
+}
+
 // The quick ways through a block must agree with the general one.
 func FuzzQuickRoutes(f *testing.F) {
 	f.Add("1,22,333\n123456789012345,0,12345678\n", byte(','), uint8(3))
@@ -65,9 +78,7 @@ func FuzzQuickRoutes(f *testing.F) {
 		var fields []string
 		for slow := r.Rows(b); slow.at < len(b.text); {
 			quick := Rows{dialect: r.Dialect, text: b.text, at: slow.at, lines: slow.lines}
-			if !slow.split() {
-				t.Fatalf("a block ends inside a row: %q", b.text)
-			}
+			slow.split()
 			if quick.splitPlain() && (!slices.Equal(quick.Strings(), slow.Strings()) || quick.at != slow.at || slow.Marked) {
 				t.Fatalf("%q is split into %q and into %q", slow.Text(), quick.Strings(), slow.Strings())
 			}

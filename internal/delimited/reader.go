@@ -125,7 +125,7 @@ func (r *Reader) wholeRows(text []byte) int {
 	if r.allClosed(text) {
 		return len(text)
 	}
-	rows := Rows{dialect: r.Dialect, text: text}
+	rows := Rows{dialect: r.Dialect, text: text, more: true}
 	for {
 		quote := bytes.IndexByte(text[rows.at:], '"')
 		if quote < 0 {

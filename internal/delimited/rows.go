@@ -34,7 +34,8 @@ type Rows struct {
 	dialect   Dialect
 	text      []byte
 	start, at int
-	lines     int // lines before position at
+	lines     int  // lines before position at
+	more      bool // text may end inside a row
 }
 
 // Rows returns a cursor before the first row of b.
@@ -49,8 +50,8 @@ func (r *Rows) Next() bool {
 			r.at, r.lines, r.Blank = r.at+1, r.lines+1, r.Blank+1
 			continue
 		}
-		if !r.splitPlain() && !r.split() {
-			return false
+		if !r.splitPlain() {
+			r.split()
 		}
 		for _, field := range r.Fields {
 			if len(field) > 0 {
@@ -145,7 +146,8 @@ func stop(text []byte, i int, c byte) int {
 	return -1
 }
 
-// split reads one row. It reports false if a quotation mark is left open.
+// split reads one row. It reports false if it needs more text to close a
+// quotation mark.
 func (r *Rows) split() bool {
 	text, i, separator := r.text, r.at, r.dialect.Separator
 	other := separator
@@ -203,6 +205,7 @@ func (r *Rows) split() bool {
 // the position after the closing mark, which is −1 if there is none. A mark is
 // plain text if it is in a comment and not closed on its line, or if the next one
 // is on a later line and ends no field: two stray marks must not swallow rows.
+// Only such a mark can be left open in a block, whose rows are whole.
 func (r *Rows) quoted(i int) (field []byte, end int) {
 	text, doubled := r.text, false
 	if r.Marked {
@@ -210,7 +213,7 @@ func (r *Rows) quoted(i int) (field []byte, end int) {
 	}
 	for end = i + 1; ; end, doubled = end+1, true {
 		next := bytes.IndexByte(text[end:], '"')
-		if next < 0 && r.Marked {
+		if next < 0 && (r.Marked || !r.more) {
 			return nil, i
 		} else if next < 0 {
 			return nil, -1

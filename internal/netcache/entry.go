@@ -14,6 +14,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/tnkit/tnkit/internal/datetext"
+	"github.com/tnkit/tnkit/internal/huge"
 	"github.com/tnkit/tnkit/internal/parallel"
 	"github.com/tnkit/tnkit/internal/snap"
 	"github.com/tnkit/tnkit/tnkit/netio"
@@ -152,7 +153,7 @@ func readEntry(ctx context.Context, path string) (*temporal.Network, *netio.Repo
 		if left -= length; length < 0 || left < 0 {
 			return nil, nil, errDamaged
 		}
-		sections[i] = as[byte](make([]uint64, int(length+7)/8))[:length]
+		sections[i] = as[byte](huge.Make[uint64](int(length+7) / 8))[:length]
 	}
 	sum, err := checksum(ctx, sections, func(part []byte, offset int64) error {
 		_, err := file.ReadAt(part, offset)

@@ -218,9 +218,8 @@ func (b *bins) fixed(t instant) int64 {
 	return int64(quotient)
 }
 
-// index returns the snapshot of each of a chunk's rows, or −1 if it is not kept.
-func (b *bins) index(c *chunk) []int32 {
-	snapshots := make([]int32, len(c.seconds))
+// index fills in the snapshot of each of a chunk's rows, or −1 if it is not kept.
+func (b *bins) index(c *chunk, snapshots []int32) []int32 {
 	if c.nanos == nil && b.starts == nil && b.length.nanos == 0 && b.origin.nanos == 0 && b.end.seconds == math.MaxInt64 {
 		origin, length := b.origin.seconds, uint64(b.length.seconds)
 		for k, seconds := range c.seconds {

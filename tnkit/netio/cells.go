@@ -42,7 +42,7 @@ func (p *parser) cells(dialect delimited.Dialect, b delimited.Block, c *chunk) b
 		}
 	}
 	if column := p.at[weight]; column >= 0 {
-		out.weight = make([]float64, b.Lines)
+		out.weight = p.weights.Take(b.Lines)
 		ones := true
 		for i := range out.weight {
 			w, err := p.mark.Float(grid.Cell(i, column))

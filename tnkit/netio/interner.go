@@ -8,6 +8,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/tnkit/tnkit/internal/delimited"
+	"github.com/tnkit/tnkit/internal/huge"
 )
 
 // interner numbers distinct texts. Its zero value is ready to use.
@@ -164,7 +165,7 @@ func (in *interner) reserve(more int) {
 	}
 	old := in.slots
 	// A small table grows in long strides, since moving costs more than its memory.
-	in.slots = make([]slot, max(2<<bits.Len(uint(in.hashed+more)), min(16*len(old), 1<<18)))
+	in.slots = huge.Make[slot](max(2<<bits.Len(uint(in.hashed+more)), min(16*len(old), 1<<18)))
 	clear(in.slots) // fresh pages that are first read and then written fault twice
 	mask := uint64(len(in.slots) - 1)
 	for _, s := range old {

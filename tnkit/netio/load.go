@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/tnkit/tnkit/internal/delimited"
+	"github.com/tnkit/tnkit/internal/huge"
 	"github.com/tnkit/tnkit/internal/limit"
 	"github.com/tnkit/tnkit/internal/npy"
 	"github.com/tnkit/tnkit/internal/parallel"
@@ -193,9 +194,10 @@ func (e *edgeList) numberNodes() (labels []string, numbers [][]int32, err error)
 func fill(chunks []chunk, numbers [][]int32, b *bins, report *Report) *temporal.Builder {
 	snapshots := make([][]int32, len(chunks))
 	var outside, loops atomic.Int64
-	parallel.Each(len(chunks), func(_, k int) {
+	slabs := make([]huge.Slab[int32], parallel.Workers(len(chunks)))
+	parallel.Each(len(chunks), func(worker, k int) {
 		c, number := &chunks[k], numbers[k]
-		in, kept, self := b.index(c), 0, 0
+		in, kept, self := b.index(c, slabs[worker].Take(len(c.seconds))), 0, 0
 		sources, targets, weights := c.from[:len(in)], c.to[:len(in)], c.weight
 		for i, t := range in {
 			if t < 0 {

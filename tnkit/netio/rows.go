@@ -11,6 +11,7 @@ import (
 
 	"github.com/tnkit/tnkit/internal/datetext"
 	"github.com/tnkit/tnkit/internal/delimited"
+	"github.com/tnkit/tnkit/internal/huge"
 	"github.com/tnkit/tnkit/internal/limit"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
@@ -40,6 +41,11 @@ type parser struct {
 	regions regionLog
 	chunks  []chunk
 	tally
+	// The chunks' arrays are cut from these.
+	ends    huge.Slab[int32]
+	seconds huge.Slab[int64]
+	weights huge.Slab[float64]
+
 	scratch []byte
 	values  []int64
 	large   bool // whole numbers too large for a table have been ids
@@ -68,7 +74,7 @@ func (t *tally) add(other tally) {
 
 // block reads a block into a new chunk.
 func (p *parser) block(dialect delimited.Dialect, b delimited.Block) error {
-	c := chunk{from: make([]int32, 0, b.Lines), to: make([]int32, 0, b.Lines), seconds: make([]int64, 0, b.Lines)}
+	c := chunk{from: p.ends.Take(b.Lines)[:0], to: p.ends.Take(b.Lines)[:0], seconds: p.seconds.Take(b.Lines)[:0]}
 	if !p.integers(dialect, b, &c) && !p.cells(dialect, b, &c) {
 		if err := p.eachRow(dialect.Rows(b), &c); err != nil {
 			return err

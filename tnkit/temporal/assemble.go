@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/tnkit/tnkit/internal/huge"
 	"github.com/tnkit/tnkit/internal/parallel"
 	"github.com/tnkit/tnkit/internal/snap"
 )
@@ -61,9 +62,9 @@ func partition(spec Spec, batches []batch) (*parts, error) {
 		return nil, err
 	}
 	offsets(p.start, next)
-	p.keys = make([]uint64, total)
+	p.keys = huge.Make[uint64](total)
 	if weighted {
-		p.weight = make([]float64, total)
+		p.weight = huge.Make[float64](total)
 	}
 	parallel.Each(shares, func(_, s int) {
 		for _, b := range share(s) {
@@ -128,12 +129,12 @@ func (p *parts) assemble(spec Spec) (*Network, error) {
 	for s := range shares {
 		linkStart[s+1] += linkStart[s]
 	}
-	links := make([]Link, linkStart[shares])
+	links := huge.Make[Link](linkStart[shares])
 	out := &snap.Sparse{Links: len(links), Start: make([]int, spec.Snapshots+1)}
 	offsets(out.Start, next)
-	out.Index = make([]int32, out.Start[spec.Snapshots])
+	out.Index = huge.Make[int32](out.Start[spec.Snapshots])
 	if p.weight != nil || len(out.Index) < len(p.keys) {
-		out.Weight = make([]float64, len(out.Index))
+		out.Weight = huge.Make[float64](len(out.Index))
 	}
 	if p.weight == nil { // writing the many ones in order is quicker than scattering them
 		parallel.Each(shares, func(_, s int) {
