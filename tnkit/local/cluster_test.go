@@ -17,6 +17,7 @@ import (
 	"github.com/tnkit/tnkit/generators"
 	"github.com/tnkit/tnkit/internal/testutil"
 	"github.com/tnkit/tnkit/tnkit/local"
+	"github.com/tnkit/tnkit/tnkit/netio"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
@@ -181,6 +182,19 @@ func TestAGraphWithoutClustersHasOne(t *testing.T) {
 	}
 	if c := must(local.Cluster(t.Context(), graphOf(star), local.ClusterOptions{})); slices.Max(c.Groups) != 0 || c.Doubts != nil {
 		t.Errorf("a star: groups %v, doubts %q", c.Groups, c.Doubts)
+	}
+}
+
+// In this office the gap after 0 is by far the widest.
+func TestSlowModesRuleOutASingleCluster(t *testing.T) {
+	office, _, err := netio.Load(t.Context(), testutil.Data(t, "sociopatterns/workplace_InVS15_tij.dat.gz"),
+		netio.Options{Columns: "time,source,target", Bin: "1d", Undirected: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := must(local.Cluster(t.Context(), office, local.ClusterOptions{}))
+	if match := must(c.Exact(t.Context())).Match; c.Clusters() != 6 || match < 0.99 || !strings.Contains(strings.Join(c.Doubts, ""), "narrow") {
+		t.Errorf("%d clusters, match %g, doubts %q", c.Clusters(), match, c.Doubts)
 	}
 }
 

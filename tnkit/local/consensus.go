@@ -62,7 +62,7 @@ func (c consensus) matches(l int, value float64) bool {
 }
 
 // crowded reports that no cluster was found although the graph has slow modes.
-func (c consensus) crowded() bool { return len(c.eigenvalues) == 1 && !(c.next > 0.2) }
+func (c consensus) crowded() bool { return len(c.eigenvalues) == 1 && !(c.next >= slow) }
 
 func (c *Clustering) doubts(verdict consensus) []string {
 	var doubts []string

@@ -42,6 +42,8 @@ const (
 	minSamples, maxSamples = 4, 4000
 	// maxCount is the largest number of clusters that a vertex finds unaided.
 	maxCount = 20
+	// slow is the eigenvalue of L under which a mode shows that the graph has a narrow cut.
+	slow = 0.2
 	// lookAhead is the number of roots found beyond those that are used, as they
 	// may turn up out of order.
 	lookAhead = 3
@@ -214,12 +216,15 @@ func (l *listener) doubt() float64 {
 }
 
 // gapCount returns the number of modes before the largest gap. Even a graph
-// with clusters has a gap after 0, so that one counts a third.
+// with clusters has a gap after 0, so that one counts a third, and not at all
+// before a slow mode.
 func gapCount(modes []slowMode) int {
 	count, widest := 1, 0.0
 	for k := 1; k < len(modes); k++ {
 		gap := modes[k].eigenvalue - modes[k-1].eigenvalue
-		if k == 1 {
+		if k == 1 && gap < slow {
+			continue
+		} else if k == 1 {
 			gap /= 3
 		}
 		if gap > widest {
