@@ -44,6 +44,9 @@ func FitBlock(ctx context.Context, series mat.Matrix, opts BlockOptions) (*Block
 	}
 	m := &BlockModel{Series: mat.DenseCopyOf(series)}
 	h, err := prepare(rowsOf(m.Series), opts.Delays, "delays")
+	if err == nil {
+		h, err = h.lengthen(ctx, 0)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -89,9 +92,9 @@ func FitBlock(ctx context.Context, series mat.Matrix, opts BlockOptions) (*Block
 func (m *BlockModel) fitSamples(delays int) (err error) {
 	p, n := m.Series.Dims()
 	plain := record{mat.DenseCopyOf(m.Series.T()).RawMatrix().Data, slices.Repeat([]float64{1}, p), 1}
-	before, after := mat.NewDense(n-delays, delays*p, nil), mat.NewDense(n-delays, p, plain.values[delays*p:])
+	before, after := mat.NewDense(n-delays, delays*p, nil), mat.NewDense(n-delays, p, plain.data[delays*p:])
 	for k := range n - delays {
-		before.SetRow(k, plain.values[k*p:(k+delays)*p])
+		before.SetRow(k, plain.data[k*p:(k+delays)*p])
 	}
 	weights, _, err := linalg.LeastSquares(before, after, 1e-14)
 	if err != nil {
@@ -102,7 +105,7 @@ func (m *BlockModel) fitSamples(delays int) (err error) {
 	linalg.MulAdd(after, -1, before, weights)
 	m.Residual = mat.Norm(after, 2) / cmp.Or(size, 1)
 	identity := mat.DenseCopyOf(mat.NewDiagDense(delays*p, slices.Repeat([]float64{1}, delays*p)))
-	m.system = &realisation{plain, identity, m.Companion()}
+	m.system = &realisation{record: plain, basis: identity, shift: m.Companion()}
 	return nil
 }
 

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// usualWindow is the length of a window, where the series is long enough.
+	// usualWindow is the length of the windows that are tried first.
 	usualWindow = 129
 	// maxOrder is the most eigenvalues that a model has.
 	maxOrder = 500
@@ -52,14 +52,17 @@ type Model struct {
 //
 // It takes the singular value decomposition of the series' Hankel matrix and
 // the shift on its leading vectors. On exact data that is the paper's least
-// squares fit, and on noisy data it is less biased. Time and memory are linear
-// in the length of the series.
+// squares fit, and on noisy data it is less biased. Time and memory are about
+// linear in the length of the series.
 //
 // Rounding limits the method: of a generic system it finds all eigenvalues up to
 // about 20 vertices, and beyond that only the largest.
 func Fit(ctx context.Context, series []float64, opts Options) (*Model, error) {
 	series = slices.Clone(series)
 	h, err := prepare([][]float64{series}, opts.Order, "order")
+	if err == nil {
+		h, err = h.lengthen(ctx, opts.Order)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +70,7 @@ func Fit(ctx context.Context, series []float64, opts Options) (*Model, error) {
 	m := &Model{Series: series}
 	switch {
 	case opts.Order > 0:
-		order, confirmed = min(opts.Order, h.rank()), true
+		order, confirmed = min(opts.Order, h.rank()), 2*opts.Order < len(series) || h.rank() < opts.Order
 	case !confirmed && order > maxUnconfirmed:
 		return nil, errNoOrder
 	}
@@ -76,9 +79,6 @@ func Fit(ctx context.Context, series []float64, opts Options) (*Model, error) {
 	}
 	if m.Spectrum, err = h.spectrum(ctx, m.system); err != nil {
 		return nil, err
-	}
-	if 2*opts.Order == len(series) {
-		m.Doubts = append(m.Doubts, "No sample is left to check the fit, so the errors assume that the series has no noise.")
 	}
 	if h.fades(order) {
 		m.Doubts = append(m.Doubts, fmt.Sprintf("The modes fade into the noise or rounding, so the system may have more than the %d that show. "+
@@ -182,11 +182,10 @@ func (m *Model) ComponentsOf(series []float64) ([]complex128, error) {
 	if len(series) < m.Order() {
 		return nil, fmt.Errorf("%d components need as many samples, not %d", m.Order(), len(series))
 	}
-	series = series[:min(len(series), m.horizon())]
 	if err := checkFinite("the series", series); err != nil {
 		return nil, err
 	}
-	components, _, _, err := newRecord([][]float64{series}, m.system.rate).amplitudes(m.Eigenvalues, len(series))
+	components, _, _, err := newRecord([][]float64{series}, m.system.rate).amplitudes(m.Eigenvalues)
 	if err != nil {
 		return nil, err
 	}

@@ -85,6 +85,9 @@ func TestTwiceTheOrderIsEnoughWhenItIsKnown(t *testing.T) {
 	s := gaussian(5, 1, 1)
 	m := must(local.Fit(t.Context(), run(s, 10, 1).RawRowView(2), local.Options{Order: 5}))
 	testutil.SameSpectrum(t, "eigenvalues", m.Eigenvalues, must(s.Eigenvalues()), 1e-8)
+	if slices.Contains(m.Determined, true) || m.Doubts == nil {
+		t.Errorf("no sample checks the fit, yet determined %v, doubts %q", m.Determined, m.Doubts)
+	}
 	other := run(s, 30, 2).RawRowView(2)
 	testutil.Close(t, "another start", must(m.Continue(other[:5], 25)), other[5:], 1e-7)
 }
@@ -176,6 +179,72 @@ func TestSeriesWithKnownModes(t *testing.T) {
 	}
 }
 
+// A symmetric matrix crowds its eigenvalues on a line, where neighbours merge.
+func TestMergedEigenvaluesAreNotDetermined(t *testing.T) {
+	for _, c := range []struct {
+		n, samples, seeds int
+		noise             float64
+	}{{10, 60, 100, 1e-4}, {20, 100, 30, 1e-3}, {20, 80, 30, 0}, {100, 200, 5, 0}} {
+		determined := 0
+		for seed := range uint64(c.seeds) {
+			a := mat.NewDense(c.n, c.n, local.RandomState(c.n*c.n, 1000+seed))
+			a.Add(a, mat.DenseCopyOf(a.T()))
+			s := scaledTo(1, a)
+			series, truth := run(s, c.samples, seed).RawRowView(0), must(s.Eigenvalues())
+			floats.AddScaled(series, c.noise, local.RandomState(c.samples, 500+seed))
+			m := fit(t, series)
+			for i, value := range m.Eigenvalues {
+				if !m.Determined[i] {
+					continue
+				}
+				if determined++; distance(value, truth) > 0.01 {
+					t.Errorf("%v, seed %d: %v ± %.1g is no eigenvalue", c, seed, value, m.Errors[i])
+				}
+			}
+		}
+		if determined < c.seeds {
+			t.Errorf("%v: only %d determined", c, determined)
+		}
+	}
+}
+
+func TestSlowAndClosePeriodsUnderNoise(t *testing.T) {
+	for _, c := range []struct {
+		periods    []float64
+		samples    int
+		noise, tol float64
+	}{
+		{[]float64{1000}, 5000, 0.5, 1e-4}, {[]float64{600, 900}, 6000, 0.05, 2e-5}, {[]float64{50, 51}, 3000, 0.2, 1e-4},
+		{[]float64{24, 168, 8760}, 30_000, 0.3, 1e-5}, {[]float64{10}, 10_000, 3, 2e-4},
+	} {
+		var want []complex128
+		clean := mat.NewDense(2, c.samples+100, nil)
+		for _, period := range c.periods {
+			want = append(want, cmplx.Rect(1, 2*math.Pi/period), cmplx.Rect(1, -2*math.Pi/period))
+			clean.Apply(func(i, k int, v float64) float64 { return v + math.Cos(2*math.Pi*float64(k)/period+float64(i)+period) }, clean)
+		}
+		series := mat.NewDense(2, c.samples, local.RandomState(2*c.samples, 1))
+		series.Apply(func(i, k int, v float64) float64 { return clean.At(i, k) + c.noise*v }, series)
+		m := fit(t, series.RawRowView(0))
+		testutil.SameSpectrum(t, fmt.Sprint(c), m.Eigenvalues, want, c.tol)
+		testutil.Close(t, "prediction", must(m.Predict(100)), clean.RawRowView(0)[c.samples:], c.noise/4)
+		block := must(local.FitBlock(t.Context(), series, local.BlockOptions{}))
+		testutil.SameSpectrum(t, fmt.Sprint("block ", c), determinedOf(block.Spectrum), want, c.tol)
+		if slices.Contains(m.Determined, false) {
+			t.Errorf("%v: determined %v", c, m.Determined)
+		}
+	}
+}
+
+func determinedOf(s local.Spectrum) (values []complex128) {
+	for i, value := range s.Eigenvalues {
+		if s.Determined[i] {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
 func TestAnOrderTooHighInventsARoot(t *testing.T) {
 	s := must(local.FromRows([][]float64{{1, 1, 2}, {-1, -1.0 / 3, -1}, {-1, -5.0 / 6, -1.5}}))
 	m := must(local.Fit(t.Context(), run(s, 20, 1).RawRowView(0), local.Options{Order: 3}))
@@ -193,6 +262,16 @@ func TestNoiseDeterminesNothing(t *testing.T) {
 		}
 		_, err := local.Fit(t.Context(), local.RandomState(150, seed), local.Options{})
 		wantError(t, err, "no mode stands out")
+	}
+}
+
+func TestARandomWalkHasNoPeriod(t *testing.T) {
+	for seed := range uint64(10) {
+		walk := local.RandomState(2000, seed)
+		m := fit(t, floats.CumSum(walk, walk))
+		if slices.ContainsFunc(determinedOf(m.Spectrum), func(z complex128) bool { return cmplx.Abs(z-1) > 0.01 }) || m.Doubts == nil {
+			t.Errorf("seed %d: determined %v, doubts %q", seed, determinedOf(m.Spectrum), m.Doubts)
+		}
 	}
 }
 
@@ -231,13 +310,7 @@ func TestTwoVerticesSeeWhatNeitherSeesAlone(t *testing.T) {
 	s := scaledTo(1, path(5, func() float64 { return 1 }))
 	states := run(s, 40, 1)
 	m := must(local.FitBlock(t.Context(), states.Slice(1, 3, 0, 30), local.BlockOptions{}))
-	var determined []complex128
-	for i, value := range m.Eigenvalues {
-		if m.Determined[i] {
-			determined = append(determined, value)
-		}
-	}
-	testutil.SameSpectrum(t, "determined", determined, must(s.Eigenvalues()), 1e-6)
+	testutil.SameSpectrum(t, "determined", determinedOf(m.Spectrum), must(s.Eigenvalues()), 1e-6)
 	testutil.Close(t, "prediction", flat(must(m.Predict(10))), flat(states.Slice(1, 3, 30, 40)), 1e-10)
 	if m.Delays() != 3 || fit(t, states.RawRowView(1)).Order() != 4 || fit(t, states.RawRowView(2)).Order() != 3 {
 		t.Errorf("%d delays", m.Delays())

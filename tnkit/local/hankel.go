@@ -17,7 +17,7 @@ import (
 // record holds series that were sampled together, in units that even out their
 // errors: sample k of series i is divided by scales[i]·rateᵏ.
 type record struct {
-	values []float64 // all series at time 0, then at time 1, and so on
+	data   []float64 // all series at time 0, then at time 1, and so on
 	scales []float64
 	rate   float64
 }
@@ -32,7 +32,7 @@ func newRecord(series [][]float64, rate float64) record {
 		}
 		r.scales[i] = cmp.Or(largest(even), 1)
 		for k, x := range even {
-			r.values[k*p+i] = x / r.scales[i]
+			r.data[k*p+i] = x / r.scales[i]
 		}
 	}
 	return r
@@ -43,7 +43,7 @@ func (r record) grow(x float64, k int) float64 {
 	return x * math.Pow(r.rate, float64(k/2)) * math.Pow(r.rate, float64(k-k/2))
 }
 
-func (r record) samples() int { return len(r.values) / len(r.scales) }
+func (r record) samples() int { return len(r.data) / len(r.scales) }
 
 // windows returns stretches of the given length as rows: the transpose of the
 // paper's Hankel matrix. Late in a long record it skips starts, irregularly so
@@ -53,7 +53,7 @@ func (r record) windows(length int) *mat.Dense {
 	random := rng.New(0, probeStream)
 	var rows []float64
 	for k := 0; k+length <= r.samples(); k += 1 + random.IntN(min(length, max(k/(8*length*p), 1))) {
-		rows = append(rows, r.values[k*p:(k+length)*p]...)
+		rows = append(rows, r.data[k*p:(k+length)*p]...)
 	}
 	return mat.NewDense(len(rows)/(length*p), length*p, rows)
 }
@@ -131,9 +131,9 @@ func analyse(series [][]float64, length int) (*hankel, error) {
 			return nil, err
 		}
 		errs := newRecord(bounds, rate)
-		for i, e := range errs.values {
+		for i, e := range errs.data {
 			e *= errs.scales[i%len(series)] / h.scales[i%len(series)]
-			h.rounding += e * e / float64(len(errs.values))
+			h.rounding += e * e / float64(len(errs.data))
 		}
 		h.rounding = math.Sqrt(h.rounding)
 		if best == nil || h.clearer(best) {
@@ -166,7 +166,7 @@ func (h *hankel) clearer(other *hankel) bool {
 func (h *hankel) exact(order int) bool { return 2*h.rank() <= order+len(h.singular) }
 
 // most returns the largest order that the windows can hold.
-func (h *hankel) most() int { return min(h.rows, (h.length-1)*len(h.scales)) }
+func (h *hankel) most() int { return min(len(h.singular), (h.length-1)*len(h.scales)) }
 
 // rank counts the singular values that rounding cannot explain.
 func (h *hankel) rank() int {
@@ -185,7 +185,9 @@ func (h *hankel) order() (order int, confirmed bool) {
 	// that by, the more a mode must exceed them.
 	for order = min(rank, h.most(), len(s)-1); order > 0; order-- {
 		rest, caution := s[order:], 1e3
-		if order == rank { // the rest is as small as rounding should make it
+		if h.partial() { // many more follow
+			caution = 1
+		} else if order == rank { // the rest is as small as rounding should make it
 			caution = 30
 		}
 		if order == rank && rest[0] < 1e-12*s[0] || s[order-1] > 3.5*math.Pow(caution, 1/float64(len(rest)))*rest[(len(rest)-1)/2] {
@@ -206,15 +208,19 @@ func (h *hankel) order() (order int, confirmed bool) {
 	return order, true
 }
 
-// fades reports that the last of so many modes is not clear of what follows.
+// fades reports that the last of so many modes is faint, and not clear of what
+// follows. The first singular value is no measure, as a constant can set it.
 func (h *hankel) fades(order int) bool {
 	s := h.singular
-	return 1 < order && order < len(s) && s[order-1] < 1e-3*s[0] && s[order-1] < 1e3*s[order]
+	return 1 < order && order < len(s) && s[order-1] < 1e-3*s[1] && s[order-1] < 1e3*s[order]
 }
 
 // noise returns the standard deviation of what the given number of modes leave
 // of a sample.
 func (h *hankel) noise(order int) float64 {
+	if n := float64(len(h.data)); h.partial() { // white noise that would give the next singular value
+		return max(2*h.singular[order]/math.Sqrt(n*math.Log(n)), h.rounding/2)
+	}
 	free := float64(max(h.rows-order, 1) * max(h.length*len(h.scales)-order, 1))
 	return max(floats.Norm(h.singular[order:], 2)/math.Sqrt(free), h.rounding/2)
 }

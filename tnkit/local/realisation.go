@@ -15,6 +15,7 @@ import (
 type realisation struct {
 	record
 	basis, shift *mat.Dense
+	values       []complex128 // the eigenvalues, in the series' own units
 }
 
 // realise keeps the given number of modes. This is the matrix pencil method.
@@ -22,16 +23,14 @@ func (h *hankel) realise(order int) (*realisation, error) {
 	p, n := len(h.scales), h.length*len(h.scales)
 	basis := mat.DenseCopyOf(h.vectors.Slice(0, n, 0, order))
 	shift, _, err := linalg.LeastSquares(basis.Slice(0, n-p, 0, order), basis.Slice(p, n, 0, order), 1e-14)
-	return &realisation{h.record, basis, shift}, err
-}
-
-// eigenvalues returns those of the shift, in the series' own units.
-func (r *realisation) eigenvalues() ([]complex128, error) {
-	values, err := eigenvalues(r.shift)
-	for i := range values {
-		values[i] *= complex(r.rate, 0)
+	if err != nil {
+		return nil, err
 	}
-	return values, err
+	values, err := eigenvalues(shift)
+	for i := range values {
+		values[i] *= complex(h.rate, 0)
+	}
+	return &realisation{h.record, basis, shift, values}, err
 }
 
 // delays returns the fewest samples that fix the state, given the error of an
@@ -40,7 +39,7 @@ func (r *realisation) delays(blur float64) (int, error) {
 	p := len(r.scales)
 	n, order := r.basis.Dims()
 	s := (order + p - 1) / p
-	for ; s < n/p-1; s++ {
+	for ; s < min(n/p-1, maxOrder/p); s++ {
 		values, err := linalg.SingularValues(r.basis.Slice(0, s*p, 0, order))
 		if err != nil || values[order-1] > 10*max(blur, epsilon)*math.Sqrt(float64(s*p)) {
 			return s, err

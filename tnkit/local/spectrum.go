@@ -10,9 +10,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/tnkit/tnkit/internal/limit"
 	"github.com/tnkit/tnkit/internal/linalg"
-	"github.com/tnkit/tnkit/internal/parallel"
-	"github.com/tnkit/tnkit/internal/rng"
 )
 
 // determinedShare is the largest error of a determined eigenvalue, as a share of
@@ -25,8 +24,9 @@ type Spectrum struct {
 	Eigenvalues []complex128
 	// Errors estimates how far each may lie from an eigenvalue of the system:
 	// three times the most that it moves when the fit is repeated with more
-	// noise, another window or another mode. It is NaN if nothing checks the fit,
-	// and +Inf for a root that is invented.
+	// noise, another window or another order, and more where it could be two
+	// that have merged. It is NaN if nothing checks the fit, and +Inf for a root
+	// that is invented.
 	Errors []float64
 	// Determined marks those whose error is under 1% of the spectral radius.
 	// The others may help to predict, but say nothing about the system.
@@ -42,12 +42,8 @@ type Spectrum struct {
 
 // spectrum returns the eigenvalues of r, which h gave, with their errors.
 func (h *hankel) spectrum(ctx context.Context, r *realisation) (Spectrum, error) {
-	values, err := r.eigenvalues()
-	if err != nil {
-		return Spectrum{}, err
-	}
-	order := len(values)
-	s := Spectrum{Eigenvalues: values, Errors: make([]float64, order), SingularValues: slices.Clone(h.singular)}
+	values, order := r.values, len(r.values)
+	s := Spectrum{Eigenvalues: values, SingularValues: slices.Clone(h.singular)}
 	divide(s.SingularValues, h.singular[0])
 	s.Residual = floats.Norm(h.singular[order:], 2) / floats.Norm(h.singular, 2)
 	noise := h.noise(order)
@@ -56,60 +52,16 @@ func (h *hankel) spectrum(ctx context.Context, r *realisation) (Spectrum, error)
 	}
 	if s.Residual > 1e-9 {
 		// Modes can match every short window and still miss the whole series.
-		_, rest, size, err := h.amplitudes(values, s.horizon())
+		_, rest, size, err := h.amplitudes(values)
 		if err != nil {
 			return s, err
 		}
 		s.Residual, noise = max(s.Residual, rest/size), max(noise, rest)
 	}
 
-	p := len(h.scales)
-	trials := []struct {
-		length, order int
-		noise         float64
-	}{
-		{h.length, order, 2 * noise},
-		{min(max(h.length*3/4, (order+p-1)/p+2), h.length), order, 2 * noise},
-		{h.length, min(order+1, h.most()), 0},
-		{h.length, min(order+2, h.most()), 0},
-	}
-	moved := make([][]complex128, len(trials))
-	err = parallel.For(ctx, len(trials), func(_, i int) (err error) {
-		other, trial := h, trials[i]
-		if trial.noise > 0 {
-			shaken, random := h.record, rng.New(uint64(i), probeStream)
-			shaken.values = slices.Clone(h.values)
-			for k := range shaken.values {
-				shaken.values[k] += trial.noise * random.NormFloat64()
-			}
-			if other, err = shaken.decompose(trial.length); err != nil {
-				return err
-			}
-		}
-		again, err := other.realise(trial.order)
-		if err == nil {
-			moved[i], err = again.eigenvalues()
-		}
-		return err
-	})
-	if err != nil {
-		return s, err
-	}
-	for i, value := range values {
-		for _, others := range moved {
-			s.Errors[i] = max(s.Errors[i], 3*nearest(value, others), 16*epsilon*cmplx.Abs(value))
-		}
-	}
-	return s, nil
-}
-
-// horizon returns the number of samples that amplitudes are fitted to. Under
-// noise, errors in the eigenvalues put the modes out of step after a few windows.
-func (s *Spectrum) horizon() int {
-	if s.Residual > 1e-6 {
-		return 4 * max(usualWindow, len(s.Eigenvalues))
-	}
-	return 4000
+	var err error
+	s.Errors, err = h.errors(ctx, values, noise)
+	return s, err
 }
 
 // replace swaps the eigenvalues for the roots of a companion matrix. Each
@@ -152,7 +104,7 @@ func (s *Spectrum) conclude(confirmed bool) {
 	}
 	switch {
 	case !confirmed:
-		s.Doubts = append(s.Doubts, "The model uses up every sample, so it would fit noise as well. Take more samples, or set the order if you know it.")
+		s.Doubts = append(s.Doubts, "The model uses up every sample, so it would fit noise as well. Its eigenvalues are right if the series is exact and the system has no more; a further sample would show that.")
 	case loose > 0:
 		s.Doubts = append(s.Doubts, fmt.Sprintf("The data do not determine %d of the %d eigenvalues.", loose, len(s.Eigenvalues)))
 	}
@@ -161,11 +113,14 @@ func (s *Spectrum) conclude(confirmed bool) {
 	}
 }
 
-// amplitudes fits u(k) = Σ a λᵏ to the start of each series, and returns the
+// amplitudes fits u(k) = Σ a λᵏ to each series, and returns the
 // amplitudes of the first. It also returns the root mean square of what is left
 // and of the samples, in the record's units.
-func (r record) amplitudes(values []complex128, horizon int) (a []complex128, rest, size float64, err error) {
-	p, n := len(r.scales), min(r.samples(), horizon)
+func (r record) amplitudes(values []complex128) (a []complex128, rest, size float64, err error) {
+	p, n := len(r.scales), r.samples()
+	if err := limit.Memory(24*float64(n)*float64(len(values)), "the fit", "fit a part of the series"); err != nil {
+		return nil, 0, 0, err
+	}
 	// A pair of conjugates has the real part of λᵏ as one column and the
 	// imaginary part as the other. A growing mode is 1 at the last sample.
 	powers := mat.NewDense(n, len(values), nil)
@@ -186,7 +141,7 @@ func (r record) amplitudes(values []complex128, horizon int) (a []complex128, re
 		}
 	}
 	lengths := unitColumns(powers)
-	samples := mat.NewDense(n, p, slices.Clone(r.values[:n*p]))
+	samples := mat.NewDense(n, p, slices.Clone(r.data))
 	x, _, err := linalg.LeastSquares(powers, samples, 1e-15)
 	if err != nil {
 		return nil, 0, 0, err

@@ -1,0 +1,82 @@
+package local
+
+import (
+	"context"
+	"math"
+	"math/cmplx"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/tnkit/tnkit/internal/parallel"
+	"github.com/tnkit/tnkit/internal/rng"
+)
+
+// refit is a variation on a fit. Noise is added to the samples if it is positive.
+type refit struct {
+	length, order int
+	noise         float64
+}
+
+// errors returns [Spectrum.Errors] for the eigenvalues that h gave.
+func (h *hankel) errors(ctx context.Context, values []complex128, noise float64) ([]float64, error) {
+	p, order := len(h.scales), len(values)
+	refits := []refit{
+		{h.length, order, 2 * noise},
+		{min(max(h.length*3/4, (order+p-1)/p+2), h.length), order, 2 * noise},
+		{h.length, min(order+1, h.most()), 0},
+		{h.length, min(order+2, h.most()), 0},
+	}
+	crowding := 0.25
+	if h.fades(order) {
+		refits, crowding = append(refits, refit{h.length, order - 1, 0}), 1
+	}
+	moved := make([]*realisation, len(refits))
+	err := parallel.For(ctx, len(refits), func(_, i int) (err error) {
+		other := h
+		if refits[i].noise > 0 {
+			if other, err = h.shake(ctx, refits[i], uint64(i)); err != nil {
+				return err
+			}
+		}
+		moved[i], err = other.realise(refits[i].order)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	errs := make([]float64, order)
+	for i, value := range values {
+		e := 16 * epsilon * cmplx.Abs(value)
+		for _, other := range moved {
+			e = max(e, 3*nearest(value, other.values))
+		}
+		// Two modes at λ ± δ pass for one at λ in every refit. They differ from it
+		// as much as a shift by δ² times the steps for which the mode lasts beside
+		// the largest.
+		merged := math.Sqrt(crowding * e * math.Abs(cmplx.Abs(values[0])-cmplx.Abs(value)))
+		if imag(value) != 0 { // close neighbours are rarer in the plane than on a line
+			merged /= 4
+		}
+		errs[i] = max(e, merged)
+		// Long windows take the peaks of coloured noise for modes. Unlike a mode,
+		// a peak moves by more than its own width.
+		if h.partial() && e > math.Abs(h.rate-cmplx.Abs(value))+math.Pi*h.rate/float64(h.samples()) {
+			errs[i] = math.Inf(1)
+		}
+	}
+	return errs, nil
+}
+
+// shake decomposes the record with noise added.
+func (h *hankel) shake(ctx context.Context, r refit, seed uint64) (*hankel, error) {
+	shaken, random := h.record, rng.New(seed, probeStream)
+	shaken.data = slices.Clone(h.data)
+	for k := range shaken.data {
+		shaken.data[k] += r.noise * random.NormFloat64()
+	}
+	if h.partial() {
+		return shaken.leading(ctx, h.vectors.Slice(0, r.length*len(h.scales), 0, r.order).(*mat.Dense), 1)
+	}
+	return shaken.decompose(r.length)
+}
