@@ -167,6 +167,11 @@ func (s *Shard) differs(other *Shard) string {
 	if s.Observation != other.Observation {
 		return "it tests another observed network; the data or the options for reading it differ"
 	}
+	for i := range min(len(s.Statistics), len(other.Statistics)) {
+		if s.Statistics[i] != other.Statistics[i] {
+			return fmt.Sprintf("its list of statistics has %s, not %s", s.Statistics[i], other.Statistics[i])
+		}
+	}
 	for _, f := range []struct {
 		what        string
 		mine, other any

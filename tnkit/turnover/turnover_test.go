@@ -84,6 +84,12 @@ func TestRatiosOfAnEmptyDayAreUndefined(t *testing.T) {
 	testutil.Close(t, "means", []float64{edges.Novelty, edges.Persistence}, []float64{0.5, 0}, 0)
 }
 
+func TestNoNetworkIsAnError(t *testing.T) {
+	if _, err := turnover.Fit(t.Context(), nil, turnover.Options{}); err == nil {
+		t.Error("no error")
+	}
+}
+
 func ExampleFit() {
 	var b temporal.Builder
 	for day, targets := range [][]int{{1, 2}, {1}, {1, 2, 3}} {

@@ -65,23 +65,59 @@ func (s isa) reduce(parts int) {
 	}
 	plus, minus := asm.VFMADD231PD, asm.VFNMADD231PD
 	j, diagonal, own := asm.GP64(), asm.GP64(), asm.GP64()
-	block := func(offDiagonal bool) {
+	starts, sums := []reg.Register{a, asm.GP64()}, []int{sum, 14} // a second row has these, and other registers 16 higher
+	block := func(rows int, offDiagonal bool) {
 		for offset := 0; offset < 64; offset += s.size() {
-			load(entry, indexed(a, j, offset))
 			load(x, indexed(w, j, offset))
-			product(entry, vi, x, minus, minus, minus, plus)
-			load(x, indexed(v, j, offset))
-			product(entry, wi, x, minus, minus, minus, plus)
-			store(entry, indexed(a, j, offset))
+			load(y, indexed(v, j, offset))
+			for r := range rows {
+				load(entry+16*r, indexed(starts[r], j, offset))
+				product(entry+16*r, vi+16*r, x, minus, minus, minus, plus)
+				product(entry+16*r, wi+16*r, y, minus, minus, minus, plus)
+				store(entry+16*r, indexed(starts[r], j, offset))
+			}
 			load(y, indexed(p, j, offset))
-			product(y, ui, entry, plus, plus, plus, minus)
-			store(y, indexed(p, j, offset))
 			if offDiagonal {
 				load(x, indexed(u, j, offset))
-				product(sum, entry, x, plus, minus, plus, plus)
 			}
+			for r := range rows {
+				product(y, ui+16*r, entry+16*r, plus, plus, plus, minus)
+				if offDiagonal {
+					product(sums[r], entry+16*r, x, plus, minus, plus, plus)
+				}
+			}
+			store(y, indexed(p, j, offset))
 		}
 		advance(64*parts, j)
+	}
+	pass := func(name string, rows int) {
+		for r := range rows {
+			for part := range parts {
+				asm.VBROADCASTSD(indexed(v, own, 64*part+8*r), s.v(vi+16*r+part))
+				asm.VBROADCASTSD(indexed(w, own, 64*part+8*r), s.v(wi+16*r+part))
+				asm.VBROADCASTSD(indexed(u, own, 64*part+8*r), s.v(ui+16*r+part))
+			}
+			s.zero(sums[r], parts)
+		}
+		asm.XORQ(j, j)
+		asm.TESTQ(diagonal, diagonal)
+		asm.JZ(op.LabelRef(name + "Diagonal"))
+		asm.Label(name + "Left")
+		block(rows, true)
+		asm.CMPQ(j, diagonal)
+		asm.JL(op.LabelRef(name + "Left"))
+		asm.Label(name + "Diagonal")
+		block(rows, false)
+		for r := range rows {
+			for part := range parts {
+				s.sum(sums[r]+part, x, asm.VADDPD)
+				asm.VMOVSD(xmm(sums[r]+part), indexed(q, own, 64*part+8*r))
+			}
+			asm.ADDQ(j, a)
+			asm.INCQ(i)
+		}
+		asm.CMPQ(i, to)
+		asm.JL(op.LabelRef("row"))
 	}
 	asm.Label("row")
 	asm.MOVQ(i, diagonal)
@@ -90,29 +126,19 @@ func (s isa) reduce(parts int) {
 	asm.MOVQ(i, own)
 	asm.ANDQ(op.U8(7), own)
 	asm.LEAQ(op.Mem{Base: diagonal, Index: own, Scale: 8}, own)
-	for part := range parts {
-		asm.VBROADCASTSD(indexed(v, own, 64*part), s.v(vi+part))
-		asm.VBROADCASTSD(indexed(w, own, 64*part), s.v(wi+part))
-		asm.VBROADCASTSD(indexed(u, own, 64*part), s.v(ui+part))
+	if s.lanes == 8 {
+		asm.Comment("An even row and the next are equally long, and share their loads.")
+		asm.TESTQ(op.U32(1), i)
+		asm.JNZ(op.LabelRef("single"))
+		asm.LEAQ(at(i, 1), j)
+		asm.CMPQ(j, to)
+		asm.JGE(op.LabelRef("single"))
+		asm.LEAQ(indexed(a, diagonal, 64*parts), starts[1])
+		pass("pair", 2)
+		end()
+		asm.Label("single")
 	}
-	s.zero(sum, parts)
-	asm.XORQ(j, j)
-	asm.TESTQ(diagonal, diagonal)
-	asm.JZ(op.LabelRef("diagonal"))
-	asm.Label("left")
-	block(true)
-	asm.CMPQ(j, diagonal)
-	asm.JL(op.LabelRef("left"))
-	asm.Label("diagonal")
-	block(false)
-	for part := range parts {
-		s.sum(sum+part, x, asm.VADDPD)
-		asm.VMOVSD(xmm(sum+part), indexed(q, own, 64*part))
-	}
-	asm.ADDQ(j, a)
-	asm.INCQ(i)
-	asm.CMPQ(i, to)
-	asm.JL(op.LabelRef("row"))
+	pass("one", 1)
 	end()
 }
 
