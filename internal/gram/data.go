@@ -105,7 +105,8 @@ func New(net *temporal.Network, rows int, centred bool) (*Data, error) {
 		byLink := transposed(s, rows)
 		d.layout = bitSets{average(bitMean(byLink)), s, byLink}
 	case *snap.Sparse:
-		d.layout = newSparse(average(sparseMean(s, rows)), s)
+		byTime, byLink := sparseLists(s, rows)
+		d.layout = newSparse(average(sparseMean(byLink, rows)), byTime, byLink)
 	}
 	return d, nil
 }

@@ -21,123 +21,60 @@ type sparse struct {
 	shift          []float64
 }
 
-// lists is a matrix in compressed rows.
-type lists struct {
-	start  []int
-	index  []int32
-	weight []float64
-}
-
-func (l lists) len() int { return len(l.start) - 1 }
-
-func (l lists) row(i int) ([]int32, []float64) {
-	return l.index[l.start[i]:l.start[i+1]], l.weight[l.start[i]:l.start[i+1]]
+// sparseLists returns the first rows of the storage as they are, in both orders.
+func sparseLists(storage *snap.Sparse, rows int) (byTime, byLink lists) {
+	entries := storage.Start[rows]
+	byTime = lists{start: storage.Start[:rows+1], index: storage.Index[:entries]}
+	if storage.Weight != nil {
+		byTime.weight = storage.Weight[:entries]
+	} else {
+		byTime.weight = slices.Repeat([]float64{1}, entries)
+	}
+	return byTime, byTime.transposed(storage.Links)
 }
 
 // sparseMean adds up differences from the first snapshot, as denseMean does.
-func sparseMean(s *snap.Sparse, rows int) []float64 {
-	type total struct{ first, sum, count float64 }
-	totals := make([]total, s.Links)
-	var buf snap.Buffer
-	for t := range rows {
-		index, weight := s.Row(t, &buf)
-		for e, j := range index {
-			link := &totals[j]
-			if t == 0 {
-				link.first = weight[e]
-			}
-			link.sum += weight[e] - link.first
-			link.count++
+func sparseMean(byLink lists, rows int) []float64 {
+	mean := make([]float64, byLink.len())
+	for j := range mean {
+		times, weight := byLink.row(j)
+		first, sum := 0.0, 0.0
+		if len(times) > 0 && times[0] == 0 {
+			first = weight[0]
 		}
-	}
-	mean := make([]float64, s.Links)
-	for j, link := range totals {
-		mean[j] = link.first*(link.count/float64(rows)) + link.sum/float64(rows)
+		for _, w := range weight {
+			sum += w - first
+		}
+		mean[j] = first*(float64(len(times))/float64(rows)) + sum/float64(rows)
 	}
 	return mean
 }
 
-func newSparse(sh shape, storage *snap.Sparse) sparse {
-	entries := storage.Start[sh.rows]
-	s := sparse{shape: sh, shift: make([]float64, sh.links)}
-	s.byTime = lists{storage.Start[:sh.rows+1], storage.Index[:entries], make([]float64, entries)}
-	s.byLink = lists{make([]int, sh.links+1), make([]int32, entries), make([]float64, entries)}
-	for _, j := range s.byTime.index {
-		s.byLink.start[j+1]++
-	}
-	full := make([]bool, sh.links)
-	for j := range sh.links {
-		full[j] = sh.mean != nil && s.byLink.start[j+1] == sh.rows
-		s.byLink.start[j+1] += s.byLink.start[j]
-		if sh.mean != nil && !full[j] {
-			s.shift[j] = sh.mean[j] * sh.scaleOf(j)
+// newSparse takes over byLink. It shares byTime with the storage unless a weight has to change.
+func newSparse(sh shape, byTime, byLink lists) sparse {
+	s := sparse{sh, byTime, byLink, make([]float64, sh.links)}
+	taken, changed := make([]float64, sh.links), sh.scale != nil
+	for j, mean := range sh.mean {
+		if byLink.start[j+1]-byLink.start[j] == sh.rows {
+			taken[j], changed = mean, true
+		} else {
+			s.shift[j] = mean * sh.scaleOf(j)
 		}
 	}
-	next := slices.Clone(s.byLink.start)
-	for t := range sh.rows {
-		for k := storage.Start[t]; k < storage.Start[t+1]; k++ {
-			j, w := int(storage.Index[k]), 1.0
-			if storage.Weight != nil {
-				w = storage.Weight[k]
-			}
-			if full[j] {
-				w -= sh.mean[j]
-			}
-			w *= sh.scaleOf(j)
-			s.byTime.weight[k] = w
-			s.byLink.index[next[j]], s.byLink.weight[next[j]] = int32(t), w
-			next[j]++
+	if !changed {
+		return s
+	}
+	s.byTime.weight = make([]float64, len(byTime.weight))
+	for e, j := range byTime.index {
+		s.byTime.weight[e] = (byTime.weight[e] - taken[j]) * sh.scaleOf(int(j))
+	}
+	for j, mean := range taken {
+		_, weight := byLink.row(j)
+		for e, w := range weight {
+			weight[e] = (w - mean) * sh.scaleOf(j)
 		}
 	}
 	return s
-}
-
-// four holds a row of four columns. As a struct it stays in registers.
-type four struct{ a, b, c, d float64 }
-
-func (x four) plus(y four) four { return four{x.a + y.a, x.b + y.b, x.c + y.c, x.d + y.d} }
-
-func scaled(w float64, x []float64) four {
-	_ = x[3]
-	return four{w * x[0], w * x[1], w * x[2], w * x[3]}
-}
-
-// mul returns l·x, with by(i)·offset added to row i.
-func (l lists) mul(x *mat.Dense, offset []float64, by func(i int) float64) *mat.Dense {
-	const wide = 32 // from so many columns on, a call to a vector kernel pays
-	raw := x.RawMatrix()
-	n, k := l.len(), raw.Cols
-	out := make([]float64, n*k)
-	jobs := min(n, 1+len(l.index)*k>>16, 64)
-	parallel.Each(jobs, func(_, job int) {
-		for i := n * job / jobs; i < n*(job+1)/jobs; i++ {
-			sum := out[i*k : (i+1)*k]
-			index, weight := l.row(i)
-			share, c := by(i), 0
-			if k >= wide {
-				floats.ScaleTo(sum, share, offset)
-				for e, j := range index {
-					linalg.Axpy(sum, weight[e], raw.Data[int(j)*raw.Stride:][:k])
-				}
-				continue
-			}
-			for ; c+4 <= k; c += 4 {
-				total := scaled(share, offset[c:])
-				for e, j := range index {
-					total = total.plus(scaled(weight[e], raw.Data[int(j)*raw.Stride+c:]))
-				}
-				sum[c], sum[c+1], sum[c+2], sum[c+3] = total.a, total.b, total.c, total.d
-			}
-			for ; c < k; c++ {
-				total := share * offset[c]
-				for e, j := range index {
-					total += weight[e] * raw.Data[int(j)*raw.Stride+c]
-				}
-				sum[c] = total
-			}
-		}
-	})
-	return mat.NewDense(n, k, out)
 }
 
 func (s sparse) combine(c *mat.Dense) *mat.Dense {
@@ -180,42 +117,6 @@ func (s sparse) delayedSquare(c *mat.Dense, delays int) *mat.Dense {
 		}
 	})
 	return out
-}
-
-// products returns the inner products of the rows of l over its first columns,
-// given its transpose.
-func (l lists) products(ctx context.Context, transpose lists, columns int) (*mat.Dense, error) {
-	n := l.len()
-	g := mat.NewDense(n, n, nil)
-	err := parallel.For(ctx, n, func(_, i int) error {
-		sums := g.RawRowView(i)
-		clear(sums) // a fresh page that is read first faults twice
-		index, weight := l.row(i)
-		for e, j := range index {
-			if int(j) >= columns {
-				break
-			}
-			w := weight[e]
-			others, weights := transpose.row(int(j))
-			weights = weights[:len(others)]
-			for f, other := range others {
-				if int(other) > i {
-					break
-				}
-				sums[other] += w * weights[f]
-			}
-		}
-		return nil
-	})
-	data := g.RawMatrix().Data
-	parallel.Each((n+7)/8, func(_, band int) { // eight rows share each cache line that is read
-		for j := 8*band + 1; j < n; j++ {
-			for i := 8 * band; i < min(8*band+8, j); i++ {
-				data[i*n+j] = data[j*n+i]
-			}
-		}
-	})
-	return g, err
 }
 
 func (s sparse) gram(ctx context.Context) (*mat.Dense, error) {
