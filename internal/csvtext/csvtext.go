@@ -5,18 +5,10 @@ package csvtext
 import "strings"
 
 // Guard puts an apostrophe before text that a spreadsheet would evaluate.
-// Text that already looks guarded gets one more, so [Unguard] is its inverse.
+// Text that already looks guarded gets one more, so that no two texts become one.
 func Guard(text string) string {
 	if formula(text) {
 		return "'" + text
-	}
-	return text
-}
-
-// Unguard undoes [Guard].
-func Unguard(text string) string {
-	if strings.HasPrefix(text, "'") && formula(text) {
-		return text[1:]
 	}
 	return text
 }

@@ -7,8 +7,8 @@ func TestGuard(t *testing.T) {
 		"": "", "a": "a", "'s-Hertogenbosch": "'s-Hertogenbosch",
 		"=1+1": "'=1+1", " =1": "' =1", "@x": "'@x", "'=1": "''=1",
 	} {
-		if got := Guard(text); got != want || Unguard(got) != text {
-			t.Errorf("Guard(%q) = %q, want %q; back: %q", text, got, want, Unguard(got))
+		if got := Guard(text); got != want {
+			t.Errorf("Guard(%q) = %q, want %q", text, got, want)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/tnkit/tnkit/internal/delimited"
@@ -152,6 +153,12 @@ func (e *edgeList) network() (*temporal.Network, *Report, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	var aboutLabels Report
+	var aside sync.WaitGroup
+	defer aside.Wait()
+	if e.saved == nil {
+		aside.Go(func() { aboutLabels.doubtLabels(labels) })
+	}
 	report := newReport(e.format, e.seen)
 	net, err := fill(chunks, owners, b, report).Build(
 		temporal.Spec{Labels: labels, Snapshots: b.count, Undirected: e.undirected, Axis: b.axis})
@@ -167,7 +174,8 @@ func (e *edgeList) network() (*temporal.Network, *Report, error) {
 		attributes = e.saved.attributes
 	} else {
 		report.doubtTimes(e.options, e.times, e.traits, b, net)
-		report.doubtLabels(labels)
+		aside.Wait()
+		report.Doubts = append(report.Doubts, aboutLabels.Doubts...)
 	}
 	net, err = describeNodes(net, e.options, attributes, claims, report)
 	if err != nil {

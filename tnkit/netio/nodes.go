@@ -188,6 +188,9 @@ func (t *nodeTable) claims(path string) ([]claim, error) {
 // describeNodes adds the given attributes, those of the table of nodes, and the
 // regions.
 func describeNodes(net *temporal.Network, o Options, given map[string][]string, claims []claim, report *Report) (*temporal.Network, error) {
+	if o.Nodes == "" && o.Regions == "" && len(given) == 0 && len(claims) == 0 {
+		return net, nil
+	}
 	labels := net.Labels()
 	attributes := map[string][]string{}
 	maps.Copy(attributes, given)
