@@ -24,10 +24,23 @@ func (r *ClusterResult) Card() display.Figure {
 	if r.Reference != nil {
 		facts = append(facts, display.Fact{Name: "Vertices with the exact signs", Value: shareAtMost(r.Reference.Match)})
 	}
-	if len(r.Vertices) > 500 && r.Clusters() > 1 { // a drawing would show no structure
-		return display.Card("Decentralised clustering", facts, r.Doubts, r.Eigenvectors(), r.Spectrum())
+	patterns := map[string]bool{}
+	for v, vertex := range r.Vertices {
+		if r.InLargestPart(v) {
+			patterns[vertex.Label] = true
+		}
 	}
-	return display.Card("Decentralised clustering", facts, r.Doubts, r.Drawing(), r.Spectrum())
+	var main display.Figure
+	switch {
+	case len(r.Vertices) > 500 && r.Clusters() > 1: // a drawing would show no structure
+		main = r.Eigenvectors()
+	case len(patterns) > r.Clusters()+1:
+		main = r.GatheredDrawing().Caption(fmt.Sprintf(
+			"The signs alone split the clusters into %d groups. Gathering needs every vertex's components in one place.", len(patterns)))
+	default:
+		main = r.Drawing()
+	}
+	return display.Card("Decentralised clustering", facts, r.Doubts, main, r.Spectrum())
 }
 
 // shareAtMost rounds down, so that 100% means all.

@@ -92,6 +92,9 @@ func TestClusterViews(t *testing.T) {
 		t.Errorf("last row %q", last)
 	}
 
+	six := Must(generators.BlockModel(generators.BlockModelOptions{Nodes: 120, Blocks: 6}))
+	wantInPicture(t, Must(Cluster(six, ClusterOptions{})).Card(), "Group 6", "The signs alone split")
+
 	var b temporal.Builder
 	b.Add(0, 0, 1, 1)
 	b.Add(0, 1, 0, 1)

@@ -70,6 +70,8 @@ func (f *localFlags) read(cmd *cobra.Command, path string) (series [][]float64, 
 	}
 	caution(cmd, table.Doubts)
 	switch {
+	case f.columns == nil && len(table.Columns[0]) == 1: // all in one row
+		return [][]float64{slices.Concat(table.Columns...)}, nil
 	case f.columns == nil && len(table.Columns) > 1:
 		return nil, fmt.Errorf("the file has the columns %q; choose one or more with --column", table.Names)
 	case f.columns == nil:

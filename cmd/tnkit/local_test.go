@@ -29,6 +29,7 @@ func TestLocalEigenvalues(t *testing.T) {
 	}{
 		"one number a line": {"8\n4\n2\n1\n0.5\n", nil, []complex128{0.5}},
 		"a spreadsheet":     {"\ufeffReading\r\n8,0\r\n4,0\r\n2,0\r\n1,0\r\n0,5\r\n\r\n", nil, []complex128{0.5}},
+		"one row":           {"8,4,2,1,0.5\n", nil, []complex128{0.5}},
 		"a known order":     {"1\n0\n-1\n0\n", []string{"--rank", "2"}, []complex128{1i, -1i}},
 		"one column":        {twoSeries, []string{"--column", "North"}, []complex128{1i, -1i}},
 		"two columns":       {twoSeries, []string{"--column", "north", "--column", "3"}, []complex128{1i, -1i}},

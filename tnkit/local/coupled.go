@@ -43,9 +43,6 @@ func RandomCoupled(seed uint64) *Coupled {
 	return &Coupled{units, 0.1, coupling}
 }
 
-// Units returns the parameters of the units.
-func (c *Coupled) Units() []Unit { return append([]Unit(nil), c.units...) }
-
 // Coupling returns S.
 func (c *Coupled) Coupling() *System { return c.coupling }
 

@@ -92,6 +92,13 @@ func TestTwiceTheOrderIsEnoughWhenItIsKnown(t *testing.T) {
 	testutil.Close(t, "another start", must(m.Continue(other[:5], 25)), other[5:], 1e-7)
 }
 
+func TestTwiceTheOrderIsEnoughByDefault(t *testing.T) {
+	for seed := range uint64(40) {
+		s := gaussian(4, 1, seed)
+		testutil.SameSpectrum(t, fmt.Sprint("seed ", seed), fit(t, run(s, 8, seed).RawRowView(0)).Eigenvalues, must(s.Eigenvalues()), 1e-6)
+	}
+}
+
 func TestComponentsOfAllVerticesAreEigenvectors(t *testing.T) {
 	s := gaussian(6, 1, 3)
 	states := run(s, 40, 3)

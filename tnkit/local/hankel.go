@@ -194,8 +194,10 @@ func (h *hankel) order() (order int, confirmed bool) {
 			break
 		}
 	}
-	// In the shortest record of a system, the rest keeps falling as noise does not.
-	shortest := rank == len(s) && h.rows < h.length && h.rows <= maxUnconfirmed && s[order] > 10*float64(rank-order)*s[rank-1]
+	// In the shortest record of a system the rest is no noise. It is too little to
+	// tell, or large, or keeps falling.
+	shortest := rank == len(s) && h.rows < h.length && h.rows <= maxUnconfirmed &&
+		(rank > 2 && rank-order <= 2 || s[order] > s[0]/20 || s[order] > 10*float64(rank-order)*s[rank-1])
 	if order == 0 || shortest {
 		return min(rank, h.most()), false
 	}
