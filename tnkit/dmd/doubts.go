@@ -82,6 +82,6 @@ func (r *Result) missedRhythm() string {
 		remedy = fmt.Sprintf("Try %d delays.", delays)
 	}
 	axis := r.Network.Axis()
-	return fmt.Sprintf("The total weight rises and falls every %.4g %s, but no mode bears that out. %s",
+	return fmt.Sprintf("The total weight rises and falls about every %.4g %s, but no mode bears that out. %s",
 		math.Round(10*cycle)/10*axis.Width(), axis.Unit.Plural(), remedy)
 }
