@@ -10,7 +10,7 @@ ROWS ?= .
 
 ## test: every check. Add GO_TEST_FLAGS=-short to leave out the kernel and the browser.
 test: lint
-	go test -timeout 15m $(GO_TEST_FLAGS) ./...
+	go test -count=1 -timeout 15m $(GO_TEST_FLAGS) ./...
 
 lint: $(LINT) $(PYTHON)/ruff
 	@unformatted=$$(gofmt -l $$(git ls-files '*.go')); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
@@ -30,6 +30,10 @@ bench: $(PYTHON)/ruff
 ## notebooks: refresh the outputs of the tutorials.
 notebooks:
 	go run ./cmd/tnkit run --in-place notebooks/*.ipynb
+
+## image-test: build the Dockerfile with buildah and run it offline. Needs root.
+image-test:
+	docker/image-test.sh
 
 $(LINT):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
