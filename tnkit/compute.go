@@ -5,9 +5,11 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"reflect"
 
 	"github.com/tnkit/tnkit/display"
 	"github.com/tnkit/tnkit/internal/progress"
+	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
 // compute runs work until it ends or the user interrupts the cell or command.
@@ -22,4 +24,23 @@ func compute[T any](title string, work func(context.Context) (T, error)) (T, err
 		err = errors.New(title + " was interrupted")
 	}
 	return result, err
+}
+
+var errNoNetwork = errors.New("the network is nil; did the call that made it return an error?")
+
+// networkOf returns the source's network, or nil if the source is nil.
+func networkOf(source Source) *temporal.Network {
+	if v := reflect.ValueOf(source); !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil() {
+		return nil
+	}
+	return source.Temporal()
+}
+
+// analyse is [compute] for a method that takes a network and options.
+func analyse[O, R any](title string, method func(context.Context, *temporal.Network, O) (*R, error), source Source, opts O) (*R, error) {
+	net := networkOf(source)
+	if net == nil {
+		return nil, errNoNetwork
+	}
+	return compute(title, func(ctx context.Context) (*R, error) { return method(ctx, net, opts) })
 }

@@ -1,8 +1,6 @@
 package tnkit
 
 import (
-	"context"
-
 	"github.com/tnkit/tnkit/tnkit/dmd"
 )
 
@@ -19,13 +17,11 @@ type DMDResult struct {
 // DMD finds the patterns of links that grow, decay or oscillate, and a rule that
 // forecasts the network. See package [dmd].
 func DMD(net Source, opts DMDOptions) (*DMDResult, error) {
-	return compute("DMD", func(ctx context.Context) (*DMDResult, error) {
-		result, err := dmd.Fit(ctx, net.Temporal(), opts)
-		if err != nil {
-			return nil, err
-		}
-		return &DMDResult{result}, nil
-	})
+	result, err := analyse("DMD", dmd.Fit, net, opts)
+	if err != nil {
+		return nil, err
+	}
+	return &DMDResult{result}, nil
 }
 
 // Reconstruct is [dmd.Result.Reconstruct], with the figures of a network.
@@ -45,11 +41,9 @@ type DMDSweepResult struct {
 // DMDSweep fits DMD with several delays and ranks, to show which eigenvalues
 // stay put. See [dmd.Sweep].
 func DMDSweep(net Source, opts DMDSweepOptions) (*DMDSweepResult, error) {
-	return compute("The DMD sweep", func(ctx context.Context) (*DMDSweepResult, error) {
-		result, err := dmd.Sweep(ctx, net.Temporal(), opts)
-		if err != nil {
-			return nil, err
-		}
-		return &DMDSweepResult{result}, nil
-	})
+	result, err := analyse("The DMD sweep", dmd.Sweep, net, opts)
+	if err != nil {
+		return nil, err
+	}
+	return &DMDSweepResult{result}, nil
 }

@@ -17,7 +17,7 @@ type GOFResult struct{ *gof.Result }
 // [gof.Rewire] or any function like them.
 func GOF(observed Source, model gof.Model, opts GOFOptions) (*GOFResult, error) {
 	return computeGOF("The test", func(ctx context.Context) (*gof.Result, error) {
-		return gof.Fit(ctx, observed.Temporal(), model, opts)
+		return gof.Fit(ctx, networkOf(observed), model, opts)
 	})
 }
 
@@ -25,7 +25,7 @@ func GOF(observed Source, model gof.Model, opts GOFOptions) (*GOFResult, error) 
 // divided into so many shards. It saves it in the folder and returns its path.
 func GOFShard(observed Source, model gof.Model, opts GOFOptions, shard, shards int, folder string) (string, error) {
 	return compute("The shard", func(ctx context.Context) (string, error) {
-		part, err := gof.Simulate(ctx, observed.Temporal(), model, opts, shard, shards)
+		part, err := gof.Simulate(ctx, networkOf(observed), model, opts, shard, shards)
 		if err != nil {
 			return "", err
 		}

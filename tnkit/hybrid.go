@@ -1,7 +1,6 @@
 package tnkit
 
 import (
-	"context"
 	"slices"
 	"strings"
 
@@ -42,55 +41,50 @@ type MagneticResult struct{ *magnetic.Result }
 // region; see [hybrid.Contract]. Where regions have COROP codes, the focal one
 // may also be given by name.
 func Contract(net Source, opts ContractOptions) (*HybridNetwork, error) {
+	if networkOf(net) == nil {
+		return nil, errNoNetwork
+	}
 	regions, _ := net.Temporal().Attribute(hybrid.RegionAttribute) // Contract reports their absence
 	for _, place := range geo.COROP() {
 		if strings.EqualFold(place.Name, opts.Focal) && slices.Contains(regions, place.Code) {
 			opts.Focal = place.Code
 		}
 	}
-	return compute("Contraction", func(ctx context.Context) (*HybridNetwork, error) {
-		contracted, err := hybrid.Contract(ctx, net.Temporal(), opts)
-		if err != nil {
-			return nil, err
-		}
-		return &HybridNetwork{Network: contracted}, nil
-	})
+	contracted, err := analyse("Contraction", hybrid.Contract, net, opts)
+	if err != nil {
+		return nil, err
+	}
+	return &HybridNetwork{Network: contracted}, nil
 }
 
 // Turnover counts the links and nodes that persist, are new, return and leave in
 // each snapshot; see package [turnover].
 func Turnover(net Source, opts TurnoverOptions) (*TurnoverResult, error) {
-	return compute("Turnover", func(ctx context.Context) (*TurnoverResult, error) {
-		result, err := turnover.Fit(ctx, net.Temporal(), opts)
-		if err != nil {
-			return nil, err
-		}
-		return &TurnoverResult{result}, nil
-	})
+	result, err := analyse("Turnover", turnover.Fit, net, opts)
+	if err != nil {
+		return nil, err
+	}
+	return &TurnoverResult{result}, nil
 }
 
 // Walk finds where a random walk on each snapshot spends its time, and its mass
 // on farms and regions; see package [walk].
 func Walk(net Source, opts WalkOptions) (*WalkResult, error) {
-	return compute("The random walk", func(ctx context.Context) (*WalkResult, error) {
-		result, err := walk.Fit(ctx, net.Temporal(), opts)
-		if err != nil {
-			return nil, err
-		}
-		return &WalkResult{result}, nil
-	})
+	result, err := analyse("The random walk", walk.Fit, net, opts)
+	if err != nil {
+		return nil, err
+	}
+	return &WalkResult{result}, nil
 }
 
 // Magnetic finds the smallest eigenvalues of each snapshot's magnetic Laplacian;
 // see package [magnetic].
 func Magnetic(net Source, opts MagneticOptions) (*MagneticResult, error) {
-	return compute("The magnetic spectrum", func(ctx context.Context) (*MagneticResult, error) {
-		result, err := magnetic.Fit(ctx, net.Temporal(), opts)
-		if err != nil {
-			return nil, err
-		}
-		return &MagneticResult{result}, nil
-	})
+	result, err := analyse("The magnetic spectrum", magnetic.Fit, net, opts)
+	if err != nil {
+		return nil, err
+	}
+	return &MagneticResult{result}, nil
 }
 
 // HybridOptions configures [Hybrid].
@@ -123,7 +117,7 @@ func Hybrid(net Source, opts HybridOptions) (*HybridResult, error) {
 		r   HybridResult
 		err error
 	)
-	if opts.Focal != "" || hybrid.HasRegions(net.Temporal()) {
+	if opts.Focal != "" || hybrid.HasRegions(networkOf(net)) {
 		if r.Network, err = Contract(net, ContractOptions{Focal: opts.Focal, Unknown: opts.Unknown}); err != nil {
 			return nil, err
 		}

@@ -71,13 +71,11 @@ func LocalBlock(series mat.Matrix, opts LocalBlockOptions) (*LocalBlockResult, e
 // Cluster lets every vertex of a graph, or of the sum of a network's snapshots,
 // find its cluster from its own samples of a wave; see [local.Cluster].
 func Cluster(net Source, opts ClusterOptions) (*ClusterResult, error) {
-	return compute("Clustering", func(ctx context.Context) (*ClusterResult, error) {
-		clustering, err := local.Cluster(ctx, net.Temporal(), opts)
-		if err != nil {
-			return nil, err
-		}
-		return &ClusterResult{Clustering: clustering}, nil
-	})
+	clustering, err := analyse("Clustering", local.Cluster, net, opts)
+	if err != nil {
+		return nil, err
+	}
+	return &ClusterResult{Clustering: clustering}, nil
 }
 
 // Checked returns the result with the exact eigenvectors of the whole graph,

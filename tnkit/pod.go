@@ -1,8 +1,6 @@
 package tnkit
 
 import (
-	"context"
-
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/tnkit/tnkit/tnkit/pod"
@@ -20,17 +18,15 @@ type PODResult struct {
 // POD finds the patterns of links that carry most of a network's variation, and
 // the path of its snapshots among them. See package [pod].
 func POD(net Source, opts PODOptions) (*PODResult, error) {
-	return compute("POD", func(ctx context.Context) (*PODResult, error) {
-		result, err := pod.Fit(ctx, net.Temporal(), opts)
-		if err != nil {
-			return nil, err
-		}
-		return &PODResult{result}, nil
-	})
+	result, err := analyse("POD", pod.Fit, net, opts)
+	if err != nil {
+		return nil, err
+	}
+	return &PODResult{result}, nil
 }
 
 // Project returns the coordinates of another network's snapshots, as
 // [pod.Result.Project] does.
 func (r *PODResult) Project(other Source) (*mat.Dense, error) {
-	return r.Result.Project(other.Temporal())
+	return r.Result.Project(networkOf(other))
 }

@@ -119,7 +119,7 @@ func Farms(net *temporal.Network) []bool {
 // HasRegions reports whether the network's nodes have regions, as [Contract]
 // needs.
 func HasRegions(net *temporal.Network) bool {
-	return slices.Contains(net.Attributes(), RegionAttribute)
+	return net != nil && slices.Contains(net.Attributes(), RegionAttribute)
 }
 
 // Is reports whether the network is hybrid.
