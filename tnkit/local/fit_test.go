@@ -215,6 +215,18 @@ func TestMergedEigenvaluesAreNotDetermined(t *testing.T) {
 	}
 }
 
+func TestFadingModesOfALongRecordAreTrue(t *testing.T) {
+	for seed := range uint64(20) {
+		s := gaussian(8, 1, seed)
+		series := run(s, 5000, seed).RawRowView(0)
+		floats.AddScaled(series, 1e-5, local.RandomState(5000, 100+seed))
+		determined := determinedOf(fit(t, series).Spectrum)
+		if len(determined) == 0 || slices.ContainsFunc(determined, func(z complex128) bool { return distance(z, must(s.Eigenvalues())) > 0.01 }) {
+			t.Errorf("seed %d: determined %v", seed, determined)
+		}
+	}
+}
+
 func TestSlowAndClosePeriodsUnderNoise(t *testing.T) {
 	for _, c := range []struct {
 		periods    []float64

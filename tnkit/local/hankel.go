@@ -106,6 +106,7 @@ type hankel struct {
 	singular     []float64
 	vectors      *mat.Dense // the right singular vectors, in columns
 	rounding     float64    // bounds the error of a typical sample
+	short        *hankel    // the decomposition by short windows, if these are long
 }
 
 func (r record) decompose(length int) (*hankel, error) {

@@ -36,7 +36,7 @@ func (h *hankel) lengthen(ctx context.Context, order int) (*hankel, error) {
 		if long, err = h.leading(ctx, mat.NewDense(n, count, RandomState(n*count, 0)), 3); err != nil {
 			return nil, err
 		}
-		long.rounding = h.rounding
+		long.rounding, long.short = h.rounding, h
 		if modes, confirmed = long.order(); !confirmed {
 			return h, nil
 		}

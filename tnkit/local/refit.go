@@ -65,7 +65,38 @@ func (h *hankel) errors(ctx context.Context, values []complex128, noise float64)
 			errs[i] = math.Inf(1)
 		}
 	}
-	return errs, nil
+	if h.short != nil {
+		err = h.short.checkFading(ctx, values, errs)
+	}
+	return errs, err
+}
+
+// checkFading raises the errors of those eigenvalues whose modes fade within a
+// window of h to what h itself knows of them. Longer windows only add noise there.
+func (h *hankel) checkFading(ctx context.Context, values []complex128, errs []float64) error {
+	fades := func(value complex128) bool { return math.Pow(cmplx.Abs(value)/h.rate, float64(h.length)) < 0.01 }
+	if !slices.ContainsFunc(values, fades) {
+		return nil
+	}
+	order, _ := h.order()
+	r, err := h.realise(order)
+	if err != nil {
+		return err
+	}
+	own, err := h.errors(ctx, r.values, h.noise(order))
+	if err != nil {
+		return err
+	}
+	for i, value := range values {
+		least := math.Inf(1)
+		for j, other := range r.values {
+			least = min(least, cmplx.Abs(value-other)+own[j])
+		}
+		if fades(value) {
+			errs[i] = max(errs[i], least)
+		}
+	}
+	return nil
 }
 
 // shake decomposes the record with noise added.
