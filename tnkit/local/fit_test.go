@@ -176,6 +176,7 @@ func TestSeriesWithKnownModes(t *testing.T) {
 		"noisy":                {sampled(200, func(k float64) float64 { return wave(k) + 0.1*random.NormFloat64() }), pair, 1e-3},
 		"noisy, rounded":       {sampled(100, printed("%.4f", func(k float64) float64 { return wave(k) + 1e-3*random.NormFloat64() })), pair, 1e-4},
 		"noisy, on a constant": {sampled(200, func(k float64) float64 { return 1e8 + wave(k) + 0.01*random.NormFloat64() }), append(pair, 1), 1e-4},
+		"long after its end":   {sampled(2000, func(k float64) float64 { return decay(k)*wave(k) + 1e-4*math.Sin(k*k) }), []complex128{0.8 * turn, 0.8 / turn}, 1e-3},
 		"long":                 {sampled(6000, func(k float64) float64 { return wave(k) + decay(k) }), append(pair, 0.8), 1e-9},
 	} {
 		m := fit(t, c.series)

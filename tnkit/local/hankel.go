@@ -59,16 +59,18 @@ func (r record) windows(length int) *mat.Dense {
 }
 
 // envelopeRate returns the factor by which the series grow in a step, rounded
-// to 1 if they change little from the first quarter to the last.
+// to 1 if they change little from the first quarter to the last, or have sunk
+// to a floor of noise.
 func envelopeRate(series [][]float64) float64 {
 	n := len(series[0])
 	quarter := max(n/4, 1)
-	var first, last float64
+	var first, middle, last float64
 	for _, u := range series {
 		first, last = max(first, largest(u[:quarter])), max(last, largest(u[n-quarter:]))
+		middle = max(middle, largest(u[n/2:n-quarter]))
 	}
 	change := math.Log(last) - math.Log(first)
-	if !finite(change) || min(first, last) < 1e-290 || math.Abs(change) < 3 {
+	if !finite(change) || min(first, last) < 1e-290 || math.Abs(change) < 3 || n > usualWindow && last < first && middle < 1.5*last {
 		return 1
 	}
 	return math.Exp(change / float64(n-quarter))

@@ -101,10 +101,16 @@ func (h *hankel) checkFading(ctx context.Context, values []complex128, errs []fl
 
 // shake decomposes the record with noise added.
 func (h *hankel) shake(ctx context.Context, r refit, seed uint64) (*hankel, error) {
+	// Of the many windows of a long record few hold the first samples, so a mode
+	// that fades can be far above the noise there and not stand out.
+	unseen := 0.0
+	if h.rows > 2*h.length && !h.partial() && r.order < len(h.singular) {
+		unseen = 2 * h.singular[r.order]
+	}
 	shaken, random := h.record, rng.New(seed, probeStream)
 	shaken.data = slices.Clone(h.data)
 	for k := range shaken.data {
-		shaken.data[k] += r.noise * random.NormFloat64()
+		shaken.data[k] += (r.noise + unseen/float64(k/len(h.scales)+1)) * random.NormFloat64()
 	}
 	if h.partial() {
 		return shaken.leading(ctx, h.vectors.Slice(0, r.length*len(h.scales), 0, r.order).(*mat.Dense), 1)
