@@ -185,7 +185,7 @@ func (m *Model) ComponentsOf(series []float64) ([]complex128, error) {
 	if err := checkFinite("the series", series); err != nil {
 		return nil, err
 	}
-	components, _, _, err := newRecord([][]float64{series}, m.system.rate).amplitudes(m.Eigenvalues)
+	components, _, err := newRecord([][]float64{series}, m.system.rate).amplitudes(m.Eigenvalues)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"math/cmplx"
 
 	"gonum.org/v1/gonum/dsp/fourier"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/tnkit/tnkit/internal/limit"
@@ -60,8 +61,8 @@ func (h *hankel) misfit(order int) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	_, rest, size, err := h.amplitudes(r.values)
-	return rest / size, err
+	_, rest, err := h.amplitudes(r.values)
+	return floats.Norm(rest, 2) / floats.Norm(h.data, 2), err
 }
 
 // leading is decompose for a few singular vectors alone. It improves a guess at

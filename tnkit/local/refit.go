@@ -18,8 +18,9 @@ type refit struct {
 	noise         float64
 }
 
-// errors returns [Spectrum.Errors] for the eigenvalues that h gave.
-func (h *hankel) errors(ctx context.Context, values []complex128, noise float64) ([]float64, error) {
+// errors returns [Spectrum.Errors] for the eigenvalues that h gave. The
+// samples err by noise, and the first of them by early on top.
+func (h *hankel) errors(ctx context.Context, values []complex128, noise, early float64) ([]float64, error) {
 	p, order := len(h.scales), len(values)
 	refits := []refit{
 		{h.length, order, 2 * noise},
@@ -35,7 +36,7 @@ func (h *hankel) errors(ctx context.Context, values []complex128, noise float64)
 	err := parallel.For(ctx, len(refits), func(_, i int) (err error) {
 		other := h
 		if refits[i].noise > 0 {
-			if other, err = h.shake(ctx, refits[i], uint64(i)); err != nil {
+			if other, err = h.shake(ctx, refits[i], early, uint64(i)); err != nil {
 				return err
 			}
 		}
@@ -83,14 +84,14 @@ func (h *hankel) checkFading(ctx context.Context, values []complex128, errs []fl
 	if err != nil {
 		return err
 	}
-	own, err := h.errors(ctx, r.values, h.noise(order))
+	own, err := h.spectrum(ctx, r)
 	if err != nil {
 		return err
 	}
 	for i, value := range values {
 		least := math.Inf(1)
 		for j, other := range r.values {
-			least = min(least, cmplx.Abs(value-other)+own[j])
+			least = min(least, cmplx.Abs(value-other)+own.Errors[j])
 		}
 		if fades(value) {
 			errs[i] = max(errs[i], least)
@@ -100,17 +101,11 @@ func (h *hankel) checkFading(ctx context.Context, values []complex128, errs []fl
 }
 
 // shake decomposes the record with noise added.
-func (h *hankel) shake(ctx context.Context, r refit, seed uint64) (*hankel, error) {
-	// Of the many windows of a long record few hold the first samples, so a mode
-	// that fades can be far above the noise there and not stand out.
-	unseen := 0.0
-	if h.rows > 2*h.length && !h.partial() && r.order < len(h.singular) {
-		unseen = 2 * h.singular[r.order]
-	}
+func (h *hankel) shake(ctx context.Context, r refit, early float64, seed uint64) (*hankel, error) {
 	shaken, random := h.record, rng.New(seed, probeStream)
 	shaken.data = slices.Clone(h.data)
 	for k := range shaken.data {
-		shaken.data[k] += (r.noise + unseen/float64(k/len(h.scales)+1)) * random.NormFloat64()
+		shaken.data[k] += (r.noise + early/float64(k/len(h.scales)+1)) * random.NormFloat64()
 	}
 	if h.partial() {
 		return shaken.leading(ctx, h.vectors.Slice(0, r.length*len(h.scales), 0, r.order).(*mat.Dense), 1)

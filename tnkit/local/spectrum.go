@@ -46,21 +46,27 @@ func (h *hankel) spectrum(ctx context.Context, r *realisation) (Spectrum, error)
 	s := Spectrum{Eigenvalues: values, SingularValues: slices.Clone(h.singular)}
 	divide(s.SingularValues, h.singular[0])
 	s.Residual = floats.Norm(h.singular[order:], 2) / floats.Norm(h.singular, 2)
-	noise := h.noise(order)
+	noise, early := h.noise(order), 0.0
 	if h.fades(order) { // the next mode may be nearly as strong as the last
 		noise = max(noise, h.noise(order-1)/2)
 	}
 	if s.Residual > 1e-9 {
 		// Modes can match every short window and still miss the whole series.
-		_, rest, size, err := h.amplitudes(values)
+		_, rest, err := h.amplitudes(values)
 		if err != nil {
 			return s, err
 		}
-		s.Residual, noise = max(s.Residual, rest/size), max(noise, rest)
+		size := floats.Norm(rest, 2)
+		s.Residual, noise = size/floats.Norm(h.data, 2), max(noise, size/math.Sqrt(float64(len(rest))))
+		// Of the many windows of a long record few hold the first samples, so a
+		// mode that fades can be far above the noise there and not stand out.
+		if h.rows > 2*h.length {
+			early = 4 * floats.Norm(rest[:min(16*len(h.scales), len(rest))], 2)
+		}
 	}
 
 	var err error
-	s.Errors, err = h.errors(ctx, values, noise)
+	s.Errors, err = h.errors(ctx, values, noise, early)
 	return s, err
 }
 
@@ -114,12 +120,11 @@ func (s *Spectrum) conclude(confirmed bool) {
 }
 
 // amplitudes fits u(k) = Σ a λᵏ to each series, and returns the
-// amplitudes of the first. It also returns the root mean square of what is left
-// and of the samples, in the record's units.
-func (r record) amplitudes(values []complex128) (a []complex128, rest, size float64, err error) {
+// amplitudes of the first. It also returns what is left of the record's data.
+func (r record) amplitudes(values []complex128) (a []complex128, rest []float64, err error) {
 	p, n := len(r.scales), r.samples()
 	if err := limit.Memory(24*float64(n)*float64(len(values)), "the fit", "fit a part of the series"); err != nil {
-		return nil, 0, 0, err
+		return nil, nil, err
 	}
 	// A pair of conjugates has the real part of λᵏ as one column and the
 	// imaginary part as the other. A growing mode is 1 at the last sample.
@@ -144,7 +149,7 @@ func (r record) amplitudes(values []complex128) (a []complex128, rest, size floa
 	samples := mat.NewDense(n, p, slices.Clone(r.data))
 	x, _, err := linalg.LeastSquares(powers, samples, 1e-15)
 	if err != nil {
-		return nil, 0, 0, err
+		return nil, nil, err
 	}
 	weight := func(j int) float64 { return x.At(j, 0) / lengths[j] * r.scales[0] }
 	a = make([]complex128, len(values))
@@ -157,10 +162,8 @@ func (r record) amplitudes(values []complex128) (a []complex128, rest, size floa
 			a[partner] = cmplx.Conj(a[j])
 		}
 	}
-	count := math.Sqrt(float64(n * p))
-	size = mat.Norm(samples, 2) / count
 	linalg.MulAdd(samples, -1, powers, x)
-	return a, mat.Norm(samples, 2) / count, size, nil
+	return a, samples.RawMatrix().Data, nil
 }
 
 // Symmetry is the outcome of the bipartite test of Example 3.9.
