@@ -52,7 +52,7 @@ func (r *ClusterResult) Drawing() display.Figure {
 	groups := make([]string, len(r.Vertices))
 	for v, vertex := range r.Vertices {
 		if r.InLargestPart(v) && len(vertex.Label) == r.Clusters()-1 {
-			groups[v] = strings.ReplaceAll(vertex.Label, "-", "−")
+			groups[v] = strings.TrimSpace(strings.NewReplacer("+", "+ ", "-", "− ").Replace(vertex.Label))
 		}
 	}
 	return r.drawing(groups).Title("Signs found by each vertex")
