@@ -100,3 +100,23 @@ func TestOtherGoEChartsChartsShowTheirData(t *testing.T) {
 		}
 	}
 }
+
+func TestACrowdedGonumScatterIsThinnedAndKeepsItsOutlier(t *testing.T) {
+	const n = 100_000
+	x, y, points := noise(1, n), noise(2, n), make(plotter.XYs, n)
+	for i := range points {
+		points[i] = plotter.XY{X: x[i], Y: y[i]}
+	}
+	points[n-1] = plotter.XY{X: 8, Y: 8}
+	p, scatter := plot.New(), testutil.Must(plotter.NewScatter(points))
+	scatter.Shape = draw.CircleGlyph{}
+	p.Add(scatter)
+	dots := opsOf[dotsOp](drawnBy(t, From(p)))
+	if last := dots[len(dots)-1].at[0]; len(dots) < 8000 || len(dots) > n/4 || last.x < 460 || last.y > 20 {
+		t.Errorf("%d dots, the last at %v", len(dots), last)
+	}
+	scatter.Color = translucent(Blue, 0.1) // now each one darkens the picture
+	if dots := opsOf[dotsOp](drawnBy(t, From(p))); len(dots) != n {
+		t.Errorf("%d translucent dots", len(dots))
+	}
+}

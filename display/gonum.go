@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"sync/atomic"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -20,22 +21,40 @@ func fromGonum(paint func(draw.Canvas)) (f Figure) {
 			f = failuref("gonum/plot cannot draw this plot: %v", cause)
 		}
 	}()
+	var last atomic.Pointer[gonumDrawing] // a plot of many points is slow to draw again
 	f.body = picture{w: 480, h: 320, about: "A gonum plot", paint: func(p *pen, b box) {
-		b = b.inset(pad, pad, pad, pad)
-		c := &gonumCanvas{pen: p, canvasState: canvasState{
-			origin: point{b.x, b.bottom()}, right: point{pixelsPerPoint, 0}, up: point{0, -pixelsPerPoint}}}
-		vg.Initialize(c)
-		paint(draw.NewCanvas(c, vg.Length(b.w/pixelsPerPoint), vg.Length(b.h/pixelsPerPoint)))
+		drawn := last.Load()
+		if drawn == nil || drawn.box != b {
+			drawn = drawGonum(paint, b)
+			last.Store(drawn)
+		}
+		p.ops = append(p.ops, drawn.ops...)
 	}}
 	f.record()
 	return f
 }
 
+// gonumDrawing is what a plot drew in a box.
+type gonumDrawing struct {
+	box
+	ops []op
+}
+
+func drawGonum(paint func(draw.Canvas), b box) *gonumDrawing {
+	inner := b.inset(pad, pad, pad, pad)
+	c := &gonumCanvas{canvasState: canvasState{
+		origin: point{inner.x, inner.bottom()}, right: point{pixelsPerPoint, 0}, up: point{0, -pixelsPerPoint}}}
+	vg.Initialize(c)
+	paint(draw.NewCanvas(c, vg.Length(inner.w/pixelsPerPoint), vg.Length(inner.h/pixelsPerPoint)))
+	return &gonumDrawing{b, c.ops}
+}
+
 // gonumCanvas is a [vg.Canvas] that draws with a pen.
 type gonumCanvas struct {
-	*pen
+	pen
 	canvasState
 	saved []canvasState
+	crowd crowd
 }
 
 type canvasState struct {
@@ -80,13 +99,24 @@ func (c *gonumCanvas) Rotate(angle float64) {
 }
 
 func (c *gonumCanvas) Stroke(path vg.Path) {
-	if style := c.style; style.width > 0 {
+	if style := c.style; style.width > 0 && !c.hidden(path, style.width) {
 		style.width *= c.zoom()
 		c.stroke(style, c.flatten(path)...)
 	}
 }
 
-func (c *gonumCanvas) Fill(path vg.Path) { c.fill(c.style.color, c.flatten(path)...) }
+func (c *gonumCanvas) Fill(path vg.Path) {
+	if c.hidden(path, 0) {
+		return
+	}
+	if len(path) == 3 && path[1].Type == vg.ArcComp && path[1].Angle == 2*math.Pi && path[2].Type == vg.CloseComp {
+		if centre, size := c.at(path[1].Pos.X, path[1].Pos.Y), 2*float64(path[1].Radius)*c.zoom(); finite(centre.x+centre.y+size) && size > 0 {
+			c.marks(Dot, size, c.style.color, centre)
+		}
+		return
+	}
+	c.fill(c.style.color, c.flatten(path)...)
+}
 
 func (c *gonumCanvas) FillString(face typeface, at vg.Point, text string) {
 	face.Font.Size *= vg.Length(c.zoom())

@@ -349,6 +349,20 @@ func (s *scene) drawLabelsBeside(p *pen) {
 	}
 	if a := s.area; len(points.labels) <= 100 {
 		pixels := &frame{x: scale{lo: a.x, hi: a.right()}, y: scale{lo: a.y, hi: a.bottom()}, downward: true, area: a}
-		(&chart{series: []series{points}}).drawLabels(p, pixels)
+		(&chart{series: []series{points}}).drawLabels(p, pixels, s.linkEnds()...)
 	}
+}
+
+// linkEnds returns points along the links near their nodes, unless there are too many to avoid.
+func (s *scene) linkEnds() (along []point) {
+	if len(s.edges) > 300 {
+		return nil
+	}
+	for _, e := range s.edges {
+		a, b := s.spots[e.From].point, s.spots[e.To].point
+		for d := 4.0; d < min(48, b.minus(a).length()); d += 4 {
+			along = append(along, a.towards(b, d), b.towards(a, d))
+		}
+	}
+	return along
 }

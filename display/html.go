@@ -17,11 +17,11 @@ type markup interface {
 // page collects the HTML of one notebook output or one file.
 type page struct {
 	strings.Builder
-	standalone bool // it is a file, not an output
-	fleeting   bool // it is soon replaced, so speed counts for more than size
-	hasECharts bool // the file already carries the library
-	pictures   int  // how many share the size of an output
-	last       *pen // the picture that was written last
+	standalone bool    // it is a file, not an output
+	fleeting   bool    // it is soon replaced, so speed counts for more than size
+	hasECharts bool    // the file already carries the library
+	area       float64 // of the pictures that share the size of an output
+	last       *pen    // the picture that was written last
 }
 
 func (out *page) printf(format string, args ...any) { fmt.Fprintf(out, format, args...) }
@@ -59,17 +59,24 @@ func (out *page) picture(f Figure) {
 }
 
 // allowance returns the bytes that a picture may take, and as many its script,
-// if a notebook output is to stay under a megabyte.
-func (out *page) allowance() int { return max(20_000, 340_000/max(1, out.pictures)) }
+// if a notebook output is to stay under a megabyte. Panels share them by area.
+func (out *page) allowance(w, h float64) int {
+	share := 1.0
+	if out.area > 0 {
+		share = min(1, w*h/out.area)
+	}
+	return max(20_000, int(340_000*share))
+}
 
 // source returns the drawing as a data URL: SVG, or PNG where that is much smaller.
 func (out *page) source(p *pen, description string) string {
+	allowed := out.allowance(p.w, p.h)
 	if p.weight() > heavy {
-		return dataURL("image/png", p.preview(2, out.allowance()))
+		return dataURL("image/png", p.preview(2, allowed))
 	}
 	svg := p.svg(description)
 	if large := 40 << 10; len(svg) > large && !out.standalone && !out.fleeting || len(svg) > 10*large {
-		if png := p.preview(2, out.allowance()); 3*len(png) < 2*len(svg) || len(svg) > out.allowance() {
+		if png := p.preview(2, allowed); 3*len(png) < 2*len(svg) || len(svg) > allowed {
 			return dataURL("image/png", png)
 		}
 	}
@@ -125,17 +132,25 @@ func (g grid) html(out *page, f Figure) {
 func (f Figure) fragment() string { return f.output().String() }
 
 func (f Figure) output() *page {
-	out := new(page)
-	f.holds(func(panel Figure) bool {
-		if isPicture(panel) {
-			out.pictures++
-		}
-		return false
-	})
+	out := &page{area: f.pictureArea()}
 	out.WriteString(`<div ` + literal + `>`)
 	out.figure(f)
 	out.WriteString(`</div>`)
 	return out
+}
+
+// pictureArea returns the square pixels of the figure that are not text.
+func (f Figure) pictureArea() (area float64) {
+	if !f.holds(isText) {
+		w, h := f.extent()
+		return w * h
+	}
+	if g, ok := f.body.(grid); ok {
+		for _, cell := range g.cells {
+			area += cell.pictureArea()
+		}
+	}
+	return area
 }
 
 // document returns the figure as an HTML file.

@@ -33,7 +33,7 @@ func (out *page) interactive(f Figure, body explorable) {
 			encoded, _ = json.Marshal(chart) // escapes <, > and &; without it the picture stays
 		}
 	}
-	if len(encoded) == 0 || len(encoded) > out.allowance() {
+	if len(encoded) == 0 || len(encoded) > out.allowance(w, h) {
 		out.picture(f)
 		return
 	}

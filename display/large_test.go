@@ -141,3 +141,11 @@ func BenchmarkLarge(b *testing.B) {
 		})
 	}
 }
+
+func TestPanelsShareAnOutputByArea(t *testing.T) {
+	small := Plot(Axes{}, Line{Y: noise(1, 10)}).Size(200, 200)
+	out := Column(Text("A card"), small.Size(600, 600), Row(small, small, small)).output()
+	if large, little := out.allowance(600, 600), out.allowance(200, 200); large < 8*little || large+3*little > 340_000 {
+		t.Errorf("the large panel may take %d bytes, and each small one %d", large, little)
+	}
+}

@@ -39,11 +39,15 @@ func (r reel) packed() string {
 }
 
 // reel writes the picture of f, and a script that replaces it by the frames and
-// their slider. Where the script does not run, there are no dead controls.
+// their slider. Where the script does not run, there are no dead controls,
+// and a note says how to get them.
 func (out *page) reel(f Figure, r reel) {
 	out.WriteString(`<div><div class="tnkit-player" style="display:inline-block;vertical-align:top;max-width:100%">`)
 	out.picture(f)
 	if len(r.Frames) > 1 {
+		if !out.standalone {
+			out.WriteString(`<div class="tnkit-still" style="font-size:0.85em">This is one frame. To play them all, run the cell or trust the notebook.</div>`)
+		}
 		out.printf(`<script>(%s)(document.currentScript.parentNode,"%s")</script>`, oneLine(reelJS), r.packed())
 	}
 	out.WriteString(`</div></div>`)

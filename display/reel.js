@@ -81,4 +81,5 @@ async (host, packed) => {
   };
   show();
   picture.remove();
+  host.querySelector('.tnkit-still')?.remove();
 }

@@ -190,8 +190,9 @@ func bandRuns(x, low, high []float64) (runs [][2]int) {
 }
 
 // drawLabels writes each point's label on the first side where it covers no
-// other label or point, and leaves it out if there is none.
-func (c *chart) drawLabels(p *pen, f *frame) {
+// other label or point, and leaves it out if there is none. It prefers a side
+// that holds none of the points of lines.
+func (c *chart) drawLabels(p *pen, f *frame, lines ...point) {
 	const mostPoints, mostLabels = 2000, 60
 	if !slices.ContainsFunc(c.series, func(s series) bool { return len(s.labels) > 0 }) {
 		return
@@ -214,13 +215,17 @@ func (c *chart) drawLabels(p *pen, f *frame) {
 			label = style.fit(label, f.area.w/3)
 			w, h, gap := style.width(label), 11.0, s.size/2+3
 			far := gap + 4
+			var free []box
 			for _, offset := range []point{{gap, -h / 2}, {far, -h / 2}, {-far - w, -h / 2}, {-w / 2, -far - h}, {-w / 2, far}} {
 				b := box{at.x + offset.x, at.y + offset.y, w, h}
 				if f.area.contains(point{b.x, b.y}) && f.area.contains(point{b.right(), b.bottom()}) && !slices.ContainsFunc(taken, b.overlaps) {
-					p.text(point{b.x, b.centre().y}, label, style)
-					taken = append(taken, b)
-					break
+					free = append(free, b)
 				}
+			}
+			if len(free) > 0 {
+				b := free[max(0, slices.IndexFunc(free, func(b box) bool { return !slices.ContainsFunc(lines, b.contains) }))]
+				p.text(point{b.x, b.centre().y}, label, style)
+				taken = append(taken, b)
 			}
 		}
 	}

@@ -136,6 +136,8 @@ func (t table) html(out *page, f Figure) {
 				}
 				if i == 0 {
 					tag, style = "th", style+";border-bottom:1px solid #888"
+				} else if len(text) <= 25 { // a date or a complex number is one word
+					style += ";white-space:nowrap"
 				}
 				out.printf(`<%s style="%s">%s</%[1]s>`, tag, style, escape(text))
 			}

@@ -232,6 +232,9 @@ func superscript(n int) string {
 func (s *scale) dateTicks(most float64) (ticks []tick) {
 	const minute, hour, day, month, year = 60, 3600, 86400, 2629800, 31557600
 	rough := (s.hi - s.lo) / most
+	if s.hi-s.lo >= 3*day { // enough midnights, and daily data has no noon
+		rough = max(rough, day)
+	}
 	step, _ := roundStep(rough / year)
 	step *= year
 	for _, candidate := range []float64{1, 2, 5, 10, 15, 30, minute, 2 * minute, 5 * minute, 10 * minute, 15 * minute, 30 * minute,

@@ -37,6 +37,13 @@ func TestTicks(t *testing.T) {
 	}
 }
 
+func TestAFewDaysOnAWideAxisHaveNoHours(t *testing.T) {
+	s := newScale(Axis{Max: 4 * 86400, Zone: time.UTC}, extent{}, 0)
+	if got := strings.Join(labelsOf(s.ticks(900, true)), " "); got != "1 Jan/1970 2 Jan 3 Jan 4 Jan 5 Jan" {
+		t.Error(got)
+	}
+}
+
 func TestAShortAxisHasThreeLabels(t *testing.T) {
 	for i, centre := range noise(1, 300) {
 		half := 1 + float64(i)/30
