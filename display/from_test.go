@@ -120,3 +120,16 @@ func TestACrowdedGonumScatterIsThinnedAndKeepsItsOutlier(t *testing.T) {
 		t.Errorf("%d translucent dots", len(dots))
 	}
 }
+
+func TestTinyCellsSideBySideAreNotThinned(t *testing.T) {
+	const side = 200
+	f := fromGonum(func(c draw.Canvas) {
+		for i := range side * side {
+			corner := vg.Point{X: vg.Length(i%side) / 2, Y: vg.Length(i/side) / 2}
+			c.Fill(vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: 0.5, Y: 0.5})}.Path())
+		}
+	})
+	if cells := len(opsOf[fillOp](drawnBy(t, f))); cells != side*side {
+		t.Errorf("%d cells", cells)
+	}
+}

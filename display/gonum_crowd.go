@@ -15,9 +15,9 @@ type crowd struct {
 
 // A marker is a short path: the square in which it starts, and its form from there.
 type marker struct {
-	column, row int32
-	form        [6][3]int32
-	width       float64
+	square point
+	form   [6][3]float32
+	width  float64
 }
 
 // hidden reports whether the same marker has been drawn in about the same place,
@@ -30,18 +30,21 @@ func (c *gonumCanvas) hidden(path vg.Path, width float64) bool {
 	if ink.A != 0xff || len(path) == 0 || len(path) > len(m.form) || len(c.style.dash) > 0 {
 		return false
 	}
-	side := [...]float64{0.001, 1, 2, 3}[min(3, len(c.crowd.drawn)/8000)]
-	start, unit := c.at(path[0].Pos.X, path[0].Pos.Y), 10*c.zoom()
-	m.column, m.row = int32(1000*side*math.Floor(start.x/side)), int32(1000*side*math.Floor(start.y/side))
+	var xs, ys extent
+	start := c.at(path[0].Pos.X, path[0].Pos.Y)
 	for i, part := range path {
 		if part.Type == vg.CurveComp {
 			return false
-		}
-		if to := c.at(part.Pos.X, part.Pos.Y); part.Type != vg.CloseComp {
-			m.form[i] = [3]int32{int32(math.Round(10 * (to.x - start.x))), int32(math.Round(10 * (to.y - start.y))),
-				int32(unit * float64(part.Radius) * part.Angle)}
+		} else if part.Type != vg.CloseComp {
+			to, radius := c.at(part.Pos.X, part.Pos.Y).minus(start), float64(part.Radius)*c.zoom()
+			m.form[i] = [3]float32{float32(math.Round(10 * to.x)), float32(math.Round(10 * to.y)), float32(radius * part.Angle)}
+			xs.add(to.x-radius, to.x+radius)
+			ys.add(to.y-radius, to.y+radius)
 		}
 	}
+	// The squares grow with the crowd, but stay well within a marker, so that no holes open.
+	side := max(0.001, min(float64(len(c.crowd.drawn)/8000), 3, math.Floor(8*min(xs.hi-xs.lo, ys.hi-ys.lo)/3)/8+width/2))
+	m.square = point{side * math.Floor(start.x/side), side * math.Floor(start.y/side)}
 	if c.crowd.drawn[m] {
 		return true
 	}
