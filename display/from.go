@@ -2,6 +2,8 @@ package display
 
 import (
 	"fmt"
+	"math"
+	"math/cmplx"
 	"reflect"
 
 	"gonum.org/v1/gonum/mat"
@@ -13,7 +15,7 @@ import (
 //   - a [Figure], or a slice of them, which makes a column;
 //   - a result with a method Card() Figure;
 //   - a gonum *plot.Plot or a go-echarts chart;
-//   - a gonum matrix, which makes a heatmap;
+//   - a gonum matrix, which makes a heatmap, or two if it is complex;
 //   - an error, which makes a [Failure];
 //   - anything else, which is shown as text.
 func From(item any) Figure {
@@ -37,12 +39,34 @@ func From(item any) Figure {
 		return fromECharts(v)
 	case mat.Matrix:
 		return Heatmap(v, HeatmapOptions{})
+	case mat.CMatrix:
+		return Row(
+			Heatmap(measured{v, cmplx.Abs}, HeatmapOptions{Color: Axis{Label: "Magnitude"}}),
+			Heatmap(measured{v, phase}, HeatmapOptions{Color: Axis{Label: "Phase (radians)"}, Palette: Cyclic}))
 	case error:
 		return Failure(v)
 	case string:
 		return Text(v)
 	}
 	return Figure{body: prose{text: shorten(fmt.Sprint(item), mostText), fixed: true}}
+}
+
+// measured is a complex matrix with one real number for each entry.
+type measured struct {
+	m       mat.CMatrix
+	measure func(complex128) float64
+}
+
+func (m measured) Dims() (rows, columns int) { return m.m.Dims() }
+func (m measured) At(i, j int) float64       { return m.measure(m.m.At(i, j)) }
+func (m measured) T() mat.Matrix             { return mat.Transpose{Matrix: m} }
+
+// phase is NaN at zero, which has none.
+func phase(z complex128) float64 {
+	if z == 0 {
+		return math.NaN()
+	}
+	return cmplx.Phase(z)
 }
 
 func isNil(item any) bool {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/opts"
+	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
@@ -131,5 +132,22 @@ func TestTinyCellsSideBySideAreNotThinned(t *testing.T) {
 	})
 	if cells := len(opsOf[fillOp](drawnBy(t, f))); cells != side*side {
 		t.Errorf("%d cells", cells)
+	}
+}
+
+func TestAComplexMatrixIsTwoHeatmaps(t *testing.T) {
+	words := drawnBy(t, From(mat.NewCDense(1, 3, []complex128{3 + 4i, 1i, 0}))).words()
+	for _, want := range []string{"Magnitude", "5", "Phase (radians)", "π"} {
+		if !slices.Contains(words, want) {
+			t.Errorf("%q is not among %q", want, words)
+		}
+	}
+}
+
+func TestNumbersThatNameCategoriesAreWrittenOut(t *testing.T) {
+	bar := charts.NewBar()
+	bar.SetXAxis([]int{20240301}).AddSeries("Links", []opts.BarData{{Value: 3}})
+	if words := drawnBy(t, From(bar)).words(); !slices.Contains(words, "20240301") {
+		t.Error(words)
 	}
 }

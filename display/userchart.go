@@ -151,7 +151,11 @@ func (a userAxis) axis() Axis {
 	case "", "category":
 		for _, item := range a.Data {
 			_, values := datum(item)
-			out.Categories = append(out.Categories, fmt.Sprint(values...))
+			name := fmt.Sprint(values...)
+			if number, ok := item.(float64); ok { // such as 20240301, which has no exponent
+				name = strconv.FormatFloat(number, 'f', -1, 64)
+			}
+			out.Categories = append(out.Categories, name)
 		}
 	}
 	return out
