@@ -120,11 +120,31 @@ func (s sparse) delayedSquare(c *mat.Dense, delays int) *mat.Dense {
 }
 
 func (s sparse) gram(ctx context.Context) (*mat.Dense, error) {
+	// Lists that outgrow the cache take several times their estimate.
+	if m := float64(s.rows); s.links > slab && fmaCost*m*m*float64(s.links)/2 < 2*s.costs().gram {
+		return s.gramBySlabs(ctx)
+	}
 	g, err := s.byTime.products(ctx, s.byLink, s.links)
 	if err == nil && s.mean != nil {
 		centreGram(g)
 	}
 	return g, err
+}
+
+// slab is how many links are made dense at a time.
+const slab = 4096
+
+// gramBySlabs is gram for lists so full that dense products are faster.
+func (s sparse) gramBySlabs(ctx context.Context) (*mat.Dense, error) {
+	g := mat.NewDense(s.rows, s.rows, nil)
+	for lo := 0; lo < s.links; lo += slab {
+		part, err := linalg.Gram(ctx, s.columns(lo, min(lo+slab, s.links)))
+		if err != nil {
+			return nil, err
+		}
+		g.Add(g, part)
+	}
+	return g, nil
 }
 
 func (s sparse) covariance(ctx context.Context, rows int) (*mat.Dense, error) {
