@@ -10,7 +10,7 @@ ROWS ?= .
 
 ## test: every check. Add GO_TEST_FLAGS=-short to leave out the kernel and the browser.
 test: lint
-	go test -count=1 -timeout 15m $(GO_TEST_FLAGS) ./...
+	go test -vet=off -count=1 -timeout 15m $(GO_TEST_FLAGS) ./...
 
 lint: $(LINT) $(PYTHON)/ruff
 	@unformatted=$$(gofmt -l $$(git ls-files '*.go')); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }

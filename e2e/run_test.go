@@ -75,7 +75,7 @@ bar.SetXAxis([]string{"a", "b"}).AddSeries("s", []opts.BarData{{Value: 1}, {Valu
 display.Show(plot, bar)`,
 		"import \"gonum.org/v1/gonum/mathext\"\n%%\nfmt.Printf(\"%.2f\", mathext.Beta(1, 4))",
 		"%reset go.mod",
-		"%%\nfmt.Println(ring.Len() > 0)")
+		"%%\nfmt.Println(ring.Len() > rand.New(rand.NewPCG(1, 1)).IntN(1))")
 	writeFile(t, filepath.Join(filepath.Dir(path), "beside.txt"), "read from its folder")
 	u.tnkit("run", "--in-place", path)
 	cells := codeCells(t, path)

@@ -141,5 +141,6 @@ func goimportsCommand(args []string) error {
 			return err
 		}
 	}
-	return become(os.Getenv(goimportsEnv), args)
+	// To find a package it lists every module, which would wait for the network.
+	return become(os.Getenv(goimportsEnv), args, "GOPROXY=off")
 }
