@@ -226,3 +226,14 @@ func BenchmarkGraph(b *testing.B) {
 		})
 	}
 }
+
+func TestALabelAvoidsItsNodesLink(t *testing.T) {
+	d := drawnBy(t, Graph(3, []Edge{{From: 1, To: 2, Weight: 1}},
+		GraphOptions{Labels: []string{"left", "middle", "right"}, X: []float64{0, 1, 2}, Y: []float64{1, 0, 0}}))
+	for _, o := range opsOf[textOp](d) {
+		if o.text == "middle" && o.at.x < d.w/2-20 {
+			return
+		}
+	}
+	t.Errorf("the label is not on the side away from the link: %v", opsOf[textOp](d))
+}

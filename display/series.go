@@ -223,7 +223,7 @@ func (c *chart) drawLabels(p *pen, f *frame, lines ...point) {
 				}
 			}
 			if len(free) > 0 {
-				b := free[max(0, slices.IndexFunc(free, func(b box) bool { return !slices.ContainsFunc(lines, b.contains) }))]
+				b := free[max(0, slices.IndexFunc(free, func(b box) bool { return !slices.ContainsFunc(lines, b.inset(-3, -3, -3, -3).contains) }))]
 				p.text(point{b.x, b.centre().y}, label, style)
 				taken = append(taken, b)
 			}

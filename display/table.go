@@ -130,9 +130,9 @@ func (t table) html(out *page, f Figure) {
 		for i, row := range e.rows {
 			out.WriteString(`<tr>`)
 			for j, text := range row {
-				tag, style := "td", "padding:2px 10px;text-align:left"
+				tag, style := "td", "padding:2px 8px;text-align:left"
 				if e.numeric[j] {
-					style = "padding:2px 10px;text-align:right"
+					style = "padding:2px 8px;text-align:right"
 				}
 				if i == 0 {
 					tag, style = "th", style+";border-bottom:1px solid #888"
