@@ -16,7 +16,7 @@ import (
 
 func init() {
 	rows = append(rows, row{
-		name: "warm-cell", work: "A warm cell that shows a POD figure", peer: "GoNB as installed", target: 2,
+		name: "warm-cell", work: "A warm cell that shows a POD figure", peer: "GoNB as installed", target: 2, elsewhere: true,
 		// The set-up's programs end before the sides start.
 		input:  func(string) error { _, err := kernelSetup(); return err },
 		ours:   func(dir string) (func() (answer, error), error) { return warmCell(dir, false) },

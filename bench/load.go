@@ -25,7 +25,7 @@ func init() {
 			input: messages(1e7, numeric), ours: loading(netio.Load, false), python: "load.edge_list"},
 		row{name: "load-text", work: "Loading, 1 million rows of text ids and dates", peer: peer, target: 2,
 			input: messages(1e6, dated), ours: loading(netio.Load, false), python: "load.edge_list"},
-		row{name: "load-again", work: "The same file in a second cell", peer: "the first cell", target: 5,
+		row{name: "load-10m-again", work: "The same file in a second cell", peer: "the first cell", target: 5,
 			input: cached(messages(1e7, numeric)), ours: loading(netcache.Load, false), theirs: loading(netcache.Load, true)})
 }
 

@@ -30,6 +30,9 @@ type row struct {
 	python string
 	theirs side
 
+	// elsewhere says that other processes do the work, whose memory is not measured.
+	elsewhere bool
+
 	// tolerance bounds the difference between the answers, as a share of the
 	// largest value of the same name. Answers that are random need agree instead.
 	tolerance float64
@@ -94,6 +97,10 @@ func (r row) line(ours, theirs measurement) string {
 	if ratio < r.target {
 		verdict = " (missed)"
 	}
-	return fmt.Sprintf("| %s | %s | %s | %s | %.1f× | %g×%s | %s | %s |",
-		r.work, r.peer, theirs.time(), ours.time(), ratio, r.target, verdict, theirs.memory(), ours.memory())
+	memory := theirs.memory() + " | " + ours.memory()
+	if r.elsewhere {
+		memory = "– | –"
+	}
+	return fmt.Sprintf("| %s | %s | %s | %s | %.1f× | %g×%s | %s |",
+		r.work, r.peer, theirs.time(), ours.time(), ratio, r.target, verdict, memory)
 }

@@ -14,10 +14,12 @@ import (
 	"time"
 )
 
-// Both sides repeat their work at least minRuns times and for at least minTime.
+// The sides take turns, so that a slow spell of the machine does not fall on one
+// alone. In each turn a side repeats its work at least minRuns times and for at least minTime.
 const (
-	minRuns = 3
-	minTime = 2 * time.Second
+	turns   = 3
+	minRuns = 2
+	minTime = 1500 * time.Millisecond
 )
 
 // A measurement is what a side's process prints, as JSON.
@@ -55,11 +57,13 @@ func (r row) compare(python string) (ours, theirs measurement, err error) {
 	if _, err := output(step("input")); err != nil {
 		return ours, theirs, err
 	}
-	if ours, err = measureIn(step("ours")); err != nil {
+	if _, err := output([]string{"sync"}); err != nil { // or the input goes to disk during the first turn
 		return ours, theirs, err
 	}
-	if theirs, err = measureIn(peer); err != nil {
-		return ours, theirs, err
+	for range turns {
+		if err := errors.Join(ours.improve(step("ours")), theirs.improve(peer)); err != nil {
+			return ours, theirs, err
+		}
 	}
 	if r.agree != nil {
 		return ours, theirs, r.agree(ours.Answer, theirs.Answer)
@@ -76,12 +80,17 @@ func output(command []string) ([]byte, error) {
 	return cmd.Output()
 }
 
-func measureIn(command []string) (m measurement, err error) {
+// improve runs a side's process, and keeps its measurement if it is the fastest so far.
+func (m *measurement) improve(command []string) error {
+	var next measurement
 	printed, err := output(command)
-	if err != nil {
-		return m, err
+	if err == nil {
+		err = json.Unmarshal(printed, &next)
 	}
-	return m, json.Unmarshal(printed, &m)
+	if err == nil && (m.Answer == nil || next.Seconds < m.Seconds) {
+		*m = next
+	}
+	return err
 }
 
 func describeMachine(python string) error {
