@@ -49,7 +49,9 @@ type Result struct {
 	// row per snapshot and a column per eigenvalue: the real and the imaginary
 	// part of a complex mode lie side by side.
 	shapes, dynamics *mat.Dense
-	defective        bool // the rule rebuilds the data and its modes do not
+	// leading returns the first shapes as link weights.
+	leading   func() *mat.Dense
+	defective bool // the rule rebuilds the data and its modes do not
 }
 
 // Rank returns the number of eigenvalues.

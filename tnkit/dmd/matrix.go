@@ -6,6 +6,7 @@ import (
 	"math/cmplx"
 
 	"gonum.org/v1/gonum/cmplxs"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/tnkit/tnkit/internal/gram"
 	"github.com/tnkit/tnkit/tnkit/temporal"
@@ -48,9 +49,16 @@ func (r *Result) split(k int, parts func(complex128) (float64, float64)) (first,
 	return r.Network.Weighted(a), r.Network.Weighted(b), nil
 }
 
+func (r *Result) leadingShapes() int { return min(r.shapes.RawMatrix().Cols, r.data.Batch(), 24) }
+
 // weights returns a mode's normalised weight on each link.
 func (r *Result) weights(mode Mode) []complex128 {
-	sums := r.data.Combine(gram.Columns(r.shapes, mode.column, mode.column+mode.width()))
+	var sums *mat.Dense
+	if lo, hi := mode.column, mode.column+mode.width(); hi <= r.leadingShapes() {
+		sums = gram.Columns(r.leading(), lo, hi)
+	} else {
+		sums = r.data.Combine(gram.Columns(r.shapes, lo, hi))
+	}
 	mode.column = 0
 	weights := make([]complex128, len(r.Network.Links()))
 	var largest complex128

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/cmplx"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -101,6 +102,9 @@ func (r *Result) findModes(ctx context.Context) error {
 	eigen.VectorsTo(&right)
 	eigen.LeftVectorsTo(&left)
 	r.shapes = gram.Placed(linalg.Mul(r.rule.inverse, r.realForm(&right)), 1, r.Len())
+	r.leading = sync.OnceValue(func() *mat.Dense { // a pass over the data costs the same for one shape or a few
+		return r.data.Combine(gram.Columns(r.shapes, 0, r.leadingShapes()))
+	})
 	r.findResiduals(r.realForm(&left))
 	r.fitAmplitudes()
 	r.checkDefect()
