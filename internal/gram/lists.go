@@ -2,6 +2,7 @@ package gram
 
 import (
 	"context"
+	"math"
 	"slices"
 	"sort"
 
@@ -108,20 +109,41 @@ func (l lists) mul(x *mat.Dense, offset []float64, by func(i int) float64) *mat.
 	return mat.NewDense(n, k, out)
 }
 
+// cachedRows is the order up to which a triangle of products stays in the cache,
+// so that it is quicker to go through the transpose once than row by row.
+const cachedRows = 1024
+
 // products returns the inner products of the rows of l over its first columns,
 // given its transpose.
 func (l lists) products(ctx context.Context, transpose lists, columns int) (*mat.Dense, error) {
 	n := l.len()
 	g := mat.NewDense(n, n, nil)
-	err := parallel.For(ctx, n, func(_, i int) error {
-		sums := g.RawRowView(i)
-		clear(sums) // a fresh page that is read first faults twice
-		index, weight := l.row(i)
-		end, _ := slices.BinarySearch(index, int32(columns))
-		transpose.addRows(sums[:i+1], index[:end], weight)
-		return nil
-	})
 	data := g.RawMatrix().Data
+	var err error
+	if n <= cachedRows {
+		// A row's work grows with the entries before it, hence the root.
+		bands := parallel.Workers(len(l.index) >> 13)
+		edge := func(band int) int {
+			return sort.SearchInts(l.start, int(float64(len(l.index))*math.Sqrt(float64(band)/float64(bands))))
+		}
+		err = parallel.For(ctx, bands, func(_, band int) error {
+			lo, hi := edge(band), edge(band+1)
+			clear(data[lo*n : hi*n]) // a fresh page that is read first faults twice
+			for j := 0; j < columns && ctx.Err() == nil; j += slab {
+				transpose.addSquares(data, n, lo, hi, j, min(j+slab, columns))
+			}
+			return ctx.Err()
+		})
+	} else {
+		err = parallel.For(ctx, n, func(_, i int) error {
+			sums := g.RawRowView(i)
+			clear(sums)
+			index, weight := l.row(i)
+			end, _ := slices.BinarySearch(index, int32(columns))
+			transpose.addRows(sums[:i+1], index[:end], weight)
+			return nil
+		})
+	}
 	parallel.Each((n+7)/8, func(_, band int) { // eight rows share each cache line that is read
 		for j := 8*band + 1; j < n; j++ {
 			if l.start[j] == l.start[j+1] {
@@ -150,5 +172,28 @@ func (l *lists) addRows(sums []float64, rows []int32, by []float64) {
 			}
 			sums[i] += w * weight[f]
 		}
+	}
+}
+
+// addSquares adds the outer products of the rows first to end of l with themselves
+// to the lower triangle of g, which has order n, in its rows lo to hi.
+func (l *lists) addSquares(g []float64, n, lo, hi, first, end int) {
+	for j := first; j < end; j++ {
+		index, weight := l.row(j)
+		for e, i := range index {
+			if int(i) >= hi {
+				break
+			} else if int(i) >= lo {
+				scatter(g[int(i)*n:], weight[e], index[:e+1], weight)
+			}
+		}
+	}
+}
+
+//go:noinline
+func scatter(sums []float64, w float64, index []int32, weight []float64) {
+	weight = weight[:len(index)]
+	for f, i := range index {
+		sums[i] += w * weight[f]
 	}
 }
