@@ -186,29 +186,50 @@ func (r *Reader) Blocks(ctx context.Context, workers int, job func(worker int, b
 		mu       sync.Mutex
 		failed   error
 		failedAt int
+		spare    [][]byte
 	)
-	take := func(buffer []byte) (Block, bool) {
+	do := func(worker int, b Block) {
+		err := job(worker, b)
 		mu.Lock()
 		defer mu.Unlock()
-		if failed != nil || ctx.Err() != nil {
-			return Block{}, false
+		if spare = append(spare, b.text); err != nil && (failed == nil || b.Index < failedAt) {
+			failed, failedAt = err, b.Index
 		}
-		if len(r.ahead) == 0 {
+	}
+	next := func() (b Block, ok bool) {
+		var buffer []byte
+		mu.Lock()
+		if n := len(spare); n > 0 {
+			buffer, spare = spare[n-1], spare[:n-1]
+		}
+		stop := failed != nil || ctx.Err() != nil
+		mu.Unlock()
+		if stop {
+			return b, false
+		} else if len(r.ahead) == 0 {
 			return r.read(buffer)
 		}
-		b := r.ahead[0]
-		r.ahead[0], r.ahead = Block{}, r.ahead[1:]
+		b, r.ahead[0], r.ahead = r.ahead[0], Block{}, r.ahead[1:]
 		return b, true
 	}
-	parallel.Each(workers, func(_, worker int) {
-		for b, ok := take(nil); ok; b, ok = take(b.text) {
-			if err := job(worker, b); err != nil {
-				mu.Lock()
-				if failed == nil || b.Index < failedAt {
-					failed, failedAt = err, b.Index
+	// Unpacking is serial and slower than the jobs, so one goroutine keeps at it,
+	// and takes a job only when the queue is full.
+	queue := make(chan Block, 2*workers)
+	parallel.Each(workers, func(worker, i int) {
+		if i == 0 {
+			for b, ok := next(); ok; b, ok = next() {
+				if queue <- b; len(queue) == cap(queue) {
+					select {
+					case b = <-queue:
+						do(worker, b)
+					default:
+					}
 				}
-				mu.Unlock()
 			}
+			close(queue)
+		}
+		for b := range queue {
+			do(worker, b)
 		}
 	})
 	if failed != nil {
