@@ -19,6 +19,7 @@ type hermitian struct {
 	n       int
 	a, work []float64
 	phases  []complex128 // of the entries above the diagonal, once it is reduced
+	taus    []float64    // the τ of each reflection
 }
 
 // reset makes h the zero matrix of order n.
@@ -31,10 +32,10 @@ func (h *hermitian) row(i int) []float64 { return h.a[h.packing.Row(i):h.packing
 // set gives entry (i, j) a value, and entry (j, i) its conjugate.
 func (h *hermitian) set(i, j int, value complex128) {
 	if j>>3 <= i>>3 {
-		put(h.packing, h.a[h.packing.Row(i):], j, value)
+		put(h.packing, h.a[h.packing.Row(i):], j, cmplx.Conj(value))
 	}
 	if i>>3 <= j>>3 {
-		put(h.packing, h.a[h.packing.Row(j):], i, cmplx.Conj(value))
+		put(h.packing, h.a[h.packing.Row(j):], i, value)
 	}
 }
 
@@ -63,37 +64,40 @@ const sharedOrder, shares = 1200, 4
 
 // reduce returns a real tridiagonal matrix with the eigenvalues of h.
 //
-// From the last row up, the reflection I − u·uᴴ clears row i and is kept in its
+// From the last row up, the reflection I − τ·u·uᴴ clears row i, and u takes its
 // place. It changes the rows above by −v·wᴴ − w·vᴴ, which is put off until the
 // pass that multiplies them by the next u, so that each step reads them once.
 func (h *hermitian) reduce(ctx context.Context) (band, error) {
 	k, size := h.packing, h.packing.Len(h.n)
 	h.work, h.phases = simd.Resize(h.work, (6+shares)*size), append(h.phases[:0], make([]complex128, h.n)...)
 	part := func(i int) []float64 { return h.work[i*size:][:size] }
-	t, v, w, u, q, p := band{part(0)[:h.n], part(1)[:h.n]}, part(2), part(3), part(4), part(5), part(6)
+	t, zero, w, q, p := band{part(0)[:h.n], part(1)[:h.n]}, part(2), part(3), part(5), part(6)
+	v := zero
+	h.taus = part(4)
 	for i := h.n - 1; i >= 0; i-- {
 		if i%64 == 0 && ctx.Err() != nil {
 			return t, ctx.Err()
 		}
-		k.Reduce(h.a, v, w, u, p, q, i, i+1)
+		k.Reduce(h.a, v, w, zero, p, q, i, i+1)
 		row, n := h.row(i), k.Len(i)
 		if t.d[i] = row[k.Index(i)]; i == 0 {
 			break
 		}
 		truncate(k, row, i)
-		t.e[i-1], h.phases[i] = h.reflection(u[:n], row[:n], i-1)
-		copy(row, u[:n])
-		clear(p[:n])
+		u := row[:n]
+		t.e[i-1], h.taus[i], h.phases[i] = reflection(k, u, i-1)
 		if i < sharedOrder {
 			h.pass(v, w, u, p, q, 0, i, i%2 == 0)
 		} else {
 			h.sharedPass(v, w, u, h.work[6*size:], q, i)
 		}
-		copy(w[:n], p)
-		Axpy(w, 1, q[:n])
-		truncate(k, w, i)
-		Axpy(w, -Dot(u[:n], w)/2, u[:n])
-		u, v = v, u
+		// Entries of w from i on reach only columns that are done with.
+		clear(w[:n])
+		Axpy(p, 1, q[:n])
+		Axpy(w, h.taus[i], p[:n])
+		Axpy(w, -h.taus[i]*h.taus[i]*Dot(u, p)/2, u)
+		clear(p[:n])
+		v = u
 	}
 	return t, nil
 }
@@ -125,26 +129,19 @@ func (h *hermitian) sharedPass(v, w, u, p, q []float64, rows int) {
 	}
 }
 
-// reflection sets u so that it maps the conjugate of row, which ends with entry
-// last, to length·phase times that unit vector.
-func (h *hermitian) reflection(u, row []float64, last int) (length float64, phase complex128) {
-	clear(u)
-	if length = math.Sqrt(Dot(row, row)); length < 1e-30 {
-		return 0, 1
+// reflection turns x, which ends with entry last, into the u with which
+// I − τ·u·uᴴ maps it to length·phase times that unit vector.
+func reflection(k simd.Packing, x []float64, last int) (length, tau float64, phase complex128) {
+	if length = math.Sqrt(Dot(x, x)); length < 1e-30 {
+		return 0, 0, 1
 	}
-	x := cmplx.Conj(get(h.packing, row, last))
-	size := math.Sqrt(real(x)*real(x) + imag(x)*imag(x))
+	end := get(k, x, last)
+	size := math.Sqrt(real(end)*real(end) + imag(end)*imag(end))
 	if phase = -1; size > 1e-100 {
-		phase = complex(-real(x)/size, -imag(x)/size)
+		phase = complex(-real(end)/size, -imag(end)/size)
 	}
-	scale := 1 / math.Sqrt(length*(length+size))
-	Axpy(u, scale, row)
-	for at := 8; h.packing == simd.Complex && at < len(u); at += 16 {
-		im := (*[8]float64)(u[at:])
-		im[0], im[1], im[2], im[3], im[4], im[5], im[6], im[7] = -im[0], -im[1], -im[2], -im[3], -im[4], -im[5], -im[6], -im[7]
-	}
-	put(h.packing, u, last, phase*complex(-(size+length)*scale, 0))
-	return length, phase
+	put(k, x, last, complex(-(size+length)*real(phase), -(size+length)*imag(phase)))
+	return length, 1 / (length * (length + size)), phase
 }
 
 // largest fills out with the largest eigenvalues, descending.
@@ -187,6 +184,7 @@ func (h *hermitian) eigen(ctx context.Context, wanted, count int) (values []floa
 		u := mat.NewDense(parts*(end-first), n, nil)
 		for i := first; i < end; i++ {
 			at := parts * (end - 1 - i)
+			floats.Scale(math.Sqrt(h.taus[i]), h.row(i))
 			copy(u.RawRowView(at), h.row(i)[:k.Len(i)])
 			for j := 0; k == simd.Complex && j < i; j++ {
 				put(k, u.RawRowView(at+1), j, 1i*get(k, h.row(i), j))

@@ -53,11 +53,11 @@ func rotate(z, turns *float64, n int) {
 	}
 }
 
-func bisect(t *float64, blocks int, rank *int64, out *float64) {
+func bisect(t *float64, blocks int, rank *int64, out, minors *float64, powers *uint64, first float64, halvings int) {
 	if active == avx512 {
-		bisectAVX512(t, blocks, rank, out)
+		bisectAVX512(t, blocks, rank, out, minors, powers, first, halvings)
 	} else {
-		bisectAVX2(t, blocks, rank, out)
+		bisectAVX2(t, blocks, rank, out, minors, powers, first, halvings)
 	}
 }
 

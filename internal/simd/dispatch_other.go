@@ -18,7 +18,8 @@ func lookUp(sums *float64, n int, words *uint64, step int, table *float64) {}
 
 func rotate(z, turns *float64, n int) {}
 
-func bisect(t *float64, blocks int, rank *int64, out *float64) {}
+func bisect(t *float64, blocks int, rank *int64, out, minors *float64, powers *uint64, first float64, halvings int) {
+}
 
 func gather(y, x *float64, rows *int32, n int, columns *int32, values *complex128, alpha, beta, gamma float64) {
 }

@@ -28,8 +28,8 @@ func Rotate(z, turns []float64) {
 // value is the number of parts in an entry.
 //
 // A vector is a run of blocks of eight entries: eight real parts and then, if
-// it is complex, eight imaginary parts. A matrix is its rows, end to end, each
-// up to and including the block that holds its diagonal entry.
+// it is complex, eight imaginary parts. A matrix is the conjugates of its rows,
+// end to end, each up to and including the block that holds its diagonal entry.
 type Packing int
 
 // The two packings.
@@ -82,17 +82,17 @@ func reduceRealRow(row, v, w, u, p []float64, own int) (sum float64) {
 }
 
 func reduceComplexRow(row, v, w, u, p []float64, own int) (re, im float64) {
-	vi, wi, ui := complex(v[own], v[own+8]), complex(w[own], w[own+8]), complex(u[own], u[own+8])
+	vi, wi, ui := complex(v[own], -v[own+8]), complex(w[own], -w[own+8]), complex(u[own], u[own+8])
 	var sum complex128
 	for block := 0; block < len(row); block += 16 {
 		row, p := (*[16]float64)(row[block:]), (*[16]float64)(p[block:])
 		v, w, u := (*[16]float64)(v[block:]), (*[16]float64)(w[block:]), (*[16]float64)(u[block:])
 		for j := range 8 {
-			x := complex(row[j], row[j+8]) - vi*complex(w[j], -w[j+8]) - wi*complex(v[j], -v[j+8])
-			y := ui * complex(real(x), -imag(x))
+			x := complex(row[j], row[j+8]) - vi*complex(w[j], w[j+8]) - wi*complex(v[j], v[j+8])
+			y := ui * x
 			row[j], row[j+8], p[j], p[j+8] = real(x), imag(x), p[j]+real(y), p[j+8]+imag(y)
 			if block < own&^7 {
-				sum += x * complex(u[j], u[j+8])
+				sum += complex(real(x), -imag(x)) * complex(u[j], u[j+8])
 			}
 		}
 	}
@@ -118,15 +118,60 @@ func Bisect(out, t []float64) {
 		return
 	}
 	_, group := TileSize()
-	var ranks [24]int64
-	var values [24]float64
 	for first := 0; first < len(out); first += group {
-		for i := range ranks {
-			ranks[i] = -int64(first + i + 1)
-		}
-		bisect(&t[0], len(t)/16, &ranks[0], &values[0])
-		copy(out[first:], values[:group])
+		bisectGroup(out[first:min(first+group, len(out))], first, t)
 	}
+}
+
+// probe is a group of points x, at which the determinant of T − x is minors
+// divided by a power of two. powers holds its exponent in a float's place.
+type probe struct {
+	x, minors [24]float64
+	powers    [24]uint64
+}
+
+// bisectGroup finds the eigenvalues from rank first on. Secant steps stand in for
+// most of the 53 halvings, if the last three then confirm where they have led.
+func bisectGroup(out []float64, first int, t []float64) {
+	const coarse, width = 13, 0x1p-14 // the first halvings, and the move after them
+	var ranks [24]int64
+	for i := range ranks {
+		ranks[i] = -int64(first + i + 1)
+	}
+	var now probe
+	halve := func(width float64, times int) {
+		bisect(&t[0], len(t)/16, &ranks[0], &now.x[0], &now.minors[0], &now.powers[0], width, times)
+	}
+	halve(0.5, coarse)
+	start := now.x
+	halve(width, 1)
+	last := now
+	last.x = start
+	for step, moving := 0, true; moving && step < 10; step++ {
+		halve(0, 1)
+		moving = false
+		for i := range out {
+			x := now.x[i]
+			ratio := last.minors[i] / now.minors[i] * math.Float64frombits(now.powers[i]-last.powers[i]+1023<<52)
+			if move := (x - last.x[i]) / (ratio - 1); math.Abs(move) < 4*width {
+				now.x[i], moving = x+move, moving || math.Abs(move) > 0x1p-42
+			}
+			last.x[i], last.minors[i], last.powers[i] = x, now.minors[i], now.powers[i]
+		}
+	}
+	for i := range out {
+		now.x[i] = math.RoundToEven(now.x[i]*0x1p52) * 0x1p-52
+	}
+	guess := now.x
+	halve(0x1p-51, 3)
+	for i := range out {
+		if math.Abs(now.x[i]-guess[i]) >= 7*0x1p-53 { // it never turned round
+			now.x = start
+			halve(width, 53-coarse)
+			break
+		}
+	}
+	copy(out, now.x[:])
 }
 
 func bisectOne(rank int, t []float64) (x float64) {

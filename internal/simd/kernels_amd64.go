@@ -35,7 +35,7 @@ func reduceRealAVX2(a *float64, v *float64, w *float64, u *float64, p *float64, 
 func reduceComplexAVX2(a *float64, v *float64, w *float64, u *float64, p *float64, q *float64, from int, to int)
 
 //go:noescape
-func bisectAVX2(t *float64, blocks int, rank *int64, out *float64)
+func bisectAVX2(t *float64, blocks int, rank *int64, out *float64, minors *float64, powers *uint64, first float64, halvings int)
 
 //go:noescape
 func gatherAVX2(y *float64, x *float64, rows *int32, n int, columns *int32, values *complex128, alpha float64, beta float64, gamma float64)
@@ -80,7 +80,7 @@ func reduceRealAVX512(a *float64, v *float64, w *float64, u *float64, p *float64
 func reduceComplexAVX512(a *float64, v *float64, w *float64, u *float64, p *float64, q *float64, from int, to int)
 
 //go:noescape
-func bisectAVX512(t *float64, blocks int, rank *int64, out *float64)
+func bisectAVX512(t *float64, blocks int, rank *int64, out *float64, minors *float64, powers *uint64, first float64, halvings int)
 
 //go:noescape
 func gatherAVX512(y *float64, x *float64, rows *int32, n int, columns *int32, values *complex128, alpha float64, beta float64, gamma float64)

@@ -108,7 +108,7 @@ func (s *solver) findComponents(charge float64) {
 		members[i].parent = int32(i)
 	}
 	root := func(i int32) int32 {
-		for members[i].parent != i {
+		for i = members[members[i].parent].parent; members[i].parent != i; { // two steps nearly always do
 			members[i].parent = members[members[i].parent].parent
 			i = members[i].parent
 		}
@@ -116,7 +116,8 @@ func (s *solver) findComponents(charge float64) {
 	}
 	for _, p := range s.pairs {
 		a, b := root(p.u), root(p.v)
-		members[max(a, b)].parent = min(a, b)
+		low := min(a, b)
+		members[a].parent, members[b].parent, members[p.u].parent, members[p.v].parent = low, low, low, low
 	}
 	for i, n := range s.nodes {
 		if n.neighbours == 0 {

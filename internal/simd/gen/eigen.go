@@ -72,8 +72,8 @@ func (s isa) reduce(parts int) {
 			load(y, indexed(v, j, offset))
 			for r := range rows {
 				load(entry+16*r, indexed(starts[r], j, offset))
-				product(entry+16*r, vi+16*r, x, minus, minus, minus, plus)
-				product(entry+16*r, wi+16*r, y, minus, minus, minus, plus)
+				product(entry+16*r, vi+16*r, x, minus, minus, plus, minus)
+				product(entry+16*r, wi+16*r, y, minus, minus, plus, minus)
 				store(entry+16*r, indexed(starts[r], j, offset))
 			}
 			load(y, indexed(p, j, offset))
@@ -81,9 +81,9 @@ func (s isa) reduce(parts int) {
 				load(x, indexed(u, j, offset))
 			}
 			for r := range rows {
-				product(y, ui+16*r, entry+16*r, plus, plus, plus, minus)
+				product(y, ui+16*r, entry+16*r, plus, minus, plus, plus)
 				if offDiagonal {
-					product(sums[r], entry+16*r, x, plus, minus, plus, plus)
+					product(sums[r], entry+16*r, x, plus, plus, minus, plus)
 				}
 			}
 			store(y, indexed(p, j, offset))
@@ -142,9 +142,10 @@ func (s isa) reduce(parts int) {
 	end()
 }
 
-// bisect follows three vectors of eigenvalues at once.
+// bisect follows three vectors of eigenvalues at once. It moves them by first, and
+// then by half as much each time, and leaves the last determinants in minors.
 func (s isa) bisect() {
-	s.begin("bisect", "func(t *float64, blocks int, rank *int64, out *float64)")
+	s.begin("bisect", "func(t *float64, blocks int, rank *int64, out, minors *float64, powers *uint64, first float64, halvings int)")
 	const x, p, q, count = 0, 3, 6, 9
 	d, e, tmp, width := s.v(12), s.v(13), s.v(14), s.v(15)
 	constant := func(bits uint64, dst reg.VecPhysical) {
@@ -153,15 +154,17 @@ func (s isa) bisect() {
 		asm.VMOVQ(r, xmm(int(dst.PhysicalIndex())))
 		asm.VBROADCASTSD(xmm(int(dst.PhysicalIndex())), dst)
 	}
-	rank, out, halvings := arg("rank"), arg("out"), asm.GP64()
-	asm.MOVQ(op.U32(53), halvings)
-	s.zero(x, 3)
-	constant(math.Float64bits(0.5), width)
+	rank, out, minors, powers, halvings := arg("rank"), arg("out"), arg("minors"), arg("powers"), arg("halvings")
+	for j := range 3 {
+		asm.VMOVUPD(at(out, j*s.size()), s.v(x+j))
+	}
+	asm.VBROADCASTSD(scalar("first"), width)
 	loop("halve", halvings, 1, func() {
 		t, blocks := arg("t"), arg("blocks")
 		s.zero(q, 3)
 		for j := range 3 {
-			asm.VMOVAPD(width, s.v(p+j)) // any positive number will do
+			constant(math.Float64bits(1), s.v(p+j))
+			asm.VMOVUPD(s.v(q), at(powers, j*s.size()))
 			asm.VMOVUPD(at(rank, j*s.size()), s.v(count+j))
 		}
 		loop("block", blocks, 1, func() {
@@ -187,6 +190,8 @@ func (s isa) bisect() {
 				asm.VXORPD(d, tmp, tmp)
 				asm.VMULPD(tmp, s.v(p+j), s.v(p+j))
 				asm.VMULPD(tmp, s.v(q+j), s.v(q+j))
+				asm.VPADDQ(at(powers, j*s.size()), tmp, tmp)
+				asm.VMOVUPD(tmp, at(powers, j*s.size()))
 			}
 			advance(128, t)
 		})
@@ -202,6 +207,7 @@ func (s isa) bisect() {
 	})
 	for j := range 3 {
 		asm.VMOVUPD(s.v(x+j), at(out, j*s.size()))
+		asm.VMOVUPD(s.v(p+j), at(minors, j*s.size()))
 	}
 	end()
 }
