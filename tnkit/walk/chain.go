@@ -34,6 +34,8 @@ type chain struct {
 	start, from []int32
 	weight      []float64
 	exit, total []float64 // the weight of each state's moves, without and with self-loops
+	rows        []row     // the space of iterate
+	inner       []inflow
 }
 
 func (c *chain) index(moves []move, n int) {
@@ -99,11 +101,66 @@ func (c *chain) stationary(ctx context.Context, moves []move, n int, weakest flo
 	return nil
 }
 
+// row holds a state's moves from and to the last state, and the end of the other
+// moves into it.
+type row struct {
+	fromLast, toLast float64
+	end              int
+}
+
+type inflow struct {
+	from   int32
+	weight float64
+}
+
+// split sets the last state's moves apart, since restarts tie it to all others.
+func (c *chain) split() {
+	last := len(c.start) - 2
+	rows, inner := append(c.rows[:0], make([]row, last)...), c.inner[:0]
+	for i := range rows {
+		for k := c.start[i]; k < c.start[i+1]; k++ {
+			if from := c.from[k]; int(from) == last {
+				rows[i].fromLast += c.weight[k]
+			} else {
+				inner = append(inner, inflow{from, c.weight[k]})
+			}
+		}
+		rows[i].end = len(inner)
+	}
+	for k := c.start[last]; k < c.start[last+1]; k++ {
+		rows[c.from[k]].toLast += c.weight[k]
+	}
+	c.rows, c.inner = rows, inner
+}
+
+// sweep updates each state in turn, keeping a share of its old value, and returns
+// the relative change.
+func (c *chain) sweep(x []float64, keep float64) float64 {
+	var change, total, next float64
+	inner, last, k := c.inner, x[len(c.rows)], 0
+	for i, r := range c.rows {
+		flow := r.fromLast * last
+		for ; k < r.end; k++ {
+			flow += inner[k].weight * x[inner[k].from]
+		}
+		if keep != 0 {
+			flow += keep * (x[i] - flow)
+		}
+		change += math.Abs(flow - x[i])
+		total += flow
+		next += r.toLast * flow
+		x[i] = flow
+	}
+	next += keep * (last - next)
+	x[len(c.rows)] = next
+	return (change + math.Abs(next-last)) / (total + next)
+}
+
 // iterate improves x by Gauss-Seidel sweeps and reports whether it settled.
 func (c *chain) iterate(ctx context.Context, x []float64, sweeps int) bool {
 	normalise(x, sum(x))
 	var progress convergence
-	start, from, weight := c.start[1:len(x)+1], c.from, c.weight[:len(c.from)]
+	c.split()
 	for sweep := range sweeps {
 		keep := 0.0
 		if sweep >= quickSweeps/4 { // a lazy sweep cannot cycle
@@ -111,19 +168,7 @@ func (c *chain) iterate(ctx context.Context, x []float64, sweeps int) bool {
 				return false
 			}
 		}
-		var change, total float64
-		k := 0
-		for i, end := range start {
-			inflow := 0.0
-			for ; k < int(end); k++ {
-				inflow += weight[k] * x[from[k]]
-			}
-			inflow += keep * (x[i] - inflow)
-			change += math.Abs(inflow - x[i])
-			total += inflow
-			x[i] = inflow
-		}
-		if progress.settled(change / total) {
+		if progress.settled(c.sweep(x, keep)) {
 			return true
 		}
 	}
