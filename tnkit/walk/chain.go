@@ -137,11 +137,12 @@ func (c *chain) split() {
 // the relative change.
 func (c *chain) sweep(x []float64, keep float64) float64 {
 	var change, total, next float64
-	inner, last, k := c.inner, x[len(c.rows)], 0
-	for i, r := range c.rows {
+	rows, inner, last, k := c.rows, c.inner, x[len(c.rows)], uint(0)
+	for i := range rows {
+		r := &rows[i]
 		flow := r.fromLast * last
-		for ; k < r.end; k++ {
-			flow += inner[k].weight * x[inner[k].from]
+		for upTo := inner[:r.end]; k < uint(len(upTo)); k++ {
+			flow += upTo[k].weight * x[upTo[k].from]
 		}
 		if keep != 0 {
 			flow += keep * (x[i] - flow)

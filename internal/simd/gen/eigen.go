@@ -108,11 +108,28 @@ func (s isa) reduce(parts int) {
 		asm.JL(op.LabelRef(name + "Left"))
 		asm.Label(name + "Diagonal")
 		block(rows, false)
-		for r := range rows {
-			for part := range parts {
-				s.sum(sums[r]+part, x, asm.VADDPD)
-				asm.VMOVSD(xmm(sums[r]+part), indexed(q, own, 64*part+8*r))
+		for part := range parts {
+			if rows == 1 {
+				s.sum(sum+part, x, asm.VADDPD)
+				asm.VMOVSD(xmm(sum+part), indexed(q, own, 64*part))
+				continue
 			}
+			asm.VUNPCKLPD(s.v(sums[1]+part), s.v(sum+part), s.v(x))
+			asm.VUNPCKHPD(s.v(sums[1]+part), s.v(sum+part), s.v(y))
+			asm.VADDPD(s.v(x), s.v(y), s.v(sum+part))
+		}
+		if rows == 2 { // all sums are folded at once, real parts into the lower half
+			asm.VSHUFF64X2(op.U8(0x88), s.v(sum+parts-1), s.v(sum), s.v(x))
+			asm.VSHUFF64X2(op.U8(0xdd), s.v(sum+parts-1), s.v(sum), s.v(y))
+			asm.VADDPD(s.v(x), s.v(y), s.v(x))
+			asm.VSHUFF64X2(op.U8(0xb1), s.v(x), s.v(x), s.v(y))
+			asm.VADDPD(s.v(x), s.v(y), s.v(x))
+			asm.VMOVUPD(xmm(x), indexed(q, own, 0))
+			if parts == 2 {
+				asm.VEXTRACTF64X2(op.U8(2), s.v(x), indexed(q, own, 64))
+			}
+		}
+		for range rows {
 			asm.ADDQ(j, a)
 			asm.INCQ(i)
 		}
