@@ -28,7 +28,7 @@ func written(t testing.TB, f display.Figure, format string) string {
 func samePicture(t *testing.T, what string, got, want display.Figure) {
 	t.Helper()
 	if written(t, got.Title(""), "svg") != written(t, want, "svg") {
-		t.Errorf("%s is not the picture of the values worked by hand: %v", what, got)
+		t.Errorf("%s is not the picture of the values worked out: %v", what, got)
 	}
 }
 
