@@ -1,7 +1,9 @@
 package datetext
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"testing"
 	"time"
 
@@ -19,8 +21,11 @@ func TestSpellings(t *testing.T) {
 		"2019-02-18T12:05:00Z":   {"2019-02-18 13:05+01", "18/Feb/2019:13:05:00 +0100", "Mon Feb 18 2019 13:05:00 GMT+0100 (CET)", "2019-02-18 13:05:00 +0100 CET", "2019-02-18 12:05 pm"},
 		"2019-02-18T13:05:07.5Z": {"2019-02-18 13:05:07,5", "2019-02-18T13:05:07.500000000001Z"},
 		"2016-12-31T23:59:59Z":   {"2016-12-31T23:59:60Z"},
-		"2019-03-03T00:00:00Z":   {"03/03/2019"},
-		"1999-12-31T00:00:00Z":   {"31/12/99", "99-12-31"},
+		"2019-03-03T00:00:00Z": {"03/03/2019", "3-mrt-19", "3 maart 2019", "3. März 2019", "03. MÄR 2019", "03. Mrz 19", "3 mars 2019",
+			"3 de marzo de 2019", "3 de março de 2019", "2019-W09-7", "2019W097"},
+		"2019-07-01T00:00:00Z": {"1 juil. 2019", "1-lug-19", "juli 2019", "2019-W27", "2019w27"},
+		"2019-12-30T00:00:00Z": {"30 déc. 2019", "30-dic-19", "30. Dez. 2019", "2020-W01"},
+		"1999-12-31T00:00:00Z": {"31/12/99", "99-12-31"},
 	} {
 		for _, text := range texts {
 			if date, _, err := Parse([]byte(text), AnyOrder); err != nil || utc(date).Format(time.RFC3339Nano) != want {
@@ -35,7 +40,8 @@ func TestRefusals(t *testing.T) {
 		ErrAmbiguous: {"03/04/2019", "3-4-2019 10:00", "31/01/19", "19-02-08"},
 		ErrOnlyClock: {"10:15", "1:05 PM"},
 		ErrNotDate: {"", "2019", "2019.02", "1549620900", "2019-02-29", "1900-02-29", "2019-04-31", "2019-04-00", "2019-13-01", "13/13/2019", "Feb-19", "8 Feb", "2019-02-08 25:00", "2019-02-08 10:60",
-			"2019-02-08 13:00 AM", "2019-02-08 10:00 10:00", "2019-02-08 soon", "2019-02-08 10:00-11:00 PM x", "1 Feb Mar 2019", "95/216/1100", "2019-02-08.5", "2019-02-08 1.5"},
+			"2019-02-08 13:00 AM", "2019-02-08 10:00 10:00", "2019-02-08 soon", "2019-02-08 10:00-11:00 PM x", "1 Feb Mar 2019", "95/216/1100", "2019-02-08.5", "2019-02-08 1.5",
+			"8 jui 2019", "2019-W00", "2019-W53", "2019-W08-0", "2019-W08-8", "2019-W", "19-W08", "2019-02-W01"},
 	} {
 		for _, text := range texts {
 			if date, _, err := Parse([]byte(text), AnyOrder); !errors.Is(err, want) {
@@ -69,9 +75,21 @@ func TestEveryDayAgreesWithPackageTime(t *testing.T) {
 	}
 }
 
+func TestEveryWeekAgreesWithPackageTime(t *testing.T) {
+	for want := time.Date(1990, 1, 1, 0, 0, 0, 0, time.UTC); want.Year() < 2050; want = want.AddDate(0, 0, 1) {
+		year, week := want.ISOWeek()
+		text := fmt.Appendf(nil, "%d-W%02d-%d", year, week, cmp.Or(int(want.Weekday()), 7))
+		if date, _, err := Parse(text, AnyOrder); err != nil || date.Wall != want.Unix() {
+			t.Fatalf("%s gave %v, %v; want %v", text, utc(date), err, want)
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add("2019-02-08T10:15:00.5+01:00")
 	f.Add("2100-02-29")
+	f.Add("2020-W53-7T10:15")
+	f.Add("8 août 2019")
 	f.Add("2019-02-08 24:00:00")
 	f.Add("0000-01-31T23:59:59Z")
 	f.Add("Fri 8 Feb 19 1:05 p.m. CET")

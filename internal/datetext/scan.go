@@ -1,9 +1,6 @@
 package datetext
 
-import (
-	"bytes"
-	"strings"
-)
+import "bytes"
 
 type number struct{ value, digits int }
 
@@ -32,7 +29,7 @@ func (s *scanner) scan(text []byte) bool {
 			s.text = s.text[1:]
 		case (c == '(' || c == '[') && s.date.Zoned: // the zone once more, by name
 			return true
-		case c|0x20-'a' < 26:
+		case isLetter(c):
 			ok = s.word()
 		default:
 			ok = s.skip("\u00a0") || s.skip("\u202f") || s.skip("年") || s.skip("月") || s.skip("日")
@@ -127,64 +124,5 @@ func (s *scanner) offset() bool {
 	minutes := s.number(2)
 	ok := s.date.Offset == 0 && hours.digits > 0 && hours.value <= 15 && minutes.value < 60 && minutes.digits != 1
 	s.date.Zoned, s.date.Offset = true, sign*int32(3600*hours.value+60*minutes.value)
-	return ok
-}
-
-var (
-	months   = strings.Fields("january february march april may june july august september october november december")
-	weekdays = strings.Fields("monday tuesday wednesday thursday friday saturday sunday")
-)
-
-func (s *scanner) word() bool {
-	var buffer [10]byte
-	n := 0
-	for ; n < len(s.text) && s.text[n]|0x20-'a' < 26; n++ {
-		if n == len(buffer) {
-			return false
-		}
-		buffer[n] = s.text[n] | 0x20
-	}
-	written, word := s.text[:n], buffer[:n]
-	s.text = s.text[n:]
-	switch string(word) {
-	case "t", "at", "of", "st", "nd", "rd", "th":
-		return true
-	case "z", "ut", "utc", "gmt":
-		s.date.Zoned = true
-		return true
-	case "a", "p":
-		return (s.skip(".m") || s.skip(".M")) && s.halfDay(word[0] == 'p')
-	case "am", "pm":
-		return s.halfDay(word[0] == 'p')
-	}
-	if month := among(months, word); month > 0 {
-		first := s.month == 0
-		s.month = month
-		return first
-	}
-	if among(weekdays, word) > 0 {
-		return true
-	}
-	s.date.Zone = written
-	return s.date.Clock && n >= 3 && n <= 5 && bytes.Equal(written, bytes.ToUpper(written))
-}
-
-// among returns the place, from 1, of the name that word spells or shortens.
-func among(names []string, word []byte) int {
-	for i, name := range names {
-		if len(word) >= 3 && len(word) <= len(name) && name[:len(word)] == string(word) {
-			return i + 1
-		}
-	}
-	return 0
-}
-
-func (s *scanner) halfDay(afternoon bool) bool {
-	const noon = 12 * 3600
-	ok := s.date.Clock && !s.half && (s.date.Wall < noon+3600 || afternoon && s.date.Wall < 2*noon)
-	s.half = true
-	if s.date.Wall %= noon; afternoon {
-		s.date.Wall += noon
-	}
 	return ok
 }

@@ -31,7 +31,7 @@ import (
 
 // revision is part of every key. It is a hash of the code that makes entries,
 // so that no release is served another's. A test fails until it is up to date.
-const revision = "fafb99c5c52dd490"
+const revision = "ab70e18e78250037"
 
 // Env names the environment variable that moves the cache, or is "off".
 const Env = "TNKIT_CACHE"

@@ -99,8 +99,13 @@ func parseBound(field, text string, f timeFormat) (instant, error) {
 func (b *bins) chooseWidth(o Options, f timeFormat, seen tally, traits timeTraits, chunks []chunk, dated bool) (own bool, err error) {
 	text, span := o.Bin, seen.latest.minus(seen.soonest.instant)
 	if text == "" && (f.dates || f.excel) && traits.clock == 0 {
-		if text = "1d"; span.seconds > 45*day && allMonths(chunks, f.zone) {
+		switch {
+		case span.seconds > 45*day && allDates(chunks, f.zone, func(t time.Time) bool { return t.Day() == 1 }):
 			text = "1mo"
+		case span.seconds > 0 && allDates(chunks, f.zone, func(t time.Time) bool { return t.Weekday() == time.Monday }):
+			text = "1w"
+		default:
+			text = "1d"
 		}
 	} else if text == "" {
 		step, ok := ownStep(chunks, seen.soonest.instant, seen.latest.instant, max(2000, seen.rows))
@@ -123,11 +128,11 @@ func (b *bins) chooseWidth(o Options, f timeFormat, seen tally, traits timeTrait
 	return false, err
 }
 
-// allMonths reports whether every time is the first day of a month.
-func allMonths(chunks []chunk, zone *time.Location) bool {
+// allDates reports whether every time, as a date in the zone, passes a test.
+func allDates(chunks []chunk, zone *time.Location, test func(time.Time) bool) bool {
 	for _, c := range chunks {
 		for _, seconds := range c.seconds {
-			if time.Unix(seconds, 0).In(zone).Day() != 1 {
+			if !test(time.Unix(seconds, 0).In(zone)) {
 				return false
 			}
 		}
