@@ -116,6 +116,9 @@ func difference(a, b image.Image) (most float64) {
 
 // gonum, librsvg and Poppler draw the picture that our PNG file holds.
 func TestFormatsAgree(t *testing.T) {
+	if filter(t, "", "fc-list", "Liberation Sans") == "" {
+		testutil.Missing(t, "librsvg needs the font Liberation Sans to draw the same letters")
+	}
 	x, y := counting(0, 40), noise(1, 40)
 	f := Row(
 		Plot(Axes{Y: Axis{Label: "π and λ"}}, Band{Low: y, High: x}, Bars{Y: y}, Line{Y: x, Dashed: true}, Points{X: y, Y: x}, Points{Y: y, Shape: Ring}),
