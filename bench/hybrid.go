@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/tnkit/tnkit/generators"
-	"github.com/tnkit/tnkit/internal/atomicfile"
-	"github.com/tnkit/tnkit/internal/rng"
+	"github.com/tnkit/tnkit/internal/numerics/rng"
+	"github.com/tnkit/tnkit/internal/system/atomicfile"
 	"github.com/tnkit/tnkit/tnkit"
 	"github.com/tnkit/tnkit/tnkit/hybrid"
 	"github.com/tnkit/tnkit/tnkit/netio"

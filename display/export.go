@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tnkit/tnkit/internal/csvtext"
-	"github.com/tnkit/tnkit/internal/jsonvalue"
+	"github.com/tnkit/tnkit/internal/text/csvtext"
+	"github.com/tnkit/tnkit/internal/text/jsonvalue"
 )
 
 func (t table) writeCSV(w io.Writer) error {

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/tnkit/tnkit/internal/parallel"
-	"github.com/tnkit/tnkit/internal/rng"
+	"github.com/tnkit/tnkit/internal/numerics/rng"
+	"github.com/tnkit/tnkit/internal/system/parallel"
 )
 
 // spring pulls two nodes together.

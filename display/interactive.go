@@ -10,7 +10,7 @@ import (
 	"os"
 	"sync"
 
-	"github.com/tnkit/tnkit/internal/echarts"
+	"github.com/tnkit/tnkit/internal/lab/echarts"
 )
 
 //go:embed interactive.js

@@ -16,7 +16,7 @@ import (
 	"github.com/janpfeifer/gonb/gonbui/comms"
 	"github.com/janpfeifer/gonb/gonbui/protocol"
 
-	"github.com/tnkit/tnkit/internal/cellenv"
+	"github.com/tnkit/tnkit/internal/lab/cellenv"
 )
 
 // Control is a setting of [Live]: a slider from Min to Max, a list if it has

@@ -10,7 +10,7 @@ import (
 
 	"github.com/janpfeifer/gonb/gonbui/protocol"
 
-	"github.com/tnkit/tnkit/internal/cellenv"
+	"github.com/tnkit/tnkit/internal/lab/cellenv"
 )
 
 var liveControls = []Control{{Name: "x", Value: 1, Max: 5}, {Name: "<b>", Choices: []string{"</script>", "two"}}}

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tnkit/tnkit/internal/atomicfile"
+	"github.com/tnkit/tnkit/internal/system/atomicfile"
 )
 
 // Save writes the figure to a file in the format of its extension: see

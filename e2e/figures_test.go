@@ -11,7 +11,7 @@ import (
 	"github.com/go-rod/rod/lib/input"
 	"github.com/go-rod/rod/lib/proto"
 
-	"github.com/tnkit/tnkit/internal/echarts"
+	"github.com/tnkit/tnkit/internal/lab/echarts"
 )
 
 // The label would set window.ran if it were ever taken for HTML.

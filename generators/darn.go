@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/tnkit/tnkit/internal/rng"
-	"github.com/tnkit/tnkit/internal/snap"
+	"github.com/tnkit/tnkit/internal/numerics/rng"
+	"github.com/tnkit/tnkit/internal/numerics/snap"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 

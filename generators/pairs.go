@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"math/rand/v2"
 
-	"github.com/tnkit/tnkit/internal/limit"
-	"github.com/tnkit/tnkit/internal/rng"
-	"github.com/tnkit/tnkit/internal/snap"
+	"github.com/tnkit/tnkit/internal/numerics/rng"
+	"github.com/tnkit/tnkit/internal/numerics/snap"
+	"github.com/tnkit/tnkit/internal/system/limit"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 

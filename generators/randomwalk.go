@@ -3,8 +3,8 @@ package generators
 import (
 	"cmp"
 
-	"github.com/tnkit/tnkit/internal/rng"
-	"github.com/tnkit/tnkit/internal/snap"
+	"github.com/tnkit/tnkit/internal/numerics/rng"
+	"github.com/tnkit/tnkit/internal/numerics/snap"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/tnkit/tnkit/internal/limit"
-	"github.com/tnkit/tnkit/internal/rng"
+	"github.com/tnkit/tnkit/internal/numerics/rng"
+	"github.com/tnkit/tnkit/internal/system/limit"
 	"github.com/tnkit/tnkit/tnkit/geo"
 	"github.com/tnkit/tnkit/tnkit/hybrid"
 	"github.com/tnkit/tnkit/tnkit/temporal"

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/tnkit/tnkit/internal/parallel"
-	"github.com/tnkit/tnkit/internal/rng"
-	"github.com/tnkit/tnkit/internal/snap"
+	"github.com/tnkit/tnkit/internal/numerics/rng"
+	"github.com/tnkit/tnkit/internal/numerics/snap"
+	"github.com/tnkit/tnkit/internal/system/parallel"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 

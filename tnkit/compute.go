@@ -8,7 +8,7 @@ import (
 	"reflect"
 
 	"github.com/tnkit/tnkit/display"
-	"github.com/tnkit/tnkit/internal/progress"
+	"github.com/tnkit/tnkit/internal/system/progress"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/tnkit/tnkit/display"
-	"github.com/tnkit/tnkit/internal/snap"
+	"github.com/tnkit/tnkit/internal/numerics/snap"
 )
 
 var errNoHoldOut = errors.New("no snapshots were held out, so there is no truth to set the forecast against; set HoldOut in the options")

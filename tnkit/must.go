@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/tnkit/tnkit/internal/cellenv"
+	"github.com/tnkit/tnkit/internal/lab/cellenv"
 )
 
 // Must returns value. If err is not nil, it ends the cell or program with the

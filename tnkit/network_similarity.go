@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/tnkit/tnkit/display"
-	"github.com/tnkit/tnkit/internal/gram"
+	"github.com/tnkit/tnkit/internal/numerics/gram"
 )
 
 // SimilarityMatrix returns the cosine similarity of every two snapshots,

@@ -5,7 +5,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/tnkit/tnkit/display"
-	"github.com/tnkit/tnkit/internal/snap"
+	"github.com/tnkit/tnkit/internal/numerics/snap"
 	"github.com/tnkit/tnkit/tnkit"
 )
 

@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tnkit/tnkit/internal/atomicfile"
 	"github.com/tnkit/tnkit/internal/lab"
 	"github.com/tnkit/tnkit/internal/lab/nbrun"
+	"github.com/tnkit/tnkit/internal/system/atomicfile"
 )
 
 func init() { commands = append(commands, newRunCommand) }

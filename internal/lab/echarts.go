@@ -15,7 +15,7 @@ import (
 	"path"
 	"path/filepath"
 
-	"github.com/tnkit/tnkit/internal/echarts"
+	"github.com/tnkit/tnkit/internal/lab/echarts"
 )
 
 // A machine without npm takes the very same file from this Python package,

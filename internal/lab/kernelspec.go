@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"github.com/tnkit/tnkit/internal/atomicfile"
-	"github.com/tnkit/tnkit/internal/echarts"
+	"github.com/tnkit/tnkit/internal/lab/echarts"
+	"github.com/tnkit/tnkit/internal/system/atomicfile"
 )
 
 // KernelName is the name under which notebooks ask for the kernel.

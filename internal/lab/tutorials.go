@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 
 	source "github.com/tnkit/tnkit"
-	"github.com/tnkit/tnkit/internal/atomicfile"
+	"github.com/tnkit/tnkit/internal/system/atomicfile"
 )
 
 // tutorialDir is the folder of the tutorials within the source.

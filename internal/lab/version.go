@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	source "github.com/tnkit/tnkit"
-	"github.com/tnkit/tnkit/internal/echarts"
+	"github.com/tnkit/tnkit/internal/lab/echarts"
 )
 
 // Versions describes this program, and what it sets up, in a few lines. Two

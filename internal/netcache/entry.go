@@ -13,10 +13,10 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/tnkit/tnkit/internal/datetext"
-	"github.com/tnkit/tnkit/internal/huge"
-	"github.com/tnkit/tnkit/internal/parallel"
-	"github.com/tnkit/tnkit/internal/snap"
+	"github.com/tnkit/tnkit/internal/numerics/snap"
+	"github.com/tnkit/tnkit/internal/system/huge"
+	"github.com/tnkit/tnkit/internal/system/parallel"
+	"github.com/tnkit/tnkit/internal/text/datetext"
 	"github.com/tnkit/tnkit/tnkit/netio"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )

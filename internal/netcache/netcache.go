@@ -22,9 +22,9 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/tnkit/tnkit/internal/atomicfile"
-	"github.com/tnkit/tnkit/internal/delimited"
-	"github.com/tnkit/tnkit/internal/parallel"
+	"github.com/tnkit/tnkit/internal/system/atomicfile"
+	"github.com/tnkit/tnkit/internal/system/parallel"
+	"github.com/tnkit/tnkit/internal/text/delimited"
 	"github.com/tnkit/tnkit/tnkit/netio"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )

@@ -17,7 +17,7 @@ import (
 // Comments and layout do not count.
 func TestRevisionFollowsTheCode(t *testing.T) {
 	hash := xxh3.New()
-	for _, dir := range []string{".", "../datetext", "../delimited", "../npy", "../snap", "../../tnkit/netio", "../../tnkit/temporal"} {
+	for _, dir := range []string{".", "../text/datetext", "../text/delimited", "../text/npy", "../numerics/snap", "../../tnkit/netio", "../../tnkit/temporal"} {
 		for _, file := range testutil.Must(os.ReadDir(dir)) {
 			if name := file.Name(); !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
 				continue

@@ -12,7 +12,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/tnkit/tnkit/internal/cellenv"
+	"github.com/tnkit/tnkit/internal/lab/cellenv"
 	"github.com/tnkit/tnkit/internal/netcache"
 	"github.com/tnkit/tnkit/internal/testutil"
 	"github.com/tnkit/tnkit/tnkit"

@@ -12,9 +12,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/tnkit/tnkit/internal/atomicfile"
-	"github.com/tnkit/tnkit/internal/cellenv"
+	"github.com/tnkit/tnkit/internal/lab/cellenv"
 	"github.com/tnkit/tnkit/internal/netcache"
+	"github.com/tnkit/tnkit/internal/system/atomicfile"
 )
 
 const (

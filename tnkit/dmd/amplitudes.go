@@ -7,8 +7,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/tnkit/tnkit/internal/gram"
-	"github.com/tnkit/tnkit/internal/linalg"
+	"github.com/tnkit/tnkit/internal/numerics/gram"
+	"github.com/tnkit/tnkit/internal/numerics/linalg"
 )
 
 // A product is sign times a column of the shapes times a column of the powers.

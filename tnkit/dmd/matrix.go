@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/cmplxs"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/tnkit/tnkit/internal/gram"
+	"github.com/tnkit/tnkit/internal/numerics/gram"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 

@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/tnkit/tnkit/internal/gram"
-	"github.com/tnkit/tnkit/internal/linalg"
+	"github.com/tnkit/tnkit/internal/numerics/gram"
+	"github.com/tnkit/tnkit/internal/numerics/linalg"
 )
 
 // A periodogram is ‖f(ω)‖², with f(ω) = Σₜ (x(t) − ⟨x⟩)·exp(iωt), for a series

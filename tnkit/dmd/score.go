@@ -6,8 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/tnkit/tnkit/internal/gram"
-	"github.com/tnkit/tnkit/internal/snap"
+	"github.com/tnkit/tnkit/internal/numerics/gram"
+	"github.com/tnkit/tnkit/internal/numerics/snap"
 )
 
 // Score compares a forecast, and two that need no model, with the snapshots held out.

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/tnkit/tnkit/internal/limit"
+	"github.com/tnkit/tnkit/internal/system/limit"
 )
 
 // The largest GeoJSON that is read.

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/tnkit/tnkit/generators"
-	"github.com/tnkit/tnkit/internal/rng"
+	"github.com/tnkit/tnkit/internal/numerics/rng"
 	"github.com/tnkit/tnkit/internal/testutil"
 	"github.com/tnkit/tnkit/tnkit/gof"
 	"github.com/tnkit/tnkit/tnkit/hybrid"

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tnkit/tnkit/internal/parallel"
+	"github.com/tnkit/tnkit/internal/system/parallel"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 

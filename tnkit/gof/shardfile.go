@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tnkit/tnkit/internal/atomicfile"
+	"github.com/tnkit/tnkit/internal/system/atomicfile"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/tnkit/tnkit/internal/rng"
+	"github.com/tnkit/tnkit/internal/numerics/rng"
 	"github.com/tnkit/tnkit/tnkit/local"
 )
 

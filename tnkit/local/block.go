@@ -9,7 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/tnkit/tnkit/internal/linalg"
+	"github.com/tnkit/tnkit/internal/numerics/linalg"
 )
 
 // BlockOptions configures [FitBlock].

@@ -9,11 +9,11 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/tnkit/tnkit/internal/limit"
-	"github.com/tnkit/tnkit/internal/parallel"
-	"github.com/tnkit/tnkit/internal/progress"
-	"github.com/tnkit/tnkit/internal/rng"
-	"github.com/tnkit/tnkit/internal/scc"
+	"github.com/tnkit/tnkit/internal/numerics/rng"
+	"github.com/tnkit/tnkit/internal/numerics/scc"
+	"github.com/tnkit/tnkit/internal/system/limit"
+	"github.com/tnkit/tnkit/internal/system/parallel"
+	"github.com/tnkit/tnkit/internal/system/progress"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 

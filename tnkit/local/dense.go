@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/tnkit/tnkit/internal/linalg"
+	"github.com/tnkit/tnkit/internal/numerics/linalg"
 )
 
 // epsilon is the spacing of float64 at 1.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/tnkit/tnkit/internal/rng"
+	"github.com/tnkit/tnkit/internal/numerics/rng"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 

@@ -9,9 +9,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/tnkit/tnkit/internal/limit"
-	"github.com/tnkit/tnkit/internal/linalg"
-	"github.com/tnkit/tnkit/internal/parallel"
+	"github.com/tnkit/tnkit/internal/numerics/linalg"
+	"github.com/tnkit/tnkit/internal/system/limit"
+	"github.com/tnkit/tnkit/internal/system/parallel"
 )
 
 // lengthen returns the decomposition by windows of a third of the record, if its

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/cmplxs"
 
-	"github.com/tnkit/tnkit/internal/linalg"
+	"github.com/tnkit/tnkit/internal/numerics/linalg"
 )
 
 // pencil is the truncated matrix pencil that [Listen] fits to one series. A

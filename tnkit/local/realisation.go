@@ -6,8 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/tnkit/tnkit/internal/limit"
-	"github.com/tnkit/tnkit/internal/linalg"
+	"github.com/tnkit/tnkit/internal/numerics/linalg"
+	"github.com/tnkit/tnkit/internal/system/limit"
 )
 
 // realisation is a linear system whose output is the record: a state z stands

@@ -6,8 +6,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/tnkit/tnkit/internal/linalg"
-	"github.com/tnkit/tnkit/internal/parallel"
+	"github.com/tnkit/tnkit/internal/numerics/linalg"
+	"github.com/tnkit/tnkit/internal/system/parallel"
 )
 
 // Reference is what a central eigensolver finds in the largest connected part.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/tnkit/tnkit/internal/rng"
+	"github.com/tnkit/tnkit/internal/numerics/rng"
 	"github.com/tnkit/tnkit/internal/testutil"
 )
 

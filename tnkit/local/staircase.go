@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/cmplxs"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/tnkit/tnkit/internal/rng"
+	"github.com/tnkit/tnkit/internal/numerics/rng"
 )
 
 // staircase is Aᵀ in an orthonormal basis whose first k vectors span what

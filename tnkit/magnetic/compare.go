@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/tnkit/tnkit/internal/limit"
+	"github.com/tnkit/tnkit/internal/system/limit"
 )
 
 // Distance returns the root mean square difference between two ascending

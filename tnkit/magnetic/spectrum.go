@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/tnkit/tnkit/internal/linalg"
+	"github.com/tnkit/tnkit/internal/numerics/linalg"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 

@@ -8,7 +8,7 @@ import (
 	"math/bits"
 	"time"
 
-	"github.com/tnkit/tnkit/internal/limit"
+	"github.com/tnkit/tnkit/internal/system/limit"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 

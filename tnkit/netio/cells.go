@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tnkit/tnkit/internal/delimited"
+	"github.com/tnkit/tnkit/internal/text/delimited"
 )
 
 // cells reads a block of regular rows column by column, with the same result as

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tnkit/tnkit/internal/datetext"
-	"github.com/tnkit/tnkit/internal/delimited"
+	"github.com/tnkit/tnkit/internal/text/datetext"
+	"github.com/tnkit/tnkit/internal/text/delimited"
 )
 
 var errNoRows = errors.New("the file has no rows of data; a network needs at least one, with a time, a source and a target")

@@ -5,8 +5,8 @@ import (
 	"cmp"
 	"errors"
 
-	"github.com/tnkit/tnkit/internal/datetext"
-	"github.com/tnkit/tnkit/internal/delimited"
+	"github.com/tnkit/tnkit/internal/text/datetext"
+	"github.com/tnkit/tnkit/internal/text/delimited"
 )
 
 // format is all that must be known to read any one row of an edge list.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/tnkit/tnkit/internal/delimited"
+	"github.com/tnkit/tnkit/internal/text/delimited"
 )
 
 const billion = 1_000_000_000

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/tnkit/tnkit/internal/delimited"
+	"github.com/tnkit/tnkit/internal/text/delimited"
 )
 
 // integers reads a block of plain whole numbers column by column, with the same

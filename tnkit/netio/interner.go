@@ -7,8 +7,8 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/tnkit/tnkit/internal/delimited"
-	"github.com/tnkit/tnkit/internal/huge"
+	"github.com/tnkit/tnkit/internal/system/huge"
+	"github.com/tnkit/tnkit/internal/text/delimited"
 )
 
 // interner numbers distinct texts. Its zero value is ready to use.

@@ -10,12 +10,12 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/tnkit/tnkit/internal/delimited"
-	"github.com/tnkit/tnkit/internal/huge"
-	"github.com/tnkit/tnkit/internal/limit"
-	"github.com/tnkit/tnkit/internal/npy"
-	"github.com/tnkit/tnkit/internal/parallel"
-	"github.com/tnkit/tnkit/internal/progress"
+	"github.com/tnkit/tnkit/internal/system/huge"
+	"github.com/tnkit/tnkit/internal/system/limit"
+	"github.com/tnkit/tnkit/internal/system/parallel"
+	"github.com/tnkit/tnkit/internal/system/progress"
+	"github.com/tnkit/tnkit/internal/text/delimited"
+	"github.com/tnkit/tnkit/internal/text/npy"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tnkit/tnkit/internal/delimited"
+	"github.com/tnkit/tnkit/internal/text/delimited"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 

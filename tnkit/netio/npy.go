@@ -8,10 +8,10 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/tnkit/tnkit/internal/atomicfile"
-	"github.com/tnkit/tnkit/internal/delimited"
-	"github.com/tnkit/tnkit/internal/limit"
-	"github.com/tnkit/tnkit/internal/npy"
+	"github.com/tnkit/tnkit/internal/system/atomicfile"
+	"github.com/tnkit/tnkit/internal/system/limit"
+	"github.com/tnkit/tnkit/internal/text/delimited"
+	"github.com/tnkit/tnkit/internal/text/npy"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/tnkit/tnkit/internal/parallel"
+	"github.com/tnkit/tnkit/internal/system/parallel"
 )
 
 // merge returns the names in several interners, tidied and in the order of nodes,

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tnkit/tnkit/internal/datetext"
-	"github.com/tnkit/tnkit/internal/delimited"
+	"github.com/tnkit/tnkit/internal/text/datetext"
+	"github.com/tnkit/tnkit/internal/text/delimited"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 

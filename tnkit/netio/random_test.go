@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tnkit/tnkit/internal/rng"
+	"github.com/tnkit/tnkit/internal/numerics/rng"
 	"github.com/tnkit/tnkit/internal/testutil"
 )
 

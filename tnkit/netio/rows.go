@@ -9,10 +9,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/tnkit/tnkit/internal/datetext"
-	"github.com/tnkit/tnkit/internal/delimited"
-	"github.com/tnkit/tnkit/internal/huge"
-	"github.com/tnkit/tnkit/internal/limit"
+	"github.com/tnkit/tnkit/internal/system/huge"
+	"github.com/tnkit/tnkit/internal/system/limit"
+	"github.com/tnkit/tnkit/internal/text/datetext"
+	"github.com/tnkit/tnkit/internal/text/delimited"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 

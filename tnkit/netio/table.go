@@ -17,9 +17,9 @@ import (
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/tnkit/tnkit/internal/atomicfile"
-	"github.com/tnkit/tnkit/internal/delimited"
-	"github.com/tnkit/tnkit/internal/npy"
+	"github.com/tnkit/tnkit/internal/system/atomicfile"
+	"github.com/tnkit/tnkit/internal/text/delimited"
+	"github.com/tnkit/tnkit/internal/text/npy"
 )
 
 // RowError is a fault at one place in a file.

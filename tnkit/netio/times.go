@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tnkit/tnkit/internal/datetext"
-	"github.com/tnkit/tnkit/internal/delimited"
+	"github.com/tnkit/tnkit/internal/text/datetext"
+	"github.com/tnkit/tnkit/internal/text/delimited"
 )
 
 var errNotTime = errors.New("is not a finite number of at most 18 digits")

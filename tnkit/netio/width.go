@@ -5,7 +5,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/tnkit/tnkit/internal/delimited"
+	"github.com/tnkit/tnkit/internal/text/delimited"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 

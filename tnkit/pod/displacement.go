@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/tnkit/tnkit/internal/parallel"
+	"github.com/tnkit/tnkit/internal/system/parallel"
 )
 
 // DisplacementOptions configures [Result.Displacement].

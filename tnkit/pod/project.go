@@ -6,10 +6,10 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/tnkit/tnkit/internal/gram"
-	"github.com/tnkit/tnkit/internal/linalg"
-	"github.com/tnkit/tnkit/internal/parallel"
-	"github.com/tnkit/tnkit/internal/snap"
+	"github.com/tnkit/tnkit/internal/numerics/gram"
+	"github.com/tnkit/tnkit/internal/numerics/linalg"
+	"github.com/tnkit/tnkit/internal/numerics/snap"
+	"github.com/tnkit/tnkit/internal/system/parallel"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/tnkit/tnkit/internal/gram"
+	"github.com/tnkit/tnkit/internal/numerics/gram"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 

@@ -5,9 +5,9 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/tnkit/tnkit/internal/huge"
-	"github.com/tnkit/tnkit/internal/parallel"
-	"github.com/tnkit/tnkit/internal/snap"
+	"github.com/tnkit/tnkit/internal/numerics/snap"
+	"github.com/tnkit/tnkit/internal/system/huge"
+	"github.com/tnkit/tnkit/internal/system/parallel"
 )
 
 // parts holds a builder's links as integer keys, split by the high bits of the

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/tnkit/tnkit/internal/datetext"
+	"github.com/tnkit/tnkit/internal/text/datetext"
 )
 
 // Unit is the unit of a time axis, in the singular.

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tnkit/tnkit/internal/snap"
+	"github.com/tnkit/tnkit/internal/numerics/snap"
 )
 
 // Equal reports whether two networks have the same nodes in the same order, the

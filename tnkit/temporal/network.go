@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tnkit/tnkit/internal/snap"
+	"github.com/tnkit/tnkit/internal/numerics/snap"
 )
 
 // Link is a pair of node numbers. In an undirected network From ≤ To.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/tnkit/tnkit/internal/snap"
+	"github.com/tnkit/tnkit/internal/numerics/snap"
 )
 
 // Window returns snapshots from to to−1, on the same nodes.

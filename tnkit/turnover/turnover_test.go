@@ -7,7 +7,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/tnkit/tnkit/internal/rng"
+	"github.com/tnkit/tnkit/internal/numerics/rng"
 	"github.com/tnkit/tnkit/internal/testutil"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 	"github.com/tnkit/tnkit/tnkit/turnover"

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/tnkit/tnkit/internal/scc"
-	"github.com/tnkit/tnkit/internal/snap"
+	"github.com/tnkit/tnkit/internal/numerics/scc"
+	"github.com/tnkit/tnkit/internal/numerics/snap"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 

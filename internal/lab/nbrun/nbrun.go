@@ -15,8 +15,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tnkit/tnkit/internal/cellenv"
 	"github.com/tnkit/tnkit/internal/lab"
+	"github.com/tnkit/tnkit/internal/lab/cellenv"
 )
 
 //go:embed run.py

@@ -1,0 +1,259 @@
+// Package gram is the inner-product layer under POD and DMD.
+//
+// It sees a network as a matrix Y with a row per snapshot and a column per
+// link, centred on the time mean if asked. The column of an undirected link is
+// scaled by √2, so that inner products are those of whole adjacency matrices.
+// Y is never built: each storage layout has its own products.
+//
+// [Data.Decompose] finds the leading singular directions of Y or of its delay
+// embedding. It works on the Gram matrix of the snapshots, on that of the links
+// or on products with Y alone, whichever costs least, and turns to orthogonal
+// factorisations when squaring would lose a singular value that is wanted.
+package gram
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/tnkit/tnkit/internal/numerics/linalg"
+	"github.com/tnkit/tnkit/internal/numerics/snap"
+	"github.com/tnkit/tnkit/tnkit/temporal"
+)
+
+// layout holds the products with Y that depend on how snapshots are stored.
+type layout interface {
+	// combine returns Yᵀ·c, and apply returns Y·b.
+	combine(c *mat.Dense) *mat.Dense
+	apply(b *mat.Dense) *mat.Dense
+	// gram returns Y·Yᵀ, and covariance Yᵀ·Y over the first rows of Y.
+	gram(ctx context.Context) (*mat.Dense, error)
+	covariance(ctx context.Context, rows int) (*mat.Dense, error)
+	// columns returns the columns lo to hi of Y.
+	columns(lo, hi int) mat.Matrix
+	// norms returns the squared length of each row of Y.
+	norms() []float64
+	costs() costs
+}
+
+// costs are rough times in nanoseconds, by which a route is chosen.
+type costs struct {
+	gram, covariance float64
+	product          float64 // of Y or Yᵀ with one vector of a block
+	// cancelled is the energy that centring removes after the products are
+	// rounded. Their rounding errors are relative to it.
+	cancelled float64
+}
+
+// shape is what every layout knows of Y.
+type shape struct {
+	rows, links int
+	mean        []float64 // nil if Y is not centred
+	scale       []float64 // nil if every link counts once
+}
+
+func (s shape) scaleOf(j int) float64 {
+	if s.scale == nil {
+		return 1
+	}
+	return s.scale[j]
+}
+
+// Data is the matrix Y of one network. Decompose keeps what later calls can use
+// again, so it must not run beside any other method.
+type Data struct {
+	shape
+	layout  layout
+	storage snap.Matrix
+	average []float64
+
+	gram   *mat.Dense // Y·Yᵀ, once a route has needed it
+	factor *mat.Dense // Y in an orthonormal basis of its rows, likewise
+	norm   []float64
+	forced route // for tests
+}
+
+// New returns the matrix of the first rows snapshots of a network that has links.
+func New(net *temporal.Network, rows int, centred bool) (*Data, error) {
+	links := net.Links()
+	if len(links) == 0 {
+		return nil, ErrNoVariation
+	}
+	d := &Data{shape: shape{rows: rows, links: len(links)}, storage: net.Storage()}
+	if !net.Directed() {
+		d.scale = make([]float64, len(links))
+		for j, link := range links {
+			d.scale[j] = math.Sqrt2
+			if link.From == link.To {
+				d.scale[j] = 1
+			}
+		}
+	}
+	average := func(mean []float64) shape {
+		if d.average = mean; centred {
+			d.mean = mean
+		}
+		return d.shape
+	}
+	switch s := d.storage.(type) {
+	case *snap.Dense:
+		d.layout = dense{average(denseMean(s, rows)), mat.NewDense(rows, d.links, s.Data[:rows*d.links])}
+	case *snap.Bits:
+		byLink := transposed(s, rows)
+		d.layout = bitSets{average(bitMean(byLink)), s, byLink}
+	case *snap.Sparse:
+		byTime, byLink := sparseLists(s, rows)
+		d.layout = newSparse(average(sparseMean(byLink, rows)), byTime, byLink)
+	}
+	return d, nil
+}
+
+// Dims returns the numbers of snapshots and of links.
+func (d *Data) Dims() (snapshots, links int) { return d.rows, d.links }
+
+// Mean returns each link's mean weight, whether or not Y is centred. The slice
+// must not be changed.
+func (d *Data) Mean() []float64 { return d.average }
+
+// Multiplicity returns how many entries of the adjacency matrix link j fills.
+func (d *Data) Multiplicity(j int) float64 {
+	if d.scaleOf(j) == 1 {
+		return 1
+	}
+	return 2
+}
+
+// Combine returns sums of snapshots as link weights: column k of the result is
+// Σₜ c[t][k]·(snapshot t, less the mean if Y is centred).
+func (d *Data) Combine(c *mat.Dense) *mat.Dense {
+	sums := d.layout.combine(c)
+	for j, s := range d.scale {
+		floats.Scale(1/s, sums.RawRowView(j))
+	}
+	return sums
+}
+
+// Totals returns the sum of the link weights in each row of Y.
+func (d *Data) Totals() []float64 {
+	ones := mat.NewDense(d.links, 1, nil)
+	for j := range d.links {
+		ones.Set(j, 0, 1/d.scaleOf(j))
+	}
+	return mat.Col(nil, 0, d.layout.apply(ones))
+}
+
+// Memory estimates the correlation of successive snapshots from their shadows
+// on a few random directions.
+func (d *Data) Memory() float64 {
+	const probes = 8
+	shadows := d.layout.apply(gaussian(d.links, probes))
+	Centre(shadows, d.rows)
+	x := mat.DenseCopyOf(shadows).RawMatrix().Data
+	return linalg.Dot(x[probes:], x[:len(x)-probes]) / linalg.Dot(x, x)
+}
+
+// Products returns the inner products of the sums that Combine would give: with
+// each snapshot, Y·Yᵀ·c, and with each other, cᵀ·Y·Yᵀ·c.
+func (d *Data) Products(c *mat.Dense) (snapshots, mutual *mat.Dense) {
+	if d.factor != nil {
+		sums := linalg.Mul(d.factor.T(), c)
+		return linalg.Mul(d.factor, sums), linalg.Mul(sums.T(), sums)
+	}
+	snapshots = d.square(c)
+	return snapshots, linalg.Mul(c.T(), snapshots)
+}
+
+// Gram returns Y·Yᵀ, which must not be changed.
+func (d *Data) Gram(ctx context.Context) (g *mat.Dense, err error) {
+	if d.gram == nil {
+		if g, err = d.layout.gram(ctx); err != nil {
+			return nil, err
+		}
+		d.gram = g
+	}
+	return d.gram, nil
+}
+
+// square returns Y·Yᵀ·c.
+func (d *Data) square(c *mat.Dense) *mat.Dense {
+	if d.gram != nil {
+		return linalg.Mul(d.gram, c)
+	}
+	_, k := c.Dims()
+	out := mat.NewDense(d.rows, k, nil)
+	for lo := 0; lo < k; lo += d.Batch() {
+		hi := min(lo+d.Batch(), k)
+		Columns(out, lo, hi).Copy(d.layout.apply(d.layout.combine(Columns(c, lo, hi))))
+	}
+	return out
+}
+
+// Batch returns how many vectors of link weights to hold at a time.
+func (d *Data) Batch() int { return min(max(1<<24/d.links, 4), 256) }
+
+// Norms returns the squared length of each row of Y. The slice must not be changed.
+func (d *Data) Norms() []float64 {
+	switch {
+	case d.norm != nil:
+	case d.gram != nil:
+		d.norm = make([]float64, d.rows)
+		for t := range d.norm {
+			d.norm[t] = d.gram.At(t, t)
+		}
+	default:
+		d.norm = d.layout.norms()
+	}
+	return d.norm
+}
+
+// MeanNorm returns the squared length of the mean snapshot.
+func (d *Data) MeanNorm() float64 {
+	sum := 0.0
+	for j, w := range d.average {
+		sum += d.Multiplicity(j) * w * w
+	}
+	return sum
+}
+
+// empty reports whether snapshot t has no link.
+func (d *Data) empty(t int) bool {
+	if s, ok := d.storage.(*snap.Dense); ok {
+		return !slices.ContainsFunc(s.Values(t), func(w float64) bool { return w != 0 })
+	}
+	return d.storage.Count(t) == 0
+}
+
+// Row returns the links of snapshot t and their weights, as stored.
+func (d *Data) Row(t int, buf *snap.Buffer) ([]int32, []float64) { return d.storage.Row(t, buf) }
+
+// periodic reports whether each snapshot is the same as the one a period before.
+func (d *Data) periodic(period int) bool {
+	var before, buf snap.Buffer
+	for t := period; t < d.rows; t++ {
+		links, weights := d.Row(t-period, &before)
+		if index, weight := d.Row(t, &buf); !slices.Equal(index, links) || !slices.Equal(weight, weights) {
+			return false
+		}
+	}
+	return true
+}
+
+// Repeats reports whether the snapshots have an exact period.
+func (d *Data) Repeats() bool {
+	for period := 1; period < d.rows; period++ {
+		if d.periodic(period) {
+			return true
+		}
+	}
+	return false
+}
+
+// Release frees what Decompose kept.
+func (d *Data) Release() { d.gram, d.factor = nil, nil }
+
+// Tie is the relative difference within which two entries of a mode count as
+// equally large, so that rounding does not decide which fixes its sign.
+const Tie = 1e-7

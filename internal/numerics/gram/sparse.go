@@ -1,0 +1,205 @@
+package gram
+
+import (
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/tnkit/tnkit/internal/numerics/linalg"
+	"github.com/tnkit/tnkit/internal/numerics/snap"
+	"github.com/tnkit/tnkit/internal/system/parallel"
+)
+
+// sparse holds Y as a sparse matrix less one row, shift, that is taken off each
+// of its rows after a product. Links that are always present are centred
+// beforehand, since only their mean can dwarf their variation.
+type sparse struct {
+	shape
+	byTime, byLink lists
+	shift          []float64
+}
+
+// sparseLists returns the first rows of the storage as they are, in both orders.
+func sparseLists(storage *snap.Sparse, rows int) (byTime, byLink lists) {
+	entries := storage.Start[rows]
+	byTime = lists{start: storage.Start[:rows+1], index: storage.Index[:entries]}
+	if storage.Weight != nil {
+		byTime.weight = storage.Weight[:entries]
+	} else {
+		byTime.weight = slices.Repeat([]float64{1}, entries)
+	}
+	return byTime, byTime.transposed(storage.Links)
+}
+
+// sparseMean adds up differences from the first snapshot, as denseMean does.
+func sparseMean(byLink lists, rows int) []float64 {
+	mean := make([]float64, byLink.len())
+	for j := range mean {
+		times, weight := byLink.row(j)
+		first, sum := 0.0, 0.0
+		if len(times) > 0 && times[0] == 0 {
+			first = weight[0]
+		}
+		for _, w := range weight {
+			sum += w - first
+		}
+		mean[j] = first*(float64(len(times))/float64(rows)) + sum/float64(rows)
+	}
+	return mean
+}
+
+// newSparse takes over byLink. It shares byTime with the storage unless a weight has to change.
+func newSparse(sh shape, byTime, byLink lists) sparse {
+	s := sparse{sh, byTime, byLink, make([]float64, sh.links)}
+	taken, changed := make([]float64, sh.links), sh.scale != nil
+	for j, mean := range sh.mean {
+		if byLink.start[j+1]-byLink.start[j] == sh.rows {
+			taken[j], changed = mean, true
+		} else {
+			s.shift[j] = mean * sh.scaleOf(j)
+		}
+	}
+	if !changed {
+		return s
+	}
+	s.byTime.weight = make([]float64, len(byTime.weight))
+	for e, j := range byTime.index {
+		s.byTime.weight[e] = (byTime.weight[e] - taken[j]) * sh.scaleOf(int(j))
+	}
+	for j, mean := range taken {
+		_, weight := byLink.row(j)
+		for e, w := range weight {
+			weight[e] = (w - mean) * sh.scaleOf(j)
+		}
+	}
+	return s
+}
+
+func (s sparse) combine(c *mat.Dense) *mat.Dense {
+	return s.byLink.mul(c, columnSums(c, s.rows), func(j int) float64 { return -s.shift[j] })
+}
+
+func (s sparse) apply(b *mat.Dense) *mat.Dense {
+	shifted := linalg.Mul(mat.NewDense(1, s.links, s.shift), b)
+	return s.byTime.mul(b, shifted.RawRowView(0), func(int) float64 { return -1 })
+}
+
+// delayedSquare is [embedding.square], link by link. The rows of c that meet one
+// entry of Y through the delays lie end to end, so an entry costs one long
+// addition on the way in and one on the way out.
+func (s sparse) delayedSquare(c *mat.Dense, delays int) *mat.Dense {
+	_, columns := c.Dims()
+	group := max(4, 32/(delays+1))
+	out := mat.NewDense(s.rows-delays, columns, nil)
+	parallel.Each((columns+group-1)/group, func(_, job int) {
+		lo, hi := job*group, min((job+1)*group, columns)
+		k := hi - lo
+		padded, images := Placed(Columns(c, lo, hi), delays, s.rows+delays), mat.NewDense(s.rows+delays, k, nil)
+		from, to := padded.RawMatrix().Data, images.RawMatrix().Data
+		totals := slices.Repeat(columnSums(padded, s.rows), delays+1)
+		sums, shifted := make([]float64, len(totals)), make([]float64, len(totals))
+		for j, shift := range s.shift {
+			times, weight := s.byLink.row(j)
+			floats.ScaleTo(sums, -shift, totals)
+			for e, t := range times {
+				linalg.Axpy(sums, weight[e], from[int(t)*k:][:len(sums)])
+			}
+			for e, t := range times {
+				linalg.Axpy(to[int(t)*k:][:len(sums)], weight[e], sums)
+			}
+			linalg.Axpy(shifted, shift, sums)
+		}
+		offset := columnSums(mat.NewDense(delays+1, k, shifted), delays+1)
+		for t := range s.rows - delays {
+			floats.SubTo(out.RawRowView(t)[lo:hi], images.RawRowView(t+delays), offset)
+		}
+	})
+	return out
+}
+
+func (s sparse) gram(ctx context.Context) (*mat.Dense, error) {
+	// Lists that outgrow the cache take several times their estimate.
+	if m := float64(s.rows); s.links > slab && fmaCost*m*m*float64(s.links)/2 < 2*s.costs().gram {
+		return s.gramBySlabs(ctx)
+	}
+	g, err := s.byTime.products(ctx, s.byLink, s.links)
+	if err == nil && s.mean != nil {
+		centreGram(g)
+	}
+	return g, err
+}
+
+// slab is how many links are made dense at a time.
+const slab = 4096
+
+// gramBySlabs is gram for lists so full that dense products are faster.
+func (s sparse) gramBySlabs(ctx context.Context) (*mat.Dense, error) {
+	g := mat.NewDense(s.rows, s.rows, nil)
+	for lo := 0; lo < s.links; lo += slab {
+		part, err := linalg.Gram(ctx, s.columns(lo, min(lo+slab, s.links)))
+		if err != nil {
+			return nil, err
+		}
+		g.Add(g, part)
+	}
+	return g, nil
+}
+
+func (s sparse) covariance(ctx context.Context, rows int) (*mat.Dense, error) {
+	g, err := s.byLink.products(ctx, s.byTime, rows)
+	if err != nil {
+		return nil, err
+	}
+	sums := make([]float64, s.links)
+	for e, j := range s.byTime.index[:s.byTime.start[rows]] {
+		sums[j] += s.byTime.weight[e]
+	}
+	for i, shift := range s.shift {
+		row := g.RawRowView(i)
+		for j := range row {
+			row[j] += float64(rows)*(shift*s.shift[j]) - (sums[i]*s.shift[j] + shift*sums[j])
+		}
+	}
+	return g, nil
+}
+
+func (s sparse) columns(lo, hi int) mat.Matrix {
+	out := mat.NewDense(s.rows, hi-lo, nil)
+	for j := lo; j < hi; j++ {
+		times, weight := s.byLink.row(j)
+		for e, t := range times {
+			out.Set(int(t), j-lo, weight[e])
+		}
+	}
+	return linalg.Centred{Data: out, Mean: s.shift[lo:hi]}
+}
+
+func (s sparse) norms() []float64 {
+	empty := linalg.Dot(s.shift, s.shift)
+	norms := make([]float64, s.rows)
+	for t := range norms {
+		index, weight := s.byTime.row(t)
+		for e, j := range index {
+			norms[t] += weight[e] * (weight[e] - 2*s.shift[j])
+		}
+		norms[t] += empty
+	}
+	return norms
+}
+
+func (s sparse) costs() costs {
+	pairs := func(l lists) (sum float64) {
+		for i := range l.len() {
+			n := float64(l.start[i+1] - l.start[i])
+			sum += n * n / 2
+		}
+		return sum
+	}
+	return costs{
+		gram: pairs(s.byLink) / 2, covariance: pairs(s.byTime) / 2,
+		product:   0.3 * float64(len(s.byTime.index)+2*s.links),
+		cancelled: float64(s.rows) * linalg.Dot(s.shift, s.shift),
+	}
+}

@@ -1,0 +1,252 @@
+package gram
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/tnkit/tnkit/internal/numerics/linalg"
+	"github.com/tnkit/tnkit/internal/system/limit"
+	"github.com/tnkit/tnkit/internal/system/parallel"
+)
+
+// route is a way to decompose H.
+type route int
+
+const (
+	direct      route = iota + 1 // orthogonal factorisations of the data
+	bySnapshots                  // eigenvectors of H·Hᵀ
+	byLinks                      // eigenvectors of Hᵀ·H, without delays
+	byProducts                   // iteration on products with H and Hᵀ
+	roughly                      // a few steps of that iteration
+)
+
+// route returns the cheapest way to k directions.
+func (e embedding) route(k int) route {
+	if e.forced != 0 {
+		return e.forced
+	}
+	n, w := float64(e.used), float64(e.width)
+	if n*w*min(n, w) < 1e6 {
+		return direct
+	}
+	vectors := 100 + 20*float64(k) // that an iteration multiplies before it ends
+	eigen := func(side float64) float64 {
+		if side > 8000 && 10*float64(k) < side {
+			return math.Inf(1) // the matrix alone would take more than 500 MB
+		}
+		return side * side * (5 + min(3*fmaCost*vectors, side/4))
+	}
+	c := e.layout.costs()
+	if e.gram != nil {
+		c.gram = 0
+	}
+	best, least := bySnapshots, c.gram+eigen(float64(e.rows))
+	consider := func(way route, cost float64) {
+		if cost < least {
+			best, least = way, cost
+		}
+	}
+	if e.Delays == 0 {
+		consider(byLinks, c.covariance+eigen(w)+c.product*float64(k))
+	}
+	if 10*float64(k) < min(n, w) {
+		consider(byProducts, vectors*(2*c.product*float64(e.Delays+1)+n*vectors*fmaCost*4))
+	}
+	if w < n {
+		consider(direct, w*w*(8*fmaCost*n+10*w))
+	}
+	return best
+}
+
+// squared finds up to k directions as eigenvectors. It also returns the number
+// to which the rounding errors of the eigenvalues are relative.
+func (e embedding) squared(ctx context.Context, way route, k int) (*Basis, float64, error) {
+	side := float64(e.rows)
+	if way == byLinks {
+		side = float64(e.links)
+	}
+	bytes := 32 * float64(e.rows) * float64(k)
+	if way == bySnapshots || way == byLinks {
+		bytes += 16 * side * side
+	}
+	what := fmt.Sprintf("%d modes of %d snapshots and %d links", k, e.rows, e.links)
+	err := limit.Memory(bytes, what, "ask for fewer modes or use wider bins")
+	if err == nil && way == bySnapshots {
+		_, err = e.Gram(ctx)
+	}
+	if err == nil {
+		_, err = e.floor(0)
+	}
+	if err != nil {
+		return nil, 0, err
+	}
+
+	b := &Basis{Norms: make([]float64, e.used), Free: e.free()}
+	for s := range e.Delays + 1 {
+		floats.Add(b.Norms, e.Norms()[s:s+e.used])
+	}
+	shift := 0.0 // the energy in the mean of the decomposed rows
+	if e.recentres() {
+		average := mat.NewDense(e.used, 1, slices.Repeat([]float64{1 / float64(e.used)}, e.used))
+		withMean := mat.Col(nil, 0, e.square(average))[:e.used]
+		shift = floats.Sum(withMean)
+		floats.AddScaled(b.Norms, -2, withMean)
+		floats.AddConst(shift/float64(e.used), b.Norms)
+	}
+	b.Total = floats.Sum(b.Norms)
+
+	var vectors *mat.Dense
+	switch way {
+	case bySnapshots:
+		b.Values, vectors, err = e.snapshotEigen(ctx, k)
+	case byLinks:
+		b.Values, vectors, err = e.linkEigen(ctx, k)
+	case roughly:
+		b.Values, vectors, err = e.krylov(ctx, k)
+	default:
+		b.Values, vectors, err = linalg.Leading(ctx, e.operator, e.used, k)
+	}
+	if err != nil {
+		return nil, 0, err
+	}
+	scale := max(b.Values[0], shift, e.layout.costs().cancelled*float64(e.Delays+1))
+	floor, _ := e.floor(b.Values[0]) // checked above
+	found := b.above(max(floor, gramFloor*scale))
+	if b.Values, b.Complete = b.Values[:found], found < k; found > 0 {
+		b.Scores = e.scores(way, b.Values, Columns(vectors, 0, found))
+	}
+	return b, scale, nil
+}
+
+// recentres reports whether the decomposed rows have a mean left to take off.
+func (e embedding) recentres() bool { return e.Centre && (e.mean == nil || e.used < e.rows) }
+
+// square returns H·Hᵀ·c, without centring, for a c with a row per decomposed row.
+func (e embedding) square(c *mat.Dense) *mat.Dense {
+	if s, ok := e.layout.(sparse); ok && e.gram == nil && e.Delays > 0 {
+		return s.delayedSquare(c, e.Delays)
+	}
+	_, k := c.Dims()
+	out := mat.NewDense(e.all, k, nil)
+	group := max(1, 128/k) // delays that share one pass over the data
+	for first := 0; first <= e.Delays; first += group {
+		n := min(group, e.Delays+1-first)
+		block := func(a *mat.Dense, i, rows int) *mat.Dense {
+			return Rows(Columns(a, i*k, (i+1)*k), first+i, first+i+rows)
+		}
+		shifted := mat.NewDense(e.rows, n*k, nil)
+		for i := range n {
+			block(shifted, i, e.used).Copy(c)
+		}
+		shifted = e.Data.square(shifted)
+		for i := range n {
+			out.Add(out, block(shifted, i, e.all))
+		}
+	}
+	return out
+}
+
+func (e embedding) operator(dst, src *mat.Dense) {
+	dst.Copy(src)
+	if e.Centre {
+		Centre(dst, e.used)
+	}
+	dst.Copy(e.square(dst))
+	if e.Centre {
+		Centre(dst, e.used)
+	}
+}
+
+// snapshotGram returns H·Hᵀ over the decomposed rows: a sum of blocks along the
+// diagonal of Y·Yᵀ.
+func (e embedding) snapshotGram() *mat.Dense {
+	if e.used == e.rows && !e.recentres() {
+		return e.gram
+	}
+	g := mat.NewDense(e.used, e.used, nil)
+	parallel.Each(e.used, func(_, t int) {
+		for s := range e.Delays + 1 {
+			linalg.Axpy(g.RawRowView(t), 1, e.gram.RawRowView(t + s)[s:s+e.used])
+		}
+	})
+	if e.Centre {
+		centreGram(g)
+	}
+	return g
+}
+
+// snapshotEigen returns up to k eigenpairs of H·Hᵀ. Nights and weekends leave
+// many empty rows, for which one row, √n times as long, can stand.
+func (e embedding) snapshotEigen(ctx context.Context, k int) ([]float64, *mat.Dense, error) {
+	g := e.snapshotGram()
+	rows, empty := e.distinct()
+	if len(empty) <= e.used/10 {
+		return linalg.SymLeading(ctx, g, k)
+	}
+	last, root := len(rows), math.Sqrt(float64(len(empty)))
+	rows = append(rows, empty[0])
+	merged := mat.NewDense(len(rows), len(rows), nil)
+	for i, s := range rows {
+		from, to := g.RawRowView(s), merged.RawRowView(i)
+		for j, t := range rows {
+			to[j] = from[t]
+		}
+		to[last] *= root
+	}
+	floats.Scale(root, merged.RawRowView(last))
+	values, short, err := linalg.SymLeading(ctx, merged, min(k, len(rows)))
+	if err != nil {
+		return nil, nil, err
+	}
+	floats.Scale(1/root, short.RawRowView(last))
+	vectors := mat.NewDense(e.used, len(values), nil)
+	for i, t := range append(rows, empty[1:]...) {
+		vectors.SetRow(t, short.RawRowView(min(i, last)))
+	}
+	return values, vectors, nil
+}
+
+func (e embedding) linkEigen(ctx context.Context, k int) ([]float64, *mat.Dense, error) {
+	g, err := e.layout.covariance(ctx, e.used)
+	if err != nil {
+		return nil, nil, err
+	}
+	if e.recentres() {
+		window := mat.NewDense(e.rows, 1, nil)
+		for t := range e.used {
+			window.Set(t, 0, 1)
+		}
+		sums := e.layout.combine(window)
+		linalg.MulAdd(g, -1/float64(e.used), sums, sums.T())
+	}
+	return linalg.SymLeading(ctx, g, k)
+}
+
+// scores returns the coordinates of all rows of H, given the eigenpairs that a route found.
+func (e embedding) scores(way route, values []float64, vectors *mat.Dense) *mat.Dense {
+	if way == byLinks {
+		scores := e.layout.apply(vectors)
+		if e.Centre {
+			Centre(scores, e.used)
+		}
+		return scores
+	}
+	if e.Centre {
+		Centre(vectors, e.used)
+	}
+	scores := Placed(vectors, 0, e.all)
+	if e.SkipLast {
+		products := e.square(vectors)
+		if e.Centre {
+			Centre(products, e.used)
+		}
+		floats.DivTo(scores.RawRowView(e.used), products.RawRowView(e.used), values)
+	}
+	ScaleColumns(scores, func(k int) float64 { return math.Sqrt(values[k]) })
+	return scores
+}

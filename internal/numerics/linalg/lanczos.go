@@ -1,0 +1,155 @@
+package linalg
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/tnkit/tnkit/internal/numerics/rng"
+	"github.com/tnkit/tnkit/internal/numerics/simd"
+	"github.com/tnkit/tnkit/internal/system/limit"
+)
+
+// Operator sets dst, which arrives zeroed, to A·src. Both are n × b, with their
+// rows end to end.
+type Operator func(dst, src *mat.Dense)
+
+// Leading returns the k largest eigenpairs of a symmetric n × n operator, with
+// their multiplicities. Each residual is below 1e-10 of its eigenvalue or 1e-14
+// of the norm.
+func Leading(ctx context.Context, op Operator, n, k int) (values []float64, vectors *mat.Dense, err error) {
+	const remedy = "ask for fewer modes"
+	if n > 2*basisSize(k) {
+		if err := limit.Memory(16*float64(n)*float64(basisSize(k)), "the search for the leading modes", remedy); err != nil {
+			return nil, nil, err
+		}
+		const direct = 4000 // up to this order, the whole matrix is the way out
+		budget := 20_000 * blockSize(k)
+		if n <= direct {
+			budget = n
+		}
+		if values, vectors, err = lanczos(ctx, op, n, k, budget); n > direct || !errors.Is(err, errNoConvergence) {
+			return values, vectors, err
+		}
+	}
+	if err := limit.Memory(32*float64(n)*float64(n), "the eigenvectors", remedy); err != nil {
+		return nil, nil, err
+	}
+	a := mat.NewDense(n, n, nil)
+	for _, part := range split(n, ceilDiv(n, 96), 8) {
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
+		units, image := mat.NewDense(n, part.n, nil), mat.NewDense(n, part.n, nil)
+		for j := range part.n {
+			units.Set(part.first+j, j, 1)
+		}
+		op(image, units)
+		view(a, 0, n, part.first, part.first+part.n).Copy(image)
+	}
+	return symEigen(ctx, a, k, k)
+}
+
+// A block of at least k vectors finds every copy of a repeated eigenvalue that
+// belongs among the first k.
+func blockSize(k int) int { return roundUp(max(k, 1), 8) }
+
+func basisSize(k int) int { return blockSize(k) * max(5, 128/blockSize(k)) }
+
+// lanczos is the block Lanczos method with full reorthogonalisation and thick
+// restarts. It gives up once it has applied op to budget vectors.
+func lanczos(ctx context.Context, op Operator, n, k, budget int) (values []float64, vectors *mat.Dense, err error) {
+	b, most, random := blockSize(k), basisSize(k), rng.New(0, 0)
+	basis := mat.NewDense(n, most|8, simd.Floats(n*(most|8))) // rows a power of two apart would clash in the cache
+	projected, image := mat.NewDense(most, most, nil), mat.NewDense(n, b, nil)
+	fillRandom(random, image.RawMatrix().Data)
+	block, _ := QR(image)
+	coupled := 0 // the image of a block has only rounding errors along the basis before this column
+	for size, applied := b, b; applied <= budget; size, applied = size+b, applied+b {
+		view(basis, 0, n, size-b, size).Copy(block)
+		image.Zero()
+		op(image, block)
+		used := view(basis, 0, n, 0, size)
+		view(projected, size-b, size, coupled, size).Copy(project(image, view(basis, 0, n, coupled, size)).T())
+		coupled = size - b
+		var coupling *mat.Dense
+		block, coupling = QR(image)
+
+		// Past the first restart, convergence is slow enough to look only at restarts.
+		if size == most || applied < most {
+			keep := k
+			if size == most {
+				keep = most / b / 2 * b
+			}
+			values, ritz, err := SymEigen(ctx, view(projected, 0, size, 0, size), keep)
+			if err != nil {
+				return nil, nil, err
+			}
+			if converged(values, Mul(coupling, view(ritz, size-b, size, 0, k))) {
+				return values[:k], Mul(used, view(ritz, 0, size, 0, k)), nil
+			}
+			if size == most {
+				size, coupled = keep, 0
+				view(basis, 0, n, 0, size).Copy(Mul(used, ritz))
+				projected.Zero()
+				for i, value := range values[:size] {
+					projected.Set(i, i, value)
+				}
+			}
+		}
+		block = extend(view(basis, 0, n, 0, size), block, random)
+	}
+	return nil, nil, errNoConvergence
+}
+
+// converged reports whether every column of residuals is small for its value.
+func converged(values []float64, residuals *mat.Dense) bool {
+	norm := max(values[0], -values[len(values)-1])
+	for j := range residuals.RawMatrix().Cols {
+		if floats.Norm(mat.Col(nil, j, residuals), 2) > max(1e-10*math.Abs(values[j]), 1e-14*norm) {
+			return false
+		}
+	}
+	return true
+}
+
+func fillRandom(r *rand.Rand, x []float64) {
+	for i := range x {
+		x[i] = float64(int64(r.Uint64())) * 0x1p-63
+	}
+}
+
+// project removes from x its part along the orthonormal columns of basis, and
+// returns the coefficients of that part.
+func project(x, basis *mat.Dense) *mat.Dense {
+	c := Mul(basis.T(), x)
+	MulAdd(x, -1, basis, c)
+	return c
+}
+
+// extend makes the orthonormal block orthogonal to basis as well. Directions
+// that lie within the basis are replaced with random ones.
+func extend(basis, block *mat.Dense, random *rand.Rand) *mat.Dense {
+	for {
+		overlap := mat.Norm(project(block, basis), 2)
+		if !(overlap > 1e-8) { // the lengths change by its square
+			return block
+		}
+		q, r := QR(block)
+		if block = q; overlap < 0.5 {
+			return block
+		}
+		n, b := block.Dims()
+		for j := range b {
+			if math.Abs(r.At(j, j)) < 1e-12 {
+				column := make([]float64, n)
+				fillRandom(random, column)
+				block.SetCol(j, column)
+			}
+		}
+	}
+}

@@ -1,0 +1,148 @@
+package linalg
+
+import (
+	"fmt"
+	"math"
+	"math/cmplx"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/tnkit/tnkit/internal/numerics/rng"
+	"github.com/tnkit/tnkit/internal/numerics/simd"
+	"github.com/tnkit/tnkit/internal/testutil"
+)
+
+// graphs gives, for node i of n, some earlier neighbours and the links to them.
+var graphs = map[string]func(r *rand.Rand, i, n int, link func(j int, value complex128)){
+	"random": func(r *rand.Rand, i, _ int, link func(int, complex128)) {
+		for _, j := range r.Perm(i)[:min(i, 4)] {
+			link(j, cmplx.Rect(1+r.Float64(), r.NormFloat64()))
+		}
+	},
+	"path": func(_ *rand.Rand, i, _ int, link func(int, complex128)) { link(i-1, 1) },
+	"ladder": func(r *rand.Rand, i, _ int, link func(int, complex128)) {
+		for j := max(0, i-3); j < i; j++ {
+			link(j, cmplx.Rect(math.Exp(2*r.NormFloat64()), 0.01*r.NormFloat64()))
+		}
+	},
+	"star": func(_ *rand.Rand, _, _ int, link func(int, complex128)) { link(0, 1i) },
+	"equal legs": func(_ *rand.Rand, i, _ int, link func(int, complex128)) {
+		link((i-1)*min(1, (i-1)%3), 1)
+	},
+	"unequal legs": func(r *rand.Rand, i, _ int, link func(int, complex128)) {
+		link((i-1)*((i-1)%2), complex(1+0.01*r.Float64(), 0))
+	},
+	"tree of wild weights": func(r *rand.Rand, i, _ int, link func(int, complex128)) {
+		link(r.IntN(i), complex(math.Exp(3*r.NormFloat64()), 0))
+	},
+	"few hubs": func(r *rand.Rand, i, _ int, link func(int, complex128)) {
+		for _, j := range r.Perm(min(i, 6))[:min(i, 2)] {
+			link(j, cmplx.Rect(1+r.Float64(), r.NormFloat64()))
+		}
+	},
+	"dense": func(r *rand.Rand, i, _ int, link func(int, complex128)) {
+		for _, j := range r.Perm(i)[:min(i, 35)] {
+			link(j, cmplx.Rect(1+r.Float64(), r.NormFloat64()))
+		}
+	},
+	"dense with a tail": func(r *rand.Rand, i, n int, link func(int, complex128)) {
+		if i >= n-2 { // a heavy pair gives an eigenvalue far below all others
+			link(i-1, complex(math.Pow(3, float64(i-n+2)), 0))
+			return
+		}
+		for _, j := range r.Perm(i)[:min(i, 35)] {
+			link(j, 1)
+		}
+	},
+	"complete": func(_ *rand.Rand, i, n int, link func(int, complex128)) {
+		for j := range i * min(1, 200/n) {
+			link(j, 1)
+		}
+	},
+}
+
+// normalised returns a graph's adjacency matrix divided by its degrees.
+func normalised(name string, n int) (entries []Entry) {
+	r, degree := rng.New(1, uint64(n)), make([]float64, n)
+	for i := 1; i < n; i++ {
+		graphs[name](r, i, n, func(j int, value complex128) {
+			entries = append(entries, Entry{int32(i), int32(j), value})
+			degree[i] += cmplx.Abs(value)
+			degree[j] += cmplx.Abs(value)
+		})
+	}
+	for i, e := range entries {
+		entries[i].Value /= complex(math.Sqrt(degree[e.Row]*degree[e.Column]), 0)
+	}
+	return entries
+}
+
+func TestHermitianMatchesTheRealForm(t *testing.T) {
+	eachVariant(t, func(t *testing.T) {
+		var solver HermitianSolver
+		for name := range graphs {
+			for _, n := range []int{41, 1, 2, 3, 7, 8, 9, 25} {
+				entries, form := normalised(name, n), mat.NewSymDense(2*n, nil)
+				for _, e := range entries {
+					i, j := int(e.Row), int(e.Column)
+					form.SetSym(i, j, real(e.Value))
+					form.SetSym(n+i, n+j, real(e.Value))
+					form.SetSym(n+i, j, imag(e.Value))
+					form.SetSym(n+j, i, -imag(e.Value))
+				}
+				var plain mat.EigenSym
+				plain.Factorize(form, false)
+				got := make([]float64, n)
+				if err := solver.Largest(t.Context(), got, n, entries); err != nil {
+					t.Fatal(err)
+				}
+				got = append(got, got...)
+				slices.Sort(got)
+				testutil.Close(t, fmt.Sprint(name, " ", n), got, plain.Values(nil), 1e-14)
+			}
+		}
+	})
+}
+
+func TestSubspaceIterationMatchesTheDirectRoute(t *testing.T) {
+	for variant := range simd.Variants() {
+		for name := range graphs {
+			for _, s := range [][2]int{{131, 1}, {190, 18}, {601, 18}, {601, 43}} {
+				n, k := s[0], s[1]
+				if variant == "portable" && n > 200 {
+					continue
+				}
+				what, entries := fmt.Sprint(variant, ", ", name, s), normalised(name, n)
+				want, got := make([]float64, n), make([]float64, k)
+				if err := new(HermitianSolver).Largest(t.Context(), want, n, entries); err != nil {
+					t.Fatal(what, err)
+				}
+				if err := iterateSubspace(t.Context(), got, n, entries, math.Inf(1)); err != nil {
+					t.Error(what, err)
+				}
+				testutil.Close(t, what, got, want[:k], 3e-11)
+			}
+		}
+	}
+}
+
+func TestShiftedInverseUndoesTheMatrix(t *testing.T) {
+	eachVariant(t, func(t *testing.T) {
+		for name := range graphs {
+			const n = 57
+			entries := normalised(name, n)
+			x, image := make([]float64, n*stripWidth), make([]float64, n*stripWidth)
+			fillRandom(rng.New(1, 0), x)
+			sparseRows(n, entries).Apply(image, x, -1/shift, (1+shift)/shift, 0)
+			inverse, _ := shiftedInverse(n, entries, 1e6)
+			inverse.Apply(image, image, 1, 0, 0)
+			testutil.Close(t, name, image, x, 1e-6) // the condition number is 2/shift
+			if inverse, _ := shiftedInverse(n, entries, 10); inverse != nil {
+				t.Errorf("%s: the budget is ignored", name)
+			}
+		}
+	})
+}
