@@ -9,6 +9,7 @@ import (
 
 	"github.com/tnkit/tnkit/display"
 	"github.com/tnkit/tnkit/internal/system/progress"
+	"github.com/tnkit/tnkit/tnkit/doubt"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
@@ -36,11 +37,16 @@ func networkOf(source Source) *temporal.Network {
 	return source.Temporal()
 }
 
-// analyse is [compute] for a method that takes a network and options.
+// analyse is [compute] for a method that takes a network and options. The result
+// inherits the doubts about the network's load.
 func analyse[O, R any](title string, method func(context.Context, *temporal.Network, O) (*R, error), source Source, opts O) (*R, error) {
 	net := networkOf(source)
 	if net == nil {
 		return nil, errNoNetwork
 	}
-	return compute(title, func(ctx context.Context) (*R, error) { return method(ctx, net, opts) })
+	result, err := compute(title, func(ctx context.Context) (*R, error) { return method(ctx, net, opts) })
+	if holder, ok := any(result).(doubt.Holder); ok && err == nil {
+		doubt.Inherit(holder, net.Provenance().Cautions)
+	}
+	return result, err
 }

@@ -10,9 +10,7 @@ import (
 
 // Source is anything that holds a temporal network: a [*Network], or the
 // [*temporal.Network] that a generator returns.
-type Source interface {
-	Temporal() *temporal.Network
-}
+type Source = temporal.Source
 
 // Network is a temporal network that shows itself and hands out figures.
 type Network struct {

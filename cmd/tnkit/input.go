@@ -75,3 +75,11 @@ func (in *input) read(cmd *cobra.Command, path string) (*tnkit.Network, error) {
 	}
 	return tnkit.Load(path, in.options)
 }
+
+// network reads the network in the files that a command was given.
+func (in *input) network(cmd *cobra.Command, paths []string) (*tnkit.Network, error) {
+	if len(paths) > 1 {
+		return nil, fmt.Errorf("one file is read, not %d", len(paths))
+	}
+	return in.read(cmd, paths[0])
+}

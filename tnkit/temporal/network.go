@@ -25,6 +25,13 @@ type Network struct {
 	attributes map[string][]string
 	links      []Link
 	storage    snap.Matrix
+	provenance Provenance
+}
+
+// Source is anything that holds a temporal network, such as a [*Network] or a
+// type that embeds one.
+type Source interface {
+	Temporal() *Network
 }
 
 // Temporal returns n itself. It lets functions accept both a network and any

@@ -159,7 +159,7 @@ func (n *Network) Binary() *Network {
 }
 
 // rebuild passes the links of snapshots from to to−1 through add, and gives the
-// result n's attributes.
+// result n's attributes and provenance.
 func (n *Network) rebuild(spec Spec, from, to int, add func(b *Builder, t int, l Link, weight float64)) (*Network, error) {
 	var b Builder
 	var buf snap.Buffer
@@ -171,7 +171,7 @@ func (n *Network) rebuild(spec Spec, from, to int, add func(b *Builder, t int, l
 	}
 	built, err := b.Build(spec)
 	if err == nil {
-		built.attributes = n.attributes
+		built.attributes, built.provenance = n.attributes, n.provenance
 	}
 	return built, err
 }

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tnkit/tnkit/display"
+	"github.com/tnkit/tnkit/internal/system/atomicfile"
+	"github.com/tnkit/tnkit/tnkit"
+)
+
+// analysis makes cmd an analysis of a network. It adds the flags for reading and
+// for reporting, and runs analyse on the network in the files.
+func analysis[R tnkit.Result](cmd *cobra.Command, analyse func(*tnkit.Network) (R, error)) *input {
+	cmd.GroupID, cmd.Args = analysisGroup, cobra.MinimumNArgs(1)
+	in, out := addInput(cmd), addForms(cmd)
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		net, err := in.network(cmd, paths)
+		if err != nil {
+			return err
+		}
+		result, err := analyse(net)
+		if err != nil {
+			return err
+		}
+		return out.emit(cmd, result)
+	}
+	return in
+}
+
+// forms holds the flags that say in which forms a result is reported.
+type forms struct {
+	json        bool
+	html, table string
+}
+
+func addForms(cmd *cobra.Command) *forms {
+	var f forms
+	cmd.Flags().BoolVar(&f.json, "json", false, "print one JSON object instead of the summary")
+	outputFlag(cmd, &f.html, "html", "also write a self-contained report to `FILE`")
+	outputFlag(cmd, &f.table, "table", "also write the main table to `FILE`, as .csv or .json")
+	return &f
+}
+
+// outputFlag adds a flag that names a file to write.
+func outputFlag(cmd *cobra.Command, path *string, name, usage string) {
+	cmd.Flags().StringVar(path, name, "", usage)
+}
+
+func (f *forms) emit(cmd *cobra.Command, r tnkit.Result) error {
+	var card display.Figure
+	if !f.json || f.html != "" {
+		if card = r.Card(); card.Err() != nil {
+			return card.Err()
+		}
+	}
+	var err error
+	if f.json {
+		err = json.NewEncoder(cmd.OutOrStdout()).Encode(r.JSON())
+	} else {
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), card)
+	}
+	if err == nil && f.table != "" {
+		err = r.Table().Save(f.table)
+	}
+	if err != nil || f.html == "" {
+		return err
+	}
+	report := display.Column(append([]display.Figure{card}, r.Figures()...)...)
+	return atomicfile.Write(f.html, func(w io.Writer) error { return report.Write(w, "html") })
+}
