@@ -159,4 +159,4 @@ func regular(centre point, radius float64, corners int) []point {
 
 func closed(path []point) bool { return len(path) > 2 && path[0] == path[len(path)-1] }
 
-func finite(v float64) bool { return v-v == 0 }
+func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }

@@ -75,7 +75,7 @@ func (p pairs) network(storage snap.Matrix) (*temporal.Network, error) {
 	for k := range links {
 		links[k] = link(k)
 	}
-	return temporal.FromStorage(p.spec(), links, storage)
+	return filled(p.spec(), links, storage)
 }
 
 // binary makes a network of bit sets. fill sets the links of snapshot t; it is
@@ -111,7 +111,7 @@ func (p pairs) binary(fill func(b *snap.Bits, t int)) (*temporal.Network, error)
 			copyBits(to, runs[i], from, int(used[runs[i]]), end-runs[i])
 		}
 	}
-	return temporal.FromStorage(p.spec(), links, kept)
+	return filled(p.spec(), links, kept)
 }
 
 func (p pairs) checkBinary() error { return p.check(12, 2.0/8) }
@@ -148,4 +148,13 @@ func probability(name string, option *float64, preset float64) (float64, error) 
 		return 0, fmt.Errorf("%s is a probability and must lie in [0, 1], not %g", name, p)
 	}
 	return *option, nil
+}
+
+// filled returns the network whose snapshots are laid out in storage, with column j for links[j].
+func filled(spec temporal.Spec, links []temporal.Link, storage snap.Matrix) (*temporal.Network, error) {
+	net, err := temporal.FromLinks(spec, links)
+	if err != nil {
+		return nil, err
+	}
+	return snap.With(net, storage), nil
 }

@@ -23,7 +23,7 @@ type observation struct {
 // empty, and a new link takes the weight of a random observed new link of its
 // block. If no observed link changes its weight, as in a binary network, no drawn
 // one does. The probabilities may be changed before drawing.
-func FitPersistence(source interface{ Temporal() *temporal.Network }) (PersistenceOptions, error) {
+func FitPersistence(source temporal.Source) (PersistenceOptions, error) {
 	net := source.Temporal()
 	o := &observation{persistenceStage{spec: net.Spec(), steady: true, firstBirth: 1}, net}
 	farm := hybrid.Farms(net)

@@ -132,5 +132,5 @@ func (h *history) network() (*temporal.Network, error) {
 		s.Index[*at], s.Weight[*at] = e.link, e.weight
 		*at++
 	}
-	return temporal.FromStorage(h.spec, slices.Clone(h.links), snap.Compact(s))
+	return filled(h.spec, slices.Clone(h.links), snap.Compact(s))
 }

@@ -22,7 +22,7 @@ func (r *DMDResult) ForecastPlot() display.Figure {
 	truth := make([]float64, r.Network.Len())
 	var buffer snap.Buffer
 	for t := range truth {
-		_, weights := r.Network.Storage().Row(t, &buffer)
+		_, weights := snap.Of(r.Network).Row(t, &buffer)
 		truth[t] = floats.Sum(weights)
 	}
 	times, x := timeline(r.Network.Axis(), len(truth))

@@ -20,7 +20,7 @@ func (n *Network) Activity() display.Figure {
 	all, lastSeen := n.Links(), make([]int32, n.Nodes())
 	var buffer snap.Buffer
 	for t := range links {
-		index, _ := n.Storage().Row(t, &buffer)
+		index, _ := snap.Of(n).Row(t, &buffer)
 		active, stamp := 0, int32(t+1)
 		for _, j := range index {
 			for _, node := range [2]int32{all[j].From, all[j].To} {
@@ -180,7 +180,7 @@ func (n *Network) graphOptions(groupBy []string) (display.GraphOptions, error) {
 // linkKind tells negative links from positive ones, in a network that has any.
 func linkKind(net *temporal.Network, opts *display.GraphOptions) func(temporal.Link, float64) int {
 	var weights []float64
-	switch storage := net.Storage().(type) {
+	switch storage := snap.Of(net).(type) {
 	case *snap.Dense:
 		weights = storage.Data
 	case *snap.Sparse:
@@ -204,7 +204,7 @@ func snapshotEdges(net *temporal.Network, kind func(link temporal.Link, weight f
 	var edges []display.Edge
 	links := net.Links()
 	return func(t int) []display.Edge {
-		index, weights := net.Storage().Row(t, &buffer)
+		index, weights := snap.Of(net).Row(t, &buffer)
 		edges = slices.Grow(edges[:0], len(index))
 		for i, j := range index {
 			if k := kind(links[j], weights[i]); k >= 0 {

@@ -61,7 +61,7 @@ func infoObject(net *tnkit.Network) map[string]any {
 func totalWeight(net *tnkit.Network) (total float64) {
 	var buffer snap.Buffer
 	for t := range net.Len() {
-		_, weights := net.Storage().Row(t, &buffer)
+		_, weights := snap.Of(net).Row(t, &buffer)
 		total += floats.Sum(weights)
 	}
 	return total

@@ -82,7 +82,7 @@ func sections(net *temporal.Network, report *netio.Report) [][]byte {
 	out := make([][]byte, sectionCount)
 	out[summarySection], _ = json.Marshal(s) // its numbers are finite
 	out[textSection], out[endsSection], out[linksSection] = []byte(strings.Join(texts, "")), as[byte](ends), as[byte](net.Links())
-	switch storage := net.Storage().(type) {
+	switch storage := snap.Of(net).(type) {
 	case *snap.Sparse:
 		out[startSection], out[indexSection], out[weightSection] = as[byte](storage.Start), as[byte](storage.Index), as[byte](storage.Weight)
 	case *snap.Bits:
@@ -184,7 +184,10 @@ func (s summary) network(sections [][]byte) (*temporal.Network, error) {
 	if s.Dated {
 		s.Axis.Origin = datetext.InZone(time.Unix(s.Seconds, s.Nanos), s.Zone, s.Offset)
 	}
-	net, err := temporal.FromStorage(temporal.Spec{Labels: texts[:s.Nodes], Snapshots: s.Snapshots, Undirected: s.Undirected, Axis: s.Axis}, links, storage)
+	net, err := temporal.FromLinks(temporal.Spec{Labels: texts[:s.Nodes], Snapshots: s.Snapshots, Undirected: s.Undirected, Axis: s.Axis}, links)
+	if err == nil {
+		net = snap.With(net, storage)
+	}
 	for i := 0; i < s.Attributes && err == nil; i++ {
 		net, err = net.WithAttribute(texts[s.Nodes+i], texts[s.Nodes+s.Attributes+i*s.Nodes:][:s.Nodes])
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -164,7 +165,7 @@ func regress(basis *gram.Basis, opts Options) (*rule, error) {
 // eigen factorises the reduced operator.
 func (r *rule) eigen(kind mat.EigenKind) (*mat.Eigen, error) {
 	var eigen mat.Eigen
-	if sum := mat.Sum(r.operator); sum-sum != 0 || !eigen.Factorize(r.operator, kind) {
+	if sum := mat.Sum(r.operator); math.IsNaN(sum) || math.IsInf(sum, 0) || !eigen.Factorize(r.operator, kind) {
 		return nil, errors.New("the eigenvalues of the reduced operator could not be found; lower the rank")
 	}
 	return &eigen, nil

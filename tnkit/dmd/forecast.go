@@ -31,7 +31,7 @@ func (r *Result) Reconstruct() (*temporal.Network, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.Network.Derive(r.Network.Axis(), out), nil
+	return snap.With(r.Network, out), nil
 }
 
 // Forecast returns the snapshots that follow the fitted ones, by applying the
@@ -51,11 +51,11 @@ func (r *Result) Forecast(steps int) (*temporal.Network, error) {
 		return nil, err
 	}
 	for i, w := range out.Data {
-		if w-w != 0 {
+		if math.IsNaN(w) || math.IsInf(w, 0) {
 			return nil, fmt.Errorf("%w at step %d, because a mode grows; %s", ErrOverflow, i/out.Links+1, remedy)
 		}
 	}
-	return r.Network.Derive(r.Network.Axis().Shift(r.Len()), out), nil
+	return snap.With(r.Network.WithAxis(r.Network.Axis().Shift(r.Len())), out), nil
 }
 
 // ahead returns the forecast as sums of snapshots, and their coefficients at

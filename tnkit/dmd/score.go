@@ -42,7 +42,7 @@ func (r *Result) score(ctx context.Context) (*Score, error) {
 	var buf snap.Buffer
 	load := func(t int, weights []float64) []float64 {
 		clear(weights)
-		index, weight := r.Network.Storage().Row(t, &buf)
+		index, weight := snap.Of(r.Network).Row(t, &buf)
 		for e, j := range index {
 			weights[j] = weight[e]
 		}

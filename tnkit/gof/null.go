@@ -9,7 +9,7 @@ import (
 )
 
 // Source is anything that holds a temporal network.
-type Source interface{ Temporal() *temporal.Network }
+type Source = temporal.Source
 
 // Shuffle returns the null model that puts the snapshots in a random order. It
 // conserves every snapshot, and so asks whether their order matters.
@@ -26,11 +26,11 @@ func Shuffle(source Source) Model {
 		}
 		var buf snap.Buffer
 		for _, t := range r.Perm(net.Len()) {
-			index, weight := net.Storage().Row(t, &buf)
+			index, weight := snap.Of(net).Row(t, &buf)
 			shuffled.Index, shuffled.Weight = append(shuffled.Index, index...), append(shuffled.Weight, weight...)
 			shuffled.Start = append(shuffled.Start, len(shuffled.Index))
 		}
-		return net.Derive(net.Axis(), snap.Compact(shuffled)), nil
+		return snap.With(net, snap.Compact(shuffled)), nil
 	}
 }
 

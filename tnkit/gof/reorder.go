@@ -21,7 +21,7 @@ func newCatalogue(net *temporal.Network) *catalogue {
 	c := &catalogue{net, hybrid.Farms(net), make(map[uint64]int, net.Len())}
 	var buf snap.Buffer
 	for t := range net.Len() {
-		c.snapshots[hashRow(net.Storage().Row(t, &buf))] = t
+		c.snapshots[hashRow(snap.Of(net).Row(t, &buf))] = t
 	}
 	return c
 }
@@ -37,9 +37,9 @@ func (c *catalogue) order(net *temporal.Network) []int {
 	order := make([]int, net.Len())
 	var buf, other snap.Buffer
 	for t := range order {
-		index, weight := net.Storage().Row(t, &buf)
+		index, weight := snap.Of(net).Row(t, &buf)
 		order[t] = c.snapshots[hashRow(index, weight)]
-		if i, w := c.net.Storage().Row(order[t], &other); !slices.Equal(i, index) || !slices.Equal(w, weight) {
+		if i, w := snap.Of(c.net).Row(order[t], &other); !slices.Equal(i, index) || !slices.Equal(w, weight) {
 			return nil
 		}
 	}

@@ -91,7 +91,7 @@ func digest(net *temporal.Network) string {
 		bytes []byte
 	)
 	for t := range net.Len() {
-		index, weight := net.Storage().Row(t, &buf)
+		index, weight := snap.Of(net).Row(t, &buf)
 		bytes = binary.LittleEndian.AppendUint64(bytes[:0], uint64(len(index)))
 		for k, j := range index {
 			link := net.Links()[j]

@@ -30,7 +30,7 @@ func merge(t *testing.T, paths ...string) (*gof.Result, error) {
 func TestMergedShardsAreExactlyTheWholeTest(t *testing.T) {
 	observed := testutil.Must(generators.Persistence(small))
 	amsterdam := testutil.Must(time.LoadLocation("Europe/Amsterdam"))
-	observed = observed.Derive(temporal.Axis{Unit: temporal.Day, Origin: time.Date(2024, 10, 26, 0, 0, 0, 0, amsterdam)}, observed.Storage())
+	observed = observed.WithAxis(temporal.Axis{Unit: temporal.Day, Origin: time.Date(2024, 10, 26, 0, 0, 0, 0, amsterdam)})
 	opts := gof.Options{Replicates: 23, Seed: 1<<64 - 1, Level: 0.1, Name: "small"}
 	want := testutil.Must(gof.Fit(t.Context(), observed, small.Draw, opts))
 	for _, shards := range []int{1, 4, 23} {

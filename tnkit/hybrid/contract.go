@@ -89,7 +89,7 @@ func relink(ctx context.Context, net *temporal.Network, node []int32, spec tempo
 	}
 	days, buffers, links := make([]columns, net.Len()), make([]snap.Buffer, parallel.Workers(net.Len())), net.Links()
 	err := parallel.For(ctx, net.Len(), func(worker, t int) error {
-		index, weight := net.Storage().Row(t, &buffers[worker])
+		index, weight := snap.Of(net).Row(t, &buffers[worker])
 		from, to := make([]int32, len(index)), make([]int32, len(index))
 		for k, j := range index {
 			from[k], to[k] = node[links[j].From], node[links[j].To]

@@ -76,7 +76,7 @@ func describe(net *temporal.Network, focal string) (*Network, error) {
 	var buf snap.Buffer
 	links := net.Links()
 	for t := range net.Len() {
-		index, weight := net.Storage().Row(t, &buf)
+		index, weight := snap.Of(net).Row(t, &buf)
 		for k, j := range index {
 			n.Volumes[n.Block(links[j])][t] += weight[k]
 		}

@@ -42,7 +42,7 @@ type pair struct {
 
 // read fills g from snapshot t, in time that is linear in its links.
 func (g *graph) read(net *temporal.Network, t int, opts Options) error {
-	index, weights := net.Storage().Row(t, &g.row)
+	index, weights := snap.Of(net).Row(t, &g.row)
 	all, heaviest := net.Links(), 0.0
 	g.links = g.links[:0]
 	for k, j := range index {

@@ -73,7 +73,7 @@ func Write(w io.Writer, net *temporal.Network) error {
 	out = append(out, savedHeader+"\n"...)
 	var buffer snap.Buffer
 	for t := range net.Len() {
-		index, weight := net.Storage().Row(t, &buffer)
+		index, weight := snap.Of(net).Row(t, &buffer)
 		var lead string
 		for k, j := range index {
 			if k == 0 {

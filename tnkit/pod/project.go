@@ -32,7 +32,7 @@ func (r *Result) Project(other *temporal.Network) (*mat.Dense, error) {
 		origin := linalg.Mul(mean, modes).RawRowView(0)
 		parallel.Each(other.Len(), func(worker, t int) {
 			row := gram.Columns(out, lo, hi).RawRowView(t)
-			index, weight := other.Storage().Row(t, &bufs[worker])
+			index, weight := snap.Of(other).Row(t, &bufs[worker])
 			for e, j := range index {
 				if position[j] >= 0 {
 					linalg.Axpy(row, weight[e], modes.RawRowView(position[j]))

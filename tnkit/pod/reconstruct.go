@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/tnkit/tnkit/internal/numerics/gram"
+	"github.com/tnkit/tnkit/internal/numerics/snap"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
@@ -63,5 +64,5 @@ func (r *Result) Reconstruct(rank int) (*Reconstruction, error) {
 		hi := min(lo+r.data.Batch(), rank)
 		out.Add(gram.Columns(r.Coordinates, lo, hi), r.modes(lo, hi))
 	}
-	return &Reconstruction{r.Network.Derive(r.Network.Axis(), out.Dense), truncation}, nil
+	return &Reconstruction{snap.With(r.Network, out.Dense), truncation}, nil
 }

@@ -20,8 +20,8 @@ func (n *Network) Equal(other *Network) bool {
 	}
 	var mine, theirs snap.Buffer
 	for t := range n.Len() {
-		index, weight := n.storage.Row(t, &mine)
-		otherIndex, otherWeight := other.storage.Row(t, &theirs)
+		index, weight := snap.Of(n).Row(t, &mine)
+		otherIndex, otherWeight := snap.Of(other).Row(t, &theirs)
 		if !slices.Equal(weight, otherWeight) ||
 			!slices.EqualFunc(index, otherIndex, func(i, j int32) bool { return n.links[i] == other.links[j] }) {
 			return false

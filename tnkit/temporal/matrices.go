@@ -158,7 +158,7 @@ func (n *Network) upperTriangle() (*Network, error) {
 	var buf snap.Buffer
 	row := make([]float64, len(n.links)+1)
 	for t := range n.Len() {
-		index, weight := n.storage.Row(t, &buf)
+		index, weight := snap.Of(n).Row(t, &buf)
 		for k, j := range index {
 			row[j] = weight[k]
 		}

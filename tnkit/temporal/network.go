@@ -24,9 +24,12 @@ type Network struct {
 	axis       Axis
 	attributes map[string][]string
 	links      []Link
-	storage    snap.Matrix
 	provenance Provenance
+	stored
 }
+
+// stored lets Network embed its snapshots without exporting them.
+type stored = snap.Store
 
 // Source is anything that holds a temporal network, such as a [*Network] or a
 // type that embeds one.
@@ -43,7 +46,7 @@ func (n *Network) Nodes() int { return len(n.labels) }
 
 // Len returns the number of snapshots, empty ones included.
 func (n *Network) Len() int {
-	m, _ := n.storage.Dims()
+	m, _ := snap.Of(n).Dims()
 	return m
 }
 
@@ -68,26 +71,21 @@ func (n *Network) Links() []Link { return n.links }
 func (n *Network) EdgeCounts() []int {
 	counts := make([]int, n.Len())
 	for t := range counts {
-		counts[t] = n.storage.Count(t)
+		counts[t] = snap.Of(n).Count(t)
 	}
 	return counts
 }
-
-// Storage returns the snapshots, with column j for Links()[j]. It serves
-// tnkit's method packages; programs use [Network.Snapshot].
-func (n *Network) Storage() snap.Matrix { return n.storage }
 
 // Spec returns the description from which a network of this shape is built.
 func (n *Network) Spec() Spec {
 	return Spec{Labels: n.Labels(), Snapshots: n.Len(), Undirected: n.undirected, Axis: n.axis}
 }
 
-// Derive returns a network with n's nodes, attributes and links but other
-// snapshots, such as a reconstruction. It serves tnkit's method packages.
-func (n *Network) Derive(axis Axis, storage snap.Matrix) *Network {
-	derived := *n
-	derived.axis, derived.storage = axis, storage
-	return &derived
+// WithAxis returns the network on another time axis.
+func (n *Network) WithAxis(axis Axis) *Network {
+	with := *n
+	with.axis = axis
+	return &with
 }
 
 // Attributes returns the names of the node attributes, sorted.

@@ -20,7 +20,7 @@ type Snapshot struct {
 
 // Snapshot returns snapshot t, for t in [0, n.Len()).
 func (n *Network) Snapshot(t int) *Snapshot {
-	index, weight := n.storage.Row(t, new(snap.Buffer))
+	index, weight := snap.Of(n).Row(t, new(snap.Buffer))
 	return &Snapshot{n, index, weight}
 }
 
@@ -36,7 +36,7 @@ func (n *Network) Aggregate() *Snapshot {
 	sum := make([]float64, len(n.links))
 	var buf snap.Buffer
 	for t := range n.Len() {
-		index, weight := n.storage.Row(t, &buf)
+		index, weight := snap.Of(n).Row(t, &buf)
 		for k, j := range index {
 			sum[j] += weight[k]
 		}

@@ -72,7 +72,7 @@ func (s Spec) check() error {
 }
 
 func (s Spec) network(links []Link, storage snap.Matrix) *Network {
-	return &Network{labels: slices.Clone(s.Labels), undirected: s.Undirected, axis: s.Axis, links: links, storage: storage}
+	return &Network{labels: slices.Clone(s.Labels), undirected: s.Undirected, axis: s.Axis, links: links, stored: snap.NewStore(storage)}
 }
 
 func (s Spec) weightError(t int, link Link, weight float64) error {
@@ -80,17 +80,14 @@ func (s Spec) weightError(t int, link Link, weight float64) error {
 		s.Labels[link.From], s.Labels[link.To], s.Axis.Label(t), weight)
 }
 
-func finite(x float64) bool { return x-x == 0 }
+func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
-// FromStorage wraps snapshots that are already laid out, with column j for
-// links[j]; the links ascend and the weights are finite. It keeps both
-// arguments. It serves tnkit's own packages; programs use a [Builder].
-func FromStorage(spec Spec, links []Link, storage snap.Matrix) (*Network, error) {
+// FromLinks returns the network that has the given links and no weight on any
+// of them yet. The links must ascend, and it keeps the slice. The generators and
+// the cache fill such a network; programs use a [Builder].
+func FromLinks(spec Spec, links []Link) (*Network, error) {
 	if err := spec.check(); err != nil {
 		return nil, err
 	}
-	if m, columns := storage.Dims(); m != spec.Snapshots || columns != len(links) {
-		return nil, fmt.Errorf("the storage is %d × %d for %d snapshots of %d links", m, columns, spec.Snapshots, len(links))
-	}
-	return spec.network(links, storage), nil
+	return spec.network(links, &snap.Sparse{Links: len(links), Start: make([]int, spec.Snapshots+1)}), nil
 }

@@ -133,7 +133,7 @@ func (n *Network) Symmetrised() (*Network, error) {
 
 // Binary returns the network with weight 1 wherever n has a weight other than 0.
 func (n *Network) Binary() *Network {
-	if s, ok := n.storage.(*snap.Sparse); ok && slices.Contains(s.Weight, 0) {
+	if s, ok := snap.Of(n).(*snap.Sparse); ok && slices.Contains(s.Weight, 0) {
 		binary, _ := n.rebuild(n.Spec(), 0, n.Len(), func(b *Builder, t int, l Link, w float64) { // n's own spec is sound
 			if w != 0 {
 				b.Add(t, int(l.From), int(l.To), 1)
@@ -142,7 +142,7 @@ func (n *Network) Binary() *Network {
 		return binary
 	}
 	ones := &snap.Sparse{Links: len(n.links), Start: []int{0}}
-	switch s := n.storage.(type) {
+	switch s := snap.Of(n).(type) {
 	case *snap.Bits:
 		return n
 	case *snap.Sparse:
@@ -155,7 +155,7 @@ func (n *Network) Binary() *Network {
 			ones.Start = append(ones.Start, len(ones.Index))
 		}
 	}
-	return n.Derive(n.axis, snap.Compact(ones))
+	return snap.With(n, snap.Compact(ones))
 }
 
 // rebuild passes the links of snapshots from to to−1 through add, and gives the
@@ -164,7 +164,7 @@ func (n *Network) rebuild(spec Spec, from, to int, add func(b *Builder, t int, l
 	var b Builder
 	var buf snap.Buffer
 	for t := from; t < to; t++ {
-		index, weight := n.storage.Row(t, &buf)
+		index, weight := snap.Of(n).Row(t, &buf)
 		for k, j := range index {
 			add(&b, t, n.links[j], weight[k])
 		}

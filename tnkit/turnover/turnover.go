@@ -58,7 +58,7 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, err
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		index, _ := net.Storage().Row(t, &buf)
+		index, _ := snap.Of(net).Row(t, &buf)
 		for _, j := range index {
 			if link := links[j]; link.From != link.To || opts.SelfLoops {
 				edges.see(j, t)

@@ -32,7 +32,7 @@ func (w *walker) load(net *temporal.Network, t int, opts Options) error {
 	}
 	w.nodes, w.moves = w.nodes[:0], w.moves[:0]
 	links := net.Links()
-	index, weights := net.Storage().Row(t, &w.buf)
+	index, weights := snap.Of(net).Row(t, &w.buf)
 	largest := 0.0
 	for k, j := range index {
 		link, weight := links[j], weights[k]

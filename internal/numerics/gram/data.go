@@ -82,7 +82,7 @@ func New(net *temporal.Network, rows int, centred bool) (*Data, error) {
 	if len(links) == 0 {
 		return nil, ErrNoVariation
 	}
-	d := &Data{shape: shape{rows: rows, links: len(links)}, storage: net.Storage()}
+	d := &Data{shape: shape{rows: rows, links: len(links)}, storage: snap.Of(net)}
 	if !net.Directed() {
 		d.scale = make([]float64, len(links))
 		for j, link := range links {

@@ -74,7 +74,7 @@ func TestEveryLayoutAndRouteAgreesWithAPlainSVD(t *testing.T) {
 				}
 				return weight(random, u, v)
 			})
-			if got := fmt.Sprintf("%T", net.Storage()); got != name {
+			if got := fmt.Sprintf("%T", snap.Of(net)); got != name {
 				t.Fatalf("the network is stored as %s, not %s", got, name)
 			}
 			for j, req := range requests {
@@ -164,8 +164,8 @@ func TestALargeMeanCostsNoAccuracy(t *testing.T) {
 			}
 			return w * float64(random.IntN(8)/7)
 		})
-		if _, is := net.Storage().(*snap.Sparse); is != sparse {
-			t.Fatalf("stored as %T", net.Storage())
+		if _, is := snap.Of(net).(*snap.Sparse); is != sparse {
+			t.Fatalf("stored as %T", snap.Of(net))
 		}
 		d := testutil.Must(New(net, 40, true))
 		d.forced = way
