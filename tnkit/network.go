@@ -56,6 +56,12 @@ func (n *Network) Where(attribute string, values ...string) (*Network, error) {
 	return viewed(n.Network.Where(attribute, values...))
 }
 
+// Group returns the network between the groups of a node attribute, such as
+// "class". The links within a group become its self-loop.
+func (n *Network) Group(attribute string) (*Network, error) {
+	return viewed(n.Network.Group(attribute))
+}
+
 // Coarsen adds up every factor consecutive snapshots, counted from the first.
 func (n *Network) Coarsen(factor int) (*Network, error) { return viewed(n.Network.Coarsen(factor)) }
 
