@@ -21,7 +21,6 @@ import (
 
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
 	"github.com/tnkit/tnkit/internal/numerics/snap"
-	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
 // layout holds the products with Y that depend on how snapshots are stored.
@@ -76,8 +75,18 @@ type Data struct {
 	forced route // for tests
 }
 
+// link is a pair of node numbers.
+type link = struct{ From, To int32 }
+
+// Network is what this package needs of a temporal network with links of type L.
+type Network[L ~link] interface {
+	snap.Holder
+	Links() []L
+	Directed() bool
+}
+
 // New returns the matrix of the first rows snapshots of a network that has links.
-func New(net *temporal.Network, rows int, centred bool) (*Data, error) {
+func New[L ~link](net Network[L], rows int, centred bool) (*Data, error) {
 	links := net.Links()
 	if len(links) == 0 {
 		return nil, ErrNoVariation
@@ -85,9 +94,9 @@ func New(net *temporal.Network, rows int, centred bool) (*Data, error) {
 	d := &Data{shape: shape{rows: rows, links: len(links)}, storage: snap.Of(net)}
 	if !net.Directed() {
 		d.scale = make([]float64, len(links))
-		for j, link := range links {
+		for j, l := range links {
 			d.scale[j] = math.Sqrt2
-			if link.From == link.To {
+			if ends := link(l); ends.From == ends.To {
 				d.scale[j] = 1
 			}
 		}
