@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/tnkit/tnkit/display"
 	"github.com/tnkit/tnkit/internal/system/atomicfile"
@@ -20,6 +21,9 @@ func analysis[R tnkit.Result](cmd *cobra.Command, analyse func(*tnkit.Network) (
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		net, err := in.network(cmd, paths)
 		if err != nil {
+			return err
+		}
+		if err := checkOutputs(cmd); err != nil {
 			return err
 		}
 		result, err := analyse(net)
@@ -48,6 +52,23 @@ func addForms(cmd *cobra.Command) *forms {
 // outputFlag adds a flag that names a file to write.
 func outputFlag(cmd *cobra.Command, path *string, name, usage string) {
 	cmd.Flags().StringVar(path, name, "", usage)
+	cmd.Flag(name).Annotations = map[string][]string{outputMark: nil}
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error { return checkOutputs(cmd) }
+}
+
+// outputMark is the annotation of a flag that names a file to write.
+const outputMark = "output"
+
+// checkOutputs refuses outputs that would replace each other, or an input that
+// has been read so far.
+func checkOutputs(cmd *cobra.Command) error {
+	var paths []string
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if _, output := flag.Annotations[outputMark]; output {
+			paths = append(paths, flag.Value.String())
+		}
+	})
+	return atomicfile.Check(paths...)
 }
 
 func (f *forms) emit(cmd *cobra.Command, r tnkit.Result) error {
