@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/tnkit/tnkit/internal/numerics/rng"
@@ -15,6 +14,7 @@ import (
 	"github.com/tnkit/tnkit/internal/system/progress"
 	"github.com/tnkit/tnkit/tnkit/hybrid"
 	"github.com/tnkit/tnkit/tnkit/magnetic"
+	"github.com/tnkit/tnkit/tnkit/null"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 	"github.com/tnkit/tnkit/tnkit/turnover"
 	"github.com/tnkit/tnkit/tnkit/walk"
@@ -25,7 +25,7 @@ import (
 //
 // If the observation is a hybrid network and the model draws holdings with
 // regions, each replicate is contracted around the observation's focal region.
-type Model func(r *rand.Rand) (*temporal.Network, error)
+type Model = null.Model
 
 // Options configures [Fit] and [Simulate].
 type Options struct {

@@ -1,4 +1,4 @@
-package gof
+package null
 
 import (
 	"math/bits"

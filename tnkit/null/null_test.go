@@ -1,17 +1,16 @@
-package gof_test
+package null_test
 
 import (
 	"fmt"
 	"maps"
-	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"github.com/tnkit/tnkit/generators"
 	"github.com/tnkit/tnkit/internal/numerics/rng"
 	"github.com/tnkit/tnkit/internal/testutil"
-	"github.com/tnkit/tnkit/tnkit/gof"
 	"github.com/tnkit/tnkit/tnkit/hybrid"
+	"github.com/tnkit/tnkit/tnkit/null"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
@@ -35,7 +34,7 @@ func varied(t *testing.T) []*temporal.Network {
 
 func TestShuffleConservesTheSnapshotsAndNotTheirOrder(t *testing.T) {
 	for _, net := range varied(t) {
-		shuffled := testutil.Must(gof.Shuffle(net)(rng.New(0, 0)))
+		shuffled := testutil.Must(null.Shuffle(net)(rng.New(0, 0)))
 		got, want := snapshots(shuffled), snapshots(net)
 		if slices.Equal(got, want) || hybrid.Focal(shuffled) != hybrid.Focal(net) {
 			t.Errorf("%v keeps its order or loses its farms", net)
@@ -66,7 +65,7 @@ func TestRewireConservesDegreesAndNotLinks(t *testing.T) {
 		return sums
 	}
 	for _, net := range varied(t) {
-		rewired := testutil.Must(gof.Rewire(net)(rng.New(0, 0)))
+		rewired := testutil.Must(null.Rewire(net)(rng.New(0, 0)))
 		for day := range net.Len() {
 			if !maps.Equal(conserved(rewired, day), conserved(net, day)) {
 				t.Errorf("%v: day %d has other degrees, weights or self-loops", net, day)
@@ -96,7 +95,7 @@ func TestRewireIsUniform(t *testing.T) {
 		}
 		net := testutil.Must(b.Build(temporal.Spec{Labels: temporal.Numbered(4), Snapshots: 300 * graphs, Undirected: graphs == 3}))
 		counts := map[string]int{}
-		for _, graph := range snapshots(testutil.Must(gof.Rewire(net)(rng.New(0, 0)))) {
+		for _, graph := range snapshots(testutil.Must(null.Rewire(net)(rng.New(0, 0)))) {
 			counts[graph]++
 		}
 		if n := slices.Sorted(maps.Values(counts)); len(n) != graphs || n[0] < 240 || n[len(n)-1] > 360 {
@@ -105,19 +104,53 @@ func TestRewireIsUniform(t *testing.T) {
 	}
 }
 
-func TestShuffledSnapshotsMeasureAsIfSolvedAgain(t *testing.T) {
-	net := testutil.Must(generators.Persistence(small))
-	shuffle := gof.Shuffle(net)
-	for name, change := range map[string]func(*temporal.Network) (*temporal.Network, error){
-		"unchanged":   func(n *temporal.Network) (*temporal.Network, error) { return n, nil },
-		"binary":      func(n *temporal.Network) (*temporal.Network, error) { return n.Binary(), nil },
-		"other farms": func(n *temporal.Network) (*temporal.Network, error) { return hybrid.Mark(n, "CR15", 3) },
-	} {
-		derived := func(r *rand.Rand) (*temporal.Network, error) { return change(testutil.Must(shuffle(r))) }
-		rebuilt := func(r *rand.Rand) (*temporal.Network, error) { return testutil.Must(derived(r)).Window(0, net.Len()) }
-		opts := gof.Options{Replicates: 9}
-		if fmt.Sprint(testutil.Must(gof.Fit(t.Context(), net, derived, opts))) != fmt.Sprint(testutil.Must(gof.Fit(t.Context(), net, rebuilt, opts))) {
-			t.Errorf("%s: the result depends on how the replicates are stored", name)
+func TestShiftTurnsEachSeriesByItsOwnAmount(t *testing.T) {
+	const nodes, days = 12, 41
+	for _, fill := range []float64{0.01, 0.2, 0.9} {
+		var b temporal.Builder
+		r := rng.New(1, 0)
+		for k := range rng.Successes(r, days*nodes*nodes, fill) {
+			b.Add(k%days, k/days%nodes, k/days/nodes, 1+r.Float64())
 		}
+		weighted := testutil.Must(b.Build(temporal.Spec{Labels: temporal.Numbered(nodes), Snapshots: days}))
+		for _, net := range []*temporal.Network{weighted, weighted.Binary()} {
+			shifted := testutil.Must(null.Shift(net)(r))
+			offsets := map[int]bool{}
+			for _, link := range net.Links() {
+				series := func(n *temporal.Network, offset int) (values []float64) {
+					for day := range days {
+						values = append(values, n.Snapshot((day+offset)%days).At(int(link.From), int(link.To)))
+					}
+					return values
+				}
+				offset := 0
+				for offset < days && !slices.Equal(series(net, 0), series(shifted, offset)) {
+					offset++
+				}
+				offsets[offset] = true
+			}
+			if offsets[days] || len(offsets) < days/2 {
+				t.Errorf("fill %g: the links are shifted by %v, where %d means no shift at all", fill, offsets, days)
+			}
+		}
+	}
+}
+
+func TestEveryNamedModelDrawsAndRefusesNoNetwork(t *testing.T) {
+	net := testutil.Must(generators.Persistence(generators.PersistenceOptions{}))
+	for _, kind := range null.Kinds() {
+		model, title, err := null.Named(kind.Name, net, nil)
+		if err != nil || title == "" || testutil.Must(model(rng.New(0, 0))).Len() != net.Len() {
+			t.Errorf("%s: title %q, error %v", kind.Name, title, err)
+		}
+		if _, _, err := null.Named(kind.Name, (*hybrid.Network)(nil), nil); err == nil {
+			t.Errorf("%s accepts a nil network", kind.Name)
+		}
+		if _, _, err := null.Named(kind.Name, net, map[string]float64{"colour": 1}); err == nil {
+			t.Errorf("%s accepts a parameter that it does not have", kind.Name)
+		}
+	}
+	if _, err := null.Shuffle(nil)(rng.New(0, 0)); err == nil {
+		t.Error("a shuffle of no network draws one")
 	}
 }
