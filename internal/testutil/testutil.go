@@ -11,6 +11,13 @@ import (
 	"testing"
 )
 
+// Tests run under one memory limit, so that the same work is refused on every machine.
+func init() {
+	if os.Getenv("TNKIT_MEMORY_GB") == "" {
+		_ = os.Setenv("TNKIT_MEMORY_GB", "4") // the name is valid
+	}
+}
+
 // Root returns the folder that holds the module's go.mod.
 func Root(t testing.TB) string {
 	t.Helper()
