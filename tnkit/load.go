@@ -25,7 +25,7 @@ func Load(path string, options LoadOptions) (*Network, error) {
 		if err != nil {
 			return nil, err
 		}
-		return &Network{net, report}, nil
+		return &Network{Network: net, Report: report}, nil
 	})
 }
 
@@ -36,7 +36,7 @@ func Read(r io.Reader, options LoadOptions) (*Network, error) {
 		if err != nil {
 			return nil, err
 		}
-		return &Network{net, report}, nil
+		return &Network{Network: net, Report: report}, nil
 	})
 }
 

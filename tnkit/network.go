@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tnkit/tnkit/tnkit/events"
 	"github.com/tnkit/tnkit/tnkit/netio"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
@@ -18,6 +19,9 @@ type Network struct {
 	// Report accounts for the rows of the file that the network was loaded from.
 	// It is nil for any other network.
 	Report *netio.Report
+
+	// log gives the rows that the network was made of. It is nil if there are none.
+	log func() (*events.Log, error)
 }
 
 // View gives a generated or computed network the figures of a loaded one.
@@ -36,45 +40,45 @@ func viewed(net *temporal.Network, err error) (*Network, error) {
 }
 
 // Window returns snapshots from to to−1: see [temporal.Network.Window].
-func (n *Network) Window(from, to int) (*Network, error) { return viewed(n.Network.Window(from, to)) }
+func (n *Network) Window(from, to int) (*Network, error) { return n.part(n.Network.Window(from, to)) }
 
 // Between returns the snapshots that begin at or after start and before end.
 // Both are dates, such as "2019-03-01" or "2019-03-01 12:00", or they are
 // numbers in the unit of the time axis. An empty one leaves that side open.
 func (n *Network) Between(start, end string) (*Network, error) {
-	return viewed(n.Network.Between(start, end))
+	return n.part(n.Network.Between(start, end))
 }
 
 // Subset returns the named nodes and the links among them.
 func (n *Network) Subset(labels ...string) (*Network, error) {
-	return viewed(n.Network.Subset(labels...))
+	return n.part(n.Network.Subset(labels...))
 }
 
 // Where returns the nodes whose attribute has one of the values, and the links
 // among them.
 func (n *Network) Where(attribute string, values ...string) (*Network, error) {
-	return viewed(n.Network.Where(attribute, values...))
+	return n.part(n.Network.Where(attribute, values...))
 }
 
 // Group returns the network between the groups of a node attribute, such as
 // "class". The links within a group become its self-loop.
 func (n *Network) Group(attribute string) (*Network, error) {
-	return viewed(n.Network.Group(attribute))
+	return n.part(n.Network.Group(attribute))
 }
 
 // Coarsen adds up every factor consecutive snapshots, counted from the first.
-func (n *Network) Coarsen(factor int) (*Network, error) { return viewed(n.Network.Coarsen(factor)) }
+func (n *Network) Coarsen(factor int) (*Network, error) { return n.part(n.Network.Coarsen(factor)) }
 
 // Symmetrised returns the undirected network in which the weights of (u, v) and
 // (v, u) are added.
-func (n *Network) Symmetrised() (*Network, error) { return viewed(n.Network.Symmetrised()) }
+func (n *Network) Symmetrised() (*Network, error) { return n.part(n.Network.Symmetrised()) }
 
 // Binary returns the network with weight 1 wherever n has a weight other than 0.
-func (n *Network) Binary() *Network { return View(n.Network.Binary()) }
+func (n *Network) Binary() *Network { return n.derived(n.Network.Binary(), (*events.Log).Binary) }
 
 // WithAttribute returns the network with one more attribute, a value per node.
 func (n *Network) WithAttribute(name string, values []string) (*Network, error) {
-	return viewed(n.Network.WithAttribute(name, values))
+	return n.part(n.Network.WithAttribute(name, values))
 }
 
 // Save writes the network as an edge list that [Load] turns into an equal

@@ -1,0 +1,60 @@
+package events
+
+import "github.com/tnkit/tnkit/tnkit/temporal"
+
+// Between returns the rows from start on and before end, on the same nodes. A
+// lasting row is cut to that time.
+func (l *Log) Between(start, end Time) *Log {
+	return l.mapped(l.spec, func(e *Event) bool { return e.cut(start, end) })
+}
+
+// cut shortens an event to a time, and reports whether any of it is left.
+func (e *Event) cut(start, end Time) bool {
+	if e.Start == e.End {
+		return start <= e.Start && e.Start < end
+	}
+	e.Start, e.End = max(e.Start, start), min(e.End, end)
+	return e.Start < e.End
+}
+
+// Within returns the rows among a network's nodes and in the time of its
+// snapshots, with the network's numbers for the nodes, its direction and its
+// provenance. It takes a log along when its network is cut down or symmetrised.
+func (l *Log) Within(net *temporal.Network) *Log {
+	spec := Spec{net.Labels(), !net.Directed(), l.spec.Clock, net.Provenance()}
+	known := make(map[string]int32, net.Nodes())
+	for i, label := range spec.Labels {
+		known[label] = int32(i) + 1
+	}
+	number := make([]int32, l.Nodes())
+	for i, label := range l.spec.Labels {
+		number[i] = known[label] - 1
+	}
+	start, end := spec.Clock.Snapshot(net.Axis(), 0), spec.Clock.Snapshot(net.Axis(), net.Len())
+	return l.mapped(spec, func(e *Event) bool {
+		e.From, e.To = number[e.From], number[e.To]
+		return e.From >= 0 && e.To >= 0 && e.cut(start, end)
+	})
+}
+
+// Binary returns the rows whose weight is not 0, each with weight 1.
+func (l *Log) Binary() *Log {
+	return l.mapped(l.spec, func(e *Event) bool {
+		kept := e.Weight != 0
+		e.Weight = 1
+		return kept
+	})
+}
+
+// mapped returns the log of the events that change keeps, as it leaves them.
+func (l *Log) mapped(spec Spec, change func(*Event) (keep bool)) *Log {
+	list := make([]Event, l.Len())
+	kept := 0
+	for i := range list {
+		list[kept] = l.At(i)
+		if change(&list[kept]) {
+			kept++
+		}
+	}
+	return collect(spec, list[:kept])
+}
