@@ -1,0 +1,98 @@
+package chains
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tnkit/tnkit/tnkit/doubt"
+	"github.com/tnkit/tnkit/tnkit/events"
+)
+
+// Result holds the contact chains of every node, numbered as in the log.
+type Result struct {
+	// Log holds the rows of the window.
+	Log *events.Log
+	// Options are those that were given.
+	Options Options
+	// InDegree and OutDegree count a node's distinct partners, itself excluded.
+	InDegree, OutDegree []int
+	// InChain counts the other nodes from which a path reaches a node, and OutChain
+	// those that it reaches.
+	InChain, OutChain []int
+	// Pairs counts the ordered pairs of nodes that a path joins. It is the sum of
+	// InChain, and that of OutChain.
+	Pairs int
+	doubt.Cautions
+}
+
+// Fit counts the ingoing and the outgoing contact chain of every node. With n
+// senders and m rows it takes time of the order of m·n/512, and memory of the
+// order of m + n.
+func Fit(ctx context.Context, log *events.Log, opts Options) (*Result, error) {
+	g, err := newGraph(log, opts)
+	if err != nil {
+		return nil, err
+	}
+	r := &Result{Log: g.log, Options: opts, InChain: make([]int, log.Nodes()), OutChain: make([]int, log.Nodes())}
+	r.InDegree, r.OutDegree = g.degrees()
+	var mu sync.Mutex
+	_, err = g.sweepAll(ctx, func(int32) bool { return true }, false, func(s *sweep, sources []int32) {
+		var reach tally
+		mu.Lock()
+		defer mu.Unlock()
+		for v := range s.reached {
+			if held := &s.reached[v]; *held != (set{}) {
+				r.InChain[v] += held.beyond(&set{})
+				reach.add(held)
+			}
+		}
+		for k, u := range sources { // a source is in its own set, and in neither of its chains
+			r.InChain[u]--
+			r.OutChain[u] = reach.count(k) - 1
+			r.Pairs += r.OutChain[u]
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// Pairs counts the ordered pairs of marked nodes that a path joins, through any nodes.
+func Pairs(ctx context.Context, log *events.Log, marked func(node int32) bool, opts Options) (int, error) {
+	g, err := newGraph(log, opts)
+	if err != nil {
+		return 0, err
+	}
+	var pairs atomic.Int64
+	_, err = g.sweepAll(ctx, marked, false, func(s *sweep, sources []int32) {
+		count := -len(sources)
+		for v := range s.reached {
+			if marked(int32(v)) {
+				count += s.reached[v].beyond(&set{})
+			}
+		}
+		pairs.Add(int64(count))
+	})
+	return int(pairs.Load()), err
+}
+
+// A tally counts how many sets each source was in. Entry d holds binary digit d of
+// all the counts, so a set is added with a few operations for each word.
+type tally [32]set
+
+func (t *tally) add(s *set) {
+	for w, carry := range s {
+		for d := 0; carry != 0; d++ {
+			t[d][w], carry = t[d][w]^carry, t[d][w]&carry
+		}
+	}
+}
+
+func (t *tally) count(member int) (count int) {
+	for d := range t {
+		count |= int(t[d][member/64]>>(member%64)&1) << d
+	}
+	return count
+}

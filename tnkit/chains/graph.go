@@ -1,0 +1,149 @@
+package chains
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tnkit/tnkit/internal/numerics/buckets"
+	"github.com/tnkit/tnkit/internal/system/limit"
+	"github.com/tnkit/tnkit/tnkit/events"
+)
+
+// Options says which paths count. The zero value takes all rows, lets rows of
+// equal time follow one another, and sets no limit on waiting.
+type Options struct {
+	// Start and End bound the window of time, End excluded. They are dates such as
+	// "2024-03-01" or, for rows without dates, numbers.
+	Start, End string
+	// Strict requires each step to be later than the one before.
+	Strict bool
+	// Wait is the longest time from the end of one row to the start of the next,
+	// such as "14d". A path may come back to a node, and may then wait again.
+	Wait string
+}
+
+// A moment numbers the times that matter to a path. Moment 2k is the log's k-th
+// distinct time, and moment 2k+1 stands for all times between that and the next.
+type moment = int32
+
+// An arc is a row in one direction. It can be crossed from its first moment to its last.
+type arc struct {
+	from, to    int32
+	first, last moment
+}
+
+func (a arc) lasts() bool { return a.first != a.last }
+
+// graph holds a window's rows as arcs, without self-loops and repeated rows.
+type graph struct {
+	log    *events.Log
+	arcs   []arc // in order of their first moments
+	times  []events.Time
+	strict bool
+	// wait is the longest wait, or negative if there is no limit.
+	wait events.Time
+	// horizon[m] is the latest first moment of an arc that can follow one whose last
+	// moment is m. It is nil if waiting has no limit.
+	horizon []moment
+}
+
+// bytesPerRow is the memory that a row takes as two arcs, their times and an index.
+const bytesPerRow = 64
+
+func newGraph(log *events.Log, opts Options) (*graph, error) {
+	log, err := log.Window(opts.Start, opts.End)
+	if err != nil {
+		return nil, err
+	}
+	g := &graph{log: log, strict: opts.Strict, wait: -1}
+	if opts.Wait != "" {
+		if g.wait, err = log.Clock().Length(opts.Wait); err != nil {
+			return nil, fmt.Errorf("the longest wait: %w", err)
+		}
+	}
+	if err := limit.Memory(bytesPerRow*float64(log.Len()), "the paths", "choose a shorter window"); err != nil {
+		return nil, err
+	}
+	rows := log.Rows()
+	g.times = slices.Concat(rows.Start, rows.End)
+	if log.Lasting() {
+		slices.Sort(g.times)
+	}
+	g.times = slices.Compact(g.times)
+	g.arcs = make([]arc, 0, log.Len())
+	k := 0
+	for i, start := range rows.Start {
+		if rows.From[i] == rows.To[i] || log.Repeats(i) {
+			continue
+		}
+		for g.times[k] < start {
+			k++
+		}
+		a := arc{rows.From[i], rows.To[i], moment(2 * k), moment(2 * k)}
+		if log.Lasting() && rows.End[i] > start {
+			end, _ := slices.BinarySearch(g.times, rows.End[i])
+			a.last = moment(2*end - 1)
+		}
+		g.arcs = append(g.arcs, a)
+		if !log.Directed() {
+			g.arcs = append(g.arcs, arc{a.to, a.from, a.first, a.last})
+		}
+	}
+	g.findHorizons()
+	return g, nil
+}
+
+func (g *graph) moments() int { return 2*len(g.times) - 1 }
+
+func (g *graph) findHorizons() {
+	if g.wait < 0 {
+		return
+	}
+	g.horizon = make([]moment, g.moments())
+	k := 0
+	for m := range g.horizon {
+		end := g.times[(m+1)/2]
+		for k+1 < len(g.times) && g.times[k+1]-end <= g.wait {
+			k++
+		}
+		g.horizon[m] = moment(2*k + 1)
+	}
+}
+
+// reversed returns the graph in which time and every arc run backward.
+func (g *graph) reversed() *graph {
+	r := *g
+	r.times = make([]events.Time, len(g.times))
+	for k, t := range g.times {
+		r.times[len(g.times)-1-k] = -t
+	}
+	final := moment(g.moments() - 1)
+	order := buckets.New(g.moments(), len(g.arcs), func(i int) int32 { return final - g.arcs[i].last })
+	r.arcs = make([]arc, len(g.arcs))
+	for k, i := range order.Items {
+		a := g.arcs[i]
+		r.arcs[k] = arc{a.to, a.from, final - a.last, final - a.first}
+	}
+	r.findHorizons()
+	return &r
+}
+
+// bySender groups the arcs by the node that they leave.
+func (g *graph) bySender() buckets.Index {
+	return buckets.New(g.log.Nodes(), len(g.arcs), func(i int) int32 { return g.arcs[i].from })
+}
+
+// degrees counts each node's distinct partners.
+func (g *graph) degrees() (in, out []int) {
+	n := g.log.Nodes()
+	in, out = make([]int, n), make([]int, n)
+	lastSender := slices.Repeat([]int32{-1}, n)
+	for _, i := range g.bySender().Items {
+		if a := g.arcs[i]; lastSender[a.to] != a.from {
+			lastSender[a.to] = a.from
+			in[a.to]++
+			out[a.from]++
+		}
+	}
+	return in, out
+}
