@@ -45,6 +45,26 @@ func (u Unit) Format(amount float64) string {
 	return text + " " + u.Plural()
 }
 
+// Seconds returns the length of the unit, with a month as a twelfth of the mean
+// Gregorian year. It is 0 for Steps and for a unit that tnkit does not know.
+func (u Unit) Seconds() float64 {
+	switch u {
+	case Second:
+		return 1
+	case Minute:
+		return 60
+	case Hour:
+		return 3600
+	case Day:
+		return 86400
+	case Week:
+		return 7 * 86400
+	case Month:
+		return 365.2425 / 12 * 86400
+	}
+	return 0
+}
+
 // Axis says when each snapshot begins. The zero value counts steps 0, 1, 2, ….
 type Axis struct {
 	// Start is the time of snapshot 0, in Unit. On a dated axis it is 0.
@@ -71,6 +91,27 @@ func (a Axis) Width() float64 {
 // also one past the network's end.
 func (a Axis) Value(t int) float64 { return a.Start + float64(t)*a.Width() }
 
+// Natural returns the unit in which people would give a length of time on the
+// axis, and the factor that converts to it: hours and 1/60 for 1,440 minutes.
+// Seconds, minutes and hours give way to the next unit from two of those on.
+func (a Axis) Natural(length float64) (unit Unit, factor float64) {
+	const least = 2
+	unit, factor = a.Unit, 1
+	for _, step := range [][2]Unit{{Second, Minute}, {Minute, Hour}, {Hour, Day}} {
+		larger := a.Unit.Seconds() / step[1].Seconds()
+		if unit == step[0] && math.Abs(length)*larger >= least {
+			unit, factor = step[1], larger
+		}
+	}
+	return unit, factor
+}
+
+// Format writes a length of time on the axis in its natural unit, as in "24 hours".
+func (a Axis) Format(length float64) string {
+	unit, factor := a.Natural(length)
+	return unit.Format(length * factor)
+}
+
 // Dated reports whether snapshots have calendar dates.
 func (a Axis) Dated() bool { return !a.Origin.IsZero() }
 
@@ -78,7 +119,6 @@ func (a Axis) Dated() bool { return !a.Origin.IsZero() }
 func (a Axis) Date(t int) time.Time {
 	amount := float64(t) * a.Width()
 	year, month, day := a.Origin.Date()
-	seconds := 1.0
 	switch a.Unit {
 	case Month:
 		return a.wallClock(year, month+time.Month(amount), day)
@@ -86,12 +126,8 @@ func (a Axis) Date(t int) time.Time {
 		return a.wallClock(year, month, day+7*int(amount))
 	case Day:
 		return a.wallClock(year, month, day+int(amount))
-	case Hour:
-		seconds = 3600
-	case Minute:
-		seconds = 60
 	}
-	whole, fraction := math.Modf(amount * seconds)
+	whole, fraction := math.Modf(amount * max(1, a.Unit.Seconds()))
 	nanos := int64(a.Origin.Nanosecond()) + int64(math.Round(fraction*1e9))
 	return time.Unix(a.Origin.Unix()+int64(whole), nanos).In(a.Origin.Location())
 }

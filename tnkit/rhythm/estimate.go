@@ -1,0 +1,119 @@
+package rhythm
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// harmonicLevel is the p-value up to which a harmonic helps to place the period.
+const harmonicLevel = 0.01
+
+// estimate is a frequency with its 95% confidence interval.
+type estimate struct{ frequency, low, high float64 }
+
+func (e estimate) width() float64 { return e.high - e.low }
+
+// estimate returns the frequency near f at which the harmonics that stand above
+// the noise explain most, in cycles per step of the signal.
+func (fr *frame) estimate(f float64) estimate {
+	columns, merged := float64(fr.columns()), float64(fr.merged)
+	if fr.atNyquist(f) {
+		return estimate{0.5, 0.5 - 0.5/columns, 0.5}
+	}
+	// A peak is as wide as the longest span resolves. Gaps cut it into fringes, of
+	// which the wrong one may be the highest, so then all of it is searched.
+	longest := slices.MaxFunc(fr.spans, func(a, b span) int { return a.len() - b.len() })
+	reach := 0.5 / float64(longest.len())
+	f, _ = fr.maximise(f, reach, []int{1})
+
+	tests := fr.test(f, mostHarmonics)
+	if len(fr.spans) == 1 {
+		reach = min(reach, 2*fr.margin(tests[:1]))
+	}
+	numbers, used := []int{1}, tests[:1:1]
+	for _, h := range tests[1:] {
+		if h.p <= harmonicLevel {
+			numbers, used = append(numbers, h.number), append(used, h)
+		}
+	}
+	f, curve := fr.maximise(f, reach, numbers)
+	margin := min(fr.margin(used), 1/float64(longest.len()))
+	e := estimate{f, f - margin, f + margin}
+	// Any other frequency that fits as well as the interval's ends belongs to the interval.
+	if len(curve) > 0 {
+		edge := (fr.regress(e.low, numbers).explained + fr.regress(e.high, numbers).explained) / 2
+		for _, other := range curve {
+			if other.power > edge {
+				e.low, e.high = min(e.low, other.frequency-margin), max(e.high, other.frequency+margin)
+			}
+		}
+	}
+	return estimate{e.frequency / merged, max(e.low, f/2) / merged, min(e.high, 0.5) / merged}
+}
+
+// maximise returns the frequency, within reach of f, at which the harmonics
+// explain most. It also returns the other local maxima that it met.
+func (fr *frame) maximise(f, reach float64, harmonics []int) (best float64, others []peak) {
+	const (
+		perPeak  = 4  // grid points across half of the narrowest peak
+		mostGrid = 64 // on either side
+	)
+	explained := func(f float64) float64 { return fr.regress(f, harmonics).explained }
+	step := 1 / float64(perPeak*fr.extent()*slices.Max(harmonics))
+	side := min(int(reach/step), mostGrid)
+	step = max(step, reach/(mostGrid+1))
+	if side > 0 {
+		grid := floats.Span(make([]float64, 2*side+1), f-float64(side)*step, f+float64(side)*step)
+		heights := make([]float64, len(grid))
+		for i, at := range grid {
+			heights[i] = explained(min(at, 0.5))
+		}
+		top := floats.MaxIdx(heights)
+		for i := 1; i+1 < len(grid); i++ {
+			if i != top && heights[i] > heights[i-1] && heights[i] > heights[i+1] {
+				others = append(others, peak{grid[i], heights[i]})
+			}
+		}
+		f = grid[top]
+	}
+	for range 3 { // parabolas on ever closer points, which converge quadratically
+		f = min(0.5, f+step*vertex(explained(f-step), explained(f), explained(f+step)))
+		step /= 16
+	}
+	return f, others
+}
+
+// margin returns half the width of the frequency's 95% interval. It is the
+// sandwich variance of the least-squares estimate, which for one sinusoid of
+// amplitude A in white noise is 24σ²/(A²T³) in radians.
+func (fr *frame) margin(tests []harmonic) float64 {
+	// Times are those of the columns, so that gaps count.
+	count, sum, squares := float64(fr.columns()), 0.0, 0.0
+	for _, s := range fr.spans {
+		n, middle := float64(s.len()), float64(s.start+s.end)/2
+		sum, squares = sum+n*middle, squares+n*(middle*middle+(n*n-1)/12)
+	}
+	timeVariance := squares/count - square(sum/count)
+
+	curvature, score, scoreVariance := 0.0, 0.0, 0.0
+	for _, h := range tests {
+		if h.noise.samples == 0 {
+			continue
+		}
+		weight := square(float64(h.number))
+		curvature += weight * max(0, h.power-h.noise.density)
+		own := weight * h.noise.along(h.amplitudes)
+		score, scoreVariance = score+own, scoreVariance+own*own/(2*h.noise.samples)
+	}
+	if curvature == 0 {
+		return math.Inf(1)
+	}
+	if score == 0 {
+		return 0
+	}
+	student := distuv.StudentsT{Sigma: 1, Nu: score * score / scoreVariance} // Satterthwaite's degrees of freedom
+	return student.Quantile(0.975) * math.Sqrt(score/(2*timeVariance)) / curvature / (2 * math.Pi)
+}

@@ -1,0 +1,235 @@
+package rhythm
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/tnkit/tnkit/internal/numerics/linalg"
+	"github.com/tnkit/tnkit/internal/numerics/rng"
+	"github.com/tnkit/tnkit/internal/numerics/snap"
+	"github.com/tnkit/tnkit/tnkit/temporal"
+)
+
+const (
+	// mostSteps bounds the length of the signals, and so the cost of millions of
+	// empty snapshots. It is 30 years of hours, or half a year of minutes.
+	mostSteps = 1 << 18
+	// The links are summed with random signs into mostSeries series (a count
+	// sketch), whose periodograms add up to those of all links on average. Long
+	// records get fewer, so that the sketch has about sketchSize numbers.
+	mostSeries, sketchSize = 32, 1 << 19
+	// gapShare is the least part of the record that an empty stretch must cover to
+	// count as a gap in the recording.
+	gapShare = 0.1
+	// roundingError is the share of a signal's energy below which it does not vary.
+	roundingError = 1e-24
+)
+
+// kind tells the two signals of a network apart.
+type kind int
+
+const (
+	activity kind = iota
+	links
+)
+
+// span is the steps from start up to, but not including, end.
+type span struct{ start, end int }
+
+func (s span) len() int { return s.end - s.start }
+
+// record is what the test reads of a network.
+type record struct {
+	// length is the number of steps, and merged the number of snapshots in each.
+	length, merged int
+	// signals has those that vary.
+	signals []*signal
+	// gaps are the long empty stretches, in order.
+	gaps []span
+	// repeat is the number of steps after which the record repeats exactly, or 0.
+	repeat int
+}
+
+// signal is one or more series, a row each, without their linear trends.
+type signal struct {
+	kind   kind
+	values *mat.Dense
+}
+
+func newRecord(snapshots int) *record {
+	merged := max(1, (snapshots+mostSteps-1)/mostSteps)
+	return &record{length: snapshots / merged, merged: merged}
+}
+
+func seriesRecord(series []float64) *record {
+	rec := newRecord(len(series))
+	if rec.length < leastSnapshots {
+		return rec
+	}
+	values := mat.NewDense(1, rec.length, nil)
+	sumBlocks(values.RawRowView(0), series, rec.merged)
+	normalise(values)
+	rec.repeat = exactRepeat(values)
+	rec.add(activity, values, energy(values))
+	return rec
+}
+
+func networkRecord(net *temporal.Network) *record {
+	rec := newRecord(net.Len())
+	if rec.length < leastSnapshots || len(net.Links()) == 0 {
+		return rec
+	}
+	snapshots := snap.Of(net)
+	signed := hasNegativeWeight(snapshots)
+	total, sketch, counts := rec.read(snapshots, signed)
+	rec.gaps = longEmptyRuns(counts)
+	normalise(total)
+	normalise(sketch)
+	rec.repeat = exactRepeat(sketch)
+
+	raw := energy(sketch)
+	removeCommonPart(sketch, slices.Clone(total.RawRowView(0)))
+	if !signed {
+		for t, sum := range total.RawRowView(0) {
+			total.Set(0, t, math.Sqrt(sum))
+		}
+	}
+	rec.add(activity, total, energy(total))
+	rec.add(links, sketch, raw)
+	return rec
+}
+
+// read returns the total weight, the sketch of the links and the number of links in each step.
+func (rec *record) read(snapshots snap.Matrix, signed bool) (total, sketch *mat.Dense, counts []int) {
+	_, linkCount := snapshots.Dims()
+	series := min(linkCount, mostSeries, 1<<(bits.Len(uint(sketchSize/rec.length))-1))
+	// Link j adds to sums[slot[j]]. The second half of the sums counts negatively.
+	slot, random := make([]uint8, linkCount), rng.New(0, 0)
+	for j := range slot {
+		if slot[j] = uint8(j); linkCount > series {
+			slot[j] = uint8(random.IntN(2 * series))
+		}
+	}
+	total, sketch = mat.NewDense(1, rec.length, nil), mat.NewDense(series, rec.length, nil)
+	counts = make([]int, rec.length)
+	var buffer snap.Buffer
+	for step := range rec.length {
+		var sums [2 * mostSeries]float64
+		for t := step * rec.merged; t < (step+1)*rec.merged; t++ {
+			index, weights := snapshots.Row(t, &buffer)
+			counts[step] += len(index)
+			for e, w := range weights {
+				if !signed {
+					w = math.Sqrt(w)
+				}
+				sums[slot[index[e]]] += w
+			}
+		}
+		if counts[step] > 0 {
+			total.Set(0, step, floats.Sum(sums[:2*series]))
+			for i := range series {
+				sketch.Set(i, step, sums[i]-sums[series+i])
+			}
+		}
+	}
+	return total, sketch, counts
+}
+
+// add takes the trends off the values, and keeps them as a signal unless only
+// the rounding errors of data with the given energy are left.
+func (rec *record) add(k kind, values *mat.Dense, raw float64) {
+	for row := range rows(values) {
+		detrend(row)
+	}
+	if energy(values) > roundingError*raw {
+		rec.signals = append(rec.signals, &signal{k, values})
+	}
+}
+
+func hasNegativeWeight(snapshots snap.Matrix) bool {
+	negative := func(w float64) bool { return w < 0 }
+	switch s := snapshots.(type) {
+	case *snap.Sparse:
+		return slices.ContainsFunc(s.Weight, negative)
+	case *snap.Dense:
+		return slices.ContainsFunc(s.Data, negative)
+	}
+	return false
+}
+
+func longEmptyRuns(counts []int) (runs []span) {
+	start := 0
+	for t := range len(counts) + 1 {
+		if t < len(counts) && counts[t] == 0 {
+			continue
+		}
+		if float64(t-start) >= gapShare*float64(len(counts)) {
+			runs = append(runs, span{start, t})
+		}
+		start = t + 1
+	}
+	return runs
+}
+
+// removeCommonPart replaces each series by the residual of its regression on the
+// total, which it overwrites.
+func removeCommonPart(series *mat.Dense, total []float64) {
+	raw := linalg.Dot(total, total)
+	detrend(total)
+	norm := linalg.Dot(total, total)
+	for row := range rows(series) {
+		if detrend(row); norm > roundingError*raw {
+			linalg.Axpy(row, -linalg.Dot(row, total)/norm, total)
+		}
+	}
+}
+
+// exactRepeat returns the least lag, of half the record at most, after which the
+// series repeat. It returns 0 if there is none, or if the part that repeats
+// changes so seldom that it could do so by chance.
+func exactRepeat(series *mat.Dense) int {
+	const (
+		tolerance    = 1e-11 // of the largest value, which is 1
+		leastChanges = 12
+	)
+	count, length := series.Dims()
+	same := func(s, t int) bool {
+		for i := range count {
+			if math.Abs(series.At(i, s)-series.At(i, t)) > tolerance {
+				return false
+			}
+		}
+		return true
+	}
+	// border[t] is the length of the longest proper prefix that ends at step t (Knuth, Morris and Pratt).
+	border := make([]int, length)
+	for t := 1; t < length; t++ {
+		k := border[t-1]
+		for k > 0 && !same(t, k) {
+			k = border[k-1]
+		}
+		if same(t, k) {
+			border[t] = k + 1
+		}
+	}
+	lag := length - border[length-1]
+	if lag < 2 || leastCycles*lag > length {
+		return 0
+	}
+	changes := 0
+	for row := range rows(series) {
+		for t := lag; t < length; t++ {
+			if math.Abs(row[t]-row[t-1]) > tolerance {
+				changes++
+			}
+		}
+	}
+	if changes < leastChanges {
+		return 0
+	}
+	return lag
+}

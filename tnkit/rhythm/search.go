@@ -1,0 +1,284 @@
+package rhythm
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+const (
+	// mostRhythms is how many rhythms are reported at most.
+	mostRhythms = 6
+	// mostFailures is how many candidates of a signal may fail before the rest are
+	// passed over. The calendar's periods are always tested.
+	mostFailures = 12
+	// A peak with fewer cycles than this is a candidate however low it is, since
+	// the scan's medians then have no frequencies without harmonics to rest on.
+	scanCycles = 8
+	// seenLevel is the p-value up to which a signal has a rhythm that is already established.
+	seenLevel = 0.001
+)
+
+// line is a rhythm, with its frequency in cycles per step.
+type line struct {
+	estimate
+	p, share float64
+	// found is the signal that established it, and seen says which kinds have it.
+	found *channel
+	seen  [2]bool
+}
+
+// channel is a signal with the search's work on it.
+type channel struct {
+	*signal
+	scan *scan
+	// rest is the signal without the lines in removed.
+	rest    *mat.Dense
+	removed []*line
+}
+
+// search finds the rhythms of a record one after another.
+type search struct {
+	*record
+	channels []*channel
+	// calendar has the calendar's frequencies that the record can show.
+	calendar []float64
+	level    float64
+	lines    []*line
+}
+
+func newSearch(rec *record, calendar []float64, level float64) *search {
+	s := &search{record: rec, level: level}
+	s.calendar = slices.DeleteFunc(calendar, func(f float64) bool { return f < s.lowest() || f > 0.5 })
+	for _, sig := range rec.signals {
+		s.channels = append(s.channels, &channel{signal: sig, scan: newScan(sig), rest: sig.values})
+	}
+	return s
+}
+
+// resolution is the least difference of frequency that the record can show.
+func (s *search) resolution() float64 { return 1 / float64(s.length) }
+
+// lowest is the least frequency that is searched. A little slack admits exactly two cycles.
+func (s *search) lowest() float64 { return (leastCycles - 0.05) * s.resolution() }
+
+// onCalendar returns the calendar's frequency that cannot be told from f, or 0.
+func (s *search) onCalendar(f float64) float64 {
+	const drift = 0.001 // clocks change, and months differ in length
+	for _, known := range s.calendar {
+		if math.Abs(f-known) < max(s.resolution()/2, drift*known) {
+			return known
+		}
+	}
+	return 0
+}
+
+func (s *search) run(ctx context.Context) ([]*line, error) {
+	for _, c := range s.channels {
+		failures := 0
+		for _, candidate := range s.candidates(c) {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			f := candidate.frequency
+			tired := failures >= mostFailures && s.onCalendar(f) == 0
+			if tired || len(s.lines) == mostRhythms || s.belongs(f, c.scan) {
+				continue
+			}
+			if l := s.confirm(c, f, math.Inf(1)); l != nil {
+				s.accept(l)
+			} else {
+				failures++
+			}
+		}
+	}
+	s.refine()
+	s.useExactRepeat()
+	slices.SortStableFunc(s.lines, func(a, b *line) int {
+		if a.seen[activity] != b.seen[activity] {
+			return cmp.Compare(a.found.kind, b.found.kind)
+		}
+		return cmp.Compare(b.share, a.share)
+	})
+	return s.lines, nil
+}
+
+// candidates returns the peaks that are worth a test, the most powerful first.
+func (s *search) candidates(c *channel) []peak {
+	peaks := slices.DeleteFunc(c.scan.peaks(s.lowest()), func(p peak) bool {
+		if s.onCalendar(p.frequency) != 0 || p.frequency < scanCycles*s.resolution() {
+			return false
+		}
+		return c.scan.chance(p.frequency, p.power)*s.trials(p.frequency) > 1
+	})
+	slices.SortStableFunc(peaks, func(a, b peak) int { return cmp.Compare(b.power, a.power) })
+	return peaks
+}
+
+// trials returns the Bonferroni factor for the search of one signal at frequency
+// f. Each octave gets the same share of the error rate, so that the evidence
+// which a period needs hardly depends on the width of the bins.
+func (s *search) trials(f float64) float64 {
+	return max(1, f/s.resolution()*math.Log(0.5/s.lowest()))
+}
+
+// confirm tests the peak at f and returns its line, or nil if noise explains it.
+// The Bonferroni factor is at most the given one.
+func (s *search) confirm(c *channel, f, mostTrials float64) *line {
+	known := s.onCalendar(f)
+	fr := s.frame(s.rest(c), cmp.Or(known, f))
+	if fr == nil {
+		return nil
+	}
+	merged := float64(fr.merged)
+	// A peak is the highest of a continuum, which noise crosses more often than
+	// the resolved frequencies alone (Davies's bound).
+	searched := func(p float64) float64 {
+		crossings := 1 + math.Sqrt(-math.Pi/3*math.Log(max(p, math.SmallestNonzeroFloat64)))
+		return p * min(s.trials(f)*crossings, mostTrials)
+	}
+	p := searched(fr.test(f*merged, 1)[0].p)
+	if known != 0 && p > 0 {
+		p = min(p, fr.test(known*merged, 1)[0].p*float64(len(s.calendar)))
+	}
+	if len(s.calendar) > 0 {
+		p *= 2
+	}
+	if p *= float64(len(s.channels)); p > s.level {
+		return nil
+	}
+	return &line{estimate: fr.estimate(f * merged), p: p, found: c}
+}
+
+// frame returns the whitened frame for frequency f, or nil if it holds too few cycles.
+func (s *search) frame(values *mat.Dense, f float64) *frame {
+	fr := newFrame(values, s.gaps, f, mergeFor(f))
+	if fr == nil || float64((fr.columns()+1)*fr.merged)*f < s.lowest()/s.resolution() {
+		return nil
+	}
+	return fr.whitened(f * float64(fr.merged))
+}
+
+// rest returns a signal without the lines found so far.
+func (s *search) rest(c *channel) *mat.Dense {
+	for _, l := range s.lines {
+		if !slices.Contains(c.removed, l) {
+			if len(c.removed) == 0 {
+				c.rest = mat.DenseCopyOf(c.values)
+			}
+			subtract(c.rest, s.gaps, l.frequency)
+			c.removed = append(c.removed, l)
+		}
+	}
+	return c.rest
+}
+
+// accept adds a line, drops those that are its harmonics, and looks for a
+// fundamental of which it is a harmonic itself.
+func (s *search) accept(l *line) {
+	s.lines = slices.DeleteFunc(s.lines, func(other *line) bool {
+		folded := s.onCalendar(other.frequency) == 0 && s.isHarmonic(other.frequency, l, l.found.scan)
+		if folded {
+			l.p = min(l.p, other.p)
+		}
+		return folded
+	})
+	s.lines = append(s.lines, l)
+	for divisor := min(2*cycleSteps, int(l.frequency/s.lowest())); divisor > 1; divisor-- {
+		// The factors make all divisors together a fifth as likely to err as the search.
+		f, trials := l.frequency/float64(divisor), float64(5*divisor*(divisor-1))
+		for _, c := range s.channels {
+			faint := c.scan.chance(f, c.scan.at(f))*trials > 1 && f > scanCycles*s.resolution()
+			if faint || len(s.lines) == mostRhythms || s.belongs(f, c.scan) {
+				continue
+			}
+			if fundamental := s.confirm(c, f, trials); fundamental != nil {
+				s.accept(fundamental)
+				return
+			}
+		}
+	}
+}
+
+// refine estimates each line again without the others, in the signal that places
+// it best, and finds which signals have it.
+func (s *search) refine() {
+	for _, l := range s.lines {
+		best := estimate{low: math.Inf(-1)}
+		for _, c := range slices.Backward(s.channels) {
+			values := s.without(c, l)
+			fr := s.frame(values, l.frequency)
+			if fr == nil {
+				continue
+			}
+			f := l.frequency * float64(fr.merged)
+			if c != l.found && fr.test(f, 1)[0].p > seenLevel {
+				continue
+			}
+			l.seen[c.kind] = true
+			plain := newFrame(values, s.gaps, l.frequency, fr.merged)
+			whole := newFrame(c.values, s.gaps, l.frequency, fr.merged)
+			l.share = min(1, plain.regress(f, plain.harmonics(f)).explained/energy(whole.values))
+			e := l.estimate
+			if c != l.found || len(s.lines) > 1 {
+				e = fr.estimate(f)
+			}
+			if e.width() < best.width() {
+				best = e
+			}
+		}
+		if best.frequency > 0 {
+			l.estimate = best
+		}
+	}
+}
+
+// without returns a signal without the other lines, apart from any that l is a harmonic of.
+func (s *search) without(c *channel, l *line) *mat.Dense {
+	values := c.values
+	for _, other := range s.lines {
+		if h := s.multiple(l.frequency, other); other == l || h > 0 && h <= mostHarmonics {
+			continue
+		}
+		if values == c.values {
+			values = mat.DenseCopyOf(values)
+		}
+		subtract(values, s.gaps, other.frequency)
+	}
+	return values
+}
+
+// useExactRepeat makes the periods exact if the record repeats exactly, since
+// each must then divide the repeat. If they do not account for the repeat, as
+// when its harmonics are too crowded to stand out, that is the rhythm.
+func (s *search) useExactRepeat() {
+	if s.repeat == 0 {
+		return
+	}
+	exact := func(cycles int) estimate {
+		f := float64(cycles) / float64(s.repeat)
+		return estimate{f, f, f}
+	}
+	common := s.repeat
+	for _, l := range s.lines {
+		cycles := max(1, int(math.Round(l.frequency*float64(s.repeat))))
+		l.estimate, l.p, common = exact(cycles), 0, gcd(common, cycles)
+	}
+	if common > 1 {
+		whole := &line{estimate: exact(1), share: 1}
+		for _, c := range slices.Backward(s.channels) {
+			whole.seen[c.kind], whole.found = true, c
+		}
+		s.lines = []*line{whole}
+	}
+}
+
+func gcd(a, b int) int {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return a
+}
