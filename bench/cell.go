@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 
 	"github.com/tnkit/tnkit/internal/lab"
+	"github.com/tnkit/tnkit/internal/lab/gonb"
 )
 
 func init() {
@@ -53,7 +54,12 @@ func warmCell(dir string, plain bool) (func() (answer, error), error) {
 	}
 	args := []string{lab.KernelName}
 	if plain { // installed as GoNB's manual says for a local module
-		install := exec.Command(setup.GoNB, "-install", "-force_deps", "-go_work="+setup.Library)
+		original := filepath.Join(dir, "gonb")
+		build := exec.Command(setup.Go, "build", "-C", setup.Library, "-o", original, gonb.Module)
+		if out, err := build.CombinedOutput(); err != nil {
+			return nil, fmt.Errorf("building GoNB: %w: %s", err, out)
+		}
+		install := exec.Command(original, "-install", "-force_deps", "-go_work="+setup.Library)
 		args = []string{"gonb"}
 		if err := errors.Join(os.Setenv("JUPYTER_DATA_DIR", dir),
 			os.Setenv("PATH", filepath.Dir(setup.Goimports)+string(filepath.ListSeparator)+os.Getenv("PATH"))); err != nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"reflect"
 
 	"github.com/janpfeifer/gonb/gonbui"
 	"github.com/janpfeifer/gonb/gonbui/protocol"
@@ -34,6 +35,9 @@ func Show(items ...any) {
 	failed := false
 	for _, item := range items {
 		f := From(item)
+		if reflect.ValueOf(item).Kind() == reflect.Func && f.err == nil {
+			f = Failure(fmt.Errorf("a %T cannot be shown; call it, as in Show(network()), to show its result", item))
+		}
 		switch {
 		case f.err != nil:
 			fmt.Fprintln(stderr, "tnkit:", f.err)

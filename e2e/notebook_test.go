@@ -9,19 +9,27 @@ import (
 	"github.com/tnkit/tnkit/internal/testutil"
 )
 
+// mayFail begins the source of a cell after whose failure "tnkit run" goes on.
+const mayFail = "// This cell may fail.\n"
+
 // newNotebook writes a notebook of code cells into a new folder and returns its path.
 func newNotebook(t *testing.T, sources ...string) string {
 	t.Helper()
 	var cells []map[string]any
 	for _, source := range sources {
+		metadata := map[string]any{}
+		if strings.HasPrefix(source, mayFail) {
+			metadata["tags"] = []string{"raises-exception"}
+		}
 		cells = append(cells, map[string]any{
-			"cell_type": "code", "metadata": struct{}{}, "execution_count": nil, "outputs": []any{}, "source": source,
+			"cell_type": "code", "metadata": metadata, "execution_count": nil, "outputs": []any{}, "source": source,
 		})
 	}
+	kernel := map[string]string{"name": "tnkit", "display_name": "Go (tnkit)", "language": "go"}
 	path := filepath.Join(t.TempDir(), "my work", "blank.ipynb")
 	writeFile(t, path, string(testutil.Must(json.Marshal(map[string]any{
 		"nbformat": 4, "nbformat_minor": 4, "cells": cells,
-		"metadata": map[string]any{"kernelspec": map[string]string{"name": "tnkit", "display_name": "Go (tnkit)", "language": "go"}},
+		"metadata": map[string]any{"kernelspec": kernel},
 	}))))
 	return path
 }
@@ -63,6 +71,8 @@ type storedOutput struct {
 	Name string
 	Text lines
 	Data map[string]lines
+	// Error is set if the type is "error".
+	Error lines `json:"evalue"`
 }
 
 type storedCell struct {
@@ -87,11 +97,11 @@ func codeCells(t *testing.T, path string) (cells []storedCell) {
 	return cells
 }
 
-// text joins what the cell printed and the plain form of what it showed.
+// text joins what the cell printed, the plain form of what it showed, and its error.
 func (c storedCell) text() string {
 	var text strings.Builder
 	for _, output := range c.Outputs {
-		text.WriteString(string(output.Text + output.Data["text/plain"]))
+		text.WriteString(string(output.Text + output.Data["text/plain"] + output.Error))
 	}
 	return text.String()
 }

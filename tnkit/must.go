@@ -1,8 +1,12 @@
 package tnkit
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/tnkit/tnkit/internal/lab/cellenv"
 )
@@ -17,7 +21,21 @@ func Must[T any](value T, err error) T {
 // Check is [Must] for calls that return only an error, such as Save.
 func Check(err error) {
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "tnkit:", err)
+		fmt.Fprintln(os.Stderr, "tnkit:", withFolder(err))
 		os.Exit(cellenv.ExitStatus(err))
 	}
+}
+
+// withFolder adds to an error about a missing file where the file was looked
+// for, which in a notebook is not obvious.
+func withFolder(err error) error {
+	missing, ok := errors.AsType[*fs.PathError](err)
+	if !ok || !errors.Is(missing, fs.ErrNotExist) || filepath.IsAbs(missing.Path) {
+		return err
+	}
+	folder, unknown := os.Getwd()
+	if unknown != nil || strings.Contains(err.Error(), folder) {
+		return err
+	}
+	return fmt.Errorf("%w (names are taken from the folder %s)", err, folder)
 }

@@ -48,6 +48,9 @@ func withSetup(cmd *cobra.Command, needs lab.Needs, use func(context.Context, *l
 	if err != nil {
 		return err
 	}
+	if needs.Command, err = os.Executable(); err != nil {
+		return err
+	}
 	setup, err := home.Prepare(ctx, needs)
 	if ctx.Err() != nil {
 		return errors.New("set-up was interrupted; the next start finishes it")

@@ -32,15 +32,18 @@ func (h *Home) Examine(ctx context.Context) []Finding {
 	tools, err := findGo(ctx, dir)
 	findings = append(findings, Finding{"Go", tools.version + ", " + tools.program, err})
 	if err == nil {
-		for _, p := range []part{h.launcher(tools), h.gonb(tools), h.goimports(tools), h.gopls(tools)} {
+		for _, p := range []part{h.gonb(tools), h.goimports(tools), h.gopls(tools)} {
 			findings = append(findings, p.finding(ctx, "install"))
 		}
 	}
 	jupyter := Finding{Subject: "JupyterLab"}
 	if python := usersJupyter(ctx); python != "" {
 		jupyter.Detail = "your own " + labVersion(ctx, python) + ", " + python
-	} else if jupyter = h.privateJupyter().finding(ctx, "lab"); jupyter.Problem != nil && venvPython(ctx) == "" && findConda() == "" {
-		jupyter.Problem = errNoPython
+	} else {
+		jupyter = h.privateJupyter().finding(ctx, "lab")
+		if jupyter.Problem != nil && venvPython(ctx) == "" && findConda() == "" {
+			jupyter.Problem = errNoPython
+		}
 	}
 	return append(findings, jupyter, h.echartsScript("").finding(ctx, "install"), examineRegistration())
 }

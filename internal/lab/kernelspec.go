@@ -33,9 +33,9 @@ func (s *Setup) kernelSpec() kernelSpec {
 	spec := kernelSpec{DisplayName: "Go (tnkit)", Language: "go", InterruptMode: "message", Env: map[string]string{}}
 	spec.Metadata.Ours = true
 	spec.Argv = []string{
-		s.launcher, "-go", s.Go, "-gonb", s.GoNB, "-goimports", s.Goimports, "-gopls", s.gopls,
-		"-library", s.Library, "-library", s.spareLibrary,
-		"--", "-kernel", "{connection_file}", "-logtostderr=false", "-stderrthreshold=FATAL", "-log_file", os.DevNull,
+		s.GoNB, "-go", s.Go, "-goimports", s.Goimports, "-gopls", s.gopls,
+		"-library", s.Library, "-library", s.spareLibrary, "-commands", s.commands(),
+		"-kernel", "{connection_file}", "-logtostderr=false", "-stderrthreshold=FATAL", "-log_file", os.DevNull,
 	}
 	if s.echarts != "" {
 		spec.Env[echarts.FileEnv] = s.echarts

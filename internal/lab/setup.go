@@ -5,10 +5,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/tnkit/tnkit/internal/lab/kernel"
 )
 
 // Needs says which of the optional parts a command uses.
@@ -18,6 +21,8 @@ type Needs struct {
 	// Editing is needed by a person at a notebook: completion, help, and
 	// charts that come alive without the network.
 	Editing bool
+	// Command is the tnkit command, for cells that call it with "!tnkit". It may be empty.
+	Command string
 }
 
 // Setup is a kernel that is ready to run.
@@ -29,11 +34,11 @@ type Setup struct {
 	// Go, GoNB and Goimports are the programs that the kernel is made of.
 	Go, GoNB, Goimports string
 
-	home            *Home
-	spareLibrary    string // takes over if Library is a clone and is deleted
-	launcher, gopls string
-	echarts         string // "" if the script could not be had
-	profile         string // first on Jupyter's search paths
+	home         *Home
+	spareLibrary string // takes over if Library is a clone and is deleted
+	gopls        string
+	echarts      string // "" if the script could not be had
+	profile      string // first on Jupyter's search paths
 }
 
 // Prepare makes whatever is missing of the kernel and of needs. When nothing
@@ -62,22 +67,46 @@ func (h *Home) Prepare(ctx context.Context, needs Needs) (*Setup, error) {
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	profile := part{title: "Jupyter's profile", dir: h.partDir("profile-" + digest([]byte(s.Library+strconv.FormatBool(needs.Editing))))}
+	profileName := "profile-" + digest([]byte(s.Library+strconv.FormatBool(needs.Editing)))
+	profile := part{title: "Jupyter's profile", dir: h.partDir(profileName)}
 	profile.make = func(context.Context) error { return nil } // it is brought up to date at every start
 	if err := h.ensure(ctx, profile); err != nil {
 		return nil, err
 	}
 	s.profile = profile.dir
+	if err := s.offerCommand(needs.Command); err != nil {
+		return nil, err
+	}
 	return s, s.kernelSpec().write(filepath.Join(s.profile, "kernels", KernelName))
+}
+
+// commands is the folder that comes first on the cells' PATH.
+func (s *Setup) commands() string { return filepath.Join(s.profile, "bin") }
+
+// offerCommand copies the command for the cells. A link would not do, because
+// "go run" deletes its program.
+func (s *Setup) offerCommand(program string) error {
+	if program == "" {
+		return nil
+	}
+	content, err := os.ReadFile(program)
+	if err != nil {
+		return err
+	}
+	copied := filepath.Join(s.commands(), "tnkit")
+	if err := update(copied, content); err != nil {
+		return err
+	}
+	return os.Chmod(copied, 0o755)
 }
 
 func (s *Setup) prepareKernel(ctx context.Context, tools toolchain, needs Needs) error {
 	h := s.home
-	parts := []part{h.launcher(tools), h.gonb(tools), h.goimports(tools)}
-	s.launcher, s.GoNB, s.Goimports = parts[0].path(), parts[1].path(), parts[2].path()
+	parts := []part{h.gonb(tools), h.goimports(tools)}
+	s.GoNB, s.Goimports = parts[0].path(), parts[1].path()
 	if needs.Editing {
 		parts = append(parts, h.gopls(tools))
-		s.gopls = parts[3].path()
+		s.gopls = parts[2].path()
 	}
 	for _, p := range parts {
 		if err := h.ensure(ctx, p); err != nil {
@@ -85,7 +114,7 @@ func (s *Setup) prepareKernel(ctx context.Context, tools toolchain, needs Needs)
 		}
 	}
 	return h.step("compiling the library", 3*time.Second, func() error {
-		return tools.run(ctx, append([]string{"build", "-buildvcs=false"}, cellPackages...)...)
+		return tools.run(ctx, slices.Concat([]string{"build"}, kernel.CellTags(tools.flags), cellPackages)...)
 	})
 }
 

@@ -13,18 +13,18 @@ import (
 	"golang.org/x/mod/modfile"
 
 	source "github.com/tnkit/tnkit"
+	"github.com/tnkit/tnkit/internal/lab/gonb"
+	"github.com/tnkit/tnkit/internal/lab/kernel"
 )
 
 const (
-	gonbModule       = "github.com/janpfeifer/gonb"
 	goimportsVersion = "v0.50.0"
 	goplsVersion     = "v0.23.0"
-	launcherSource   = "internal/lab/launcher"
 )
 
 // cellPackages are compiled during set-up, so that the first cell is quick and
 // needs no network.
-var cellPackages = []string{"./internal/lab/offered", "./tnkit/..."}
+var cellPackages = []string{"./internal/lab/offered", "./internal/lab/keep", "./tnkit/..."}
 
 // builtInModule returns the go.mod that this program was built with.
 func builtInModule() *modfile.File {
@@ -36,44 +36,44 @@ func builtInModule() *modfile.File {
 // gonbVersion is that of the client library, which the kernel must match.
 func gonbVersion() string {
 	required := builtInModule().Require
-	return required[slices.IndexFunc(required, func(r *modfile.Require) bool { return r.Mod.Path == gonbModule })].Mod.Version
+	i := slices.IndexFunc(required, func(r *modfile.Require) bool { return r.Mod.Path == gonb.Module })
+	return required[i].Mod.Version
 }
 
 // toolchain is a go command that can build the library in a folder.
 type toolchain struct {
 	program, version, library string
+	flags                     string // GOFLAGS, without those that suit only the user's own modules
 }
 
 // findGo returns the toolchain that the go command on the PATH selects for the library.
 func findGo(ctx context.Context, library string) (toolchain, error) {
+	remedy := "install Go " + builtInModule().Go.Version + " or newer from https://go.dev/dl"
 	program, err := exec.LookPath("go")
 	if err != nil {
-		return toolchain{}, errors.New("cells are compiled by Go, which is not on the PATH: install Go " +
-			builtInModule().Go.Version + " or newer from https://go.dev/dl")
+		return toolchain{}, errors.New("cells are compiled by Go, which is not on the PATH: " + remedy)
 	}
-	out, err := output(toolchain{program: program, library: library}.command(ctx, "env", "GOVERSION", "GOROOT"))
+	query := command(ctx, program, "env", "GOVERSION", "GOROOT", "GOFLAGS")
+	query.Dir, query.Env = library, withEnv("GOWORK=off")
+	out, err := output(query)
 	if err != nil {
-		return toolchain{}, fmt.Errorf("install Go %s or newer from https://go.dev/dl: %w", builtInModule().Go.Version, err)
+		return toolchain{}, fmt.Errorf("%s: %w", remedy, err)
 	}
-	version, root, _ := strings.Cut(out, "\n")
-	return toolchain{filepath.Join(root, "bin", "go"), version, library}, nil
+	version, rest, _ := strings.Cut(out, "\n")
+	root, flags, _ := strings.Cut(rest, "\n")
+	return toolchain{filepath.Join(root, "bin", "go"), version, library, kernel.OwnModuleFlags(flags)}, nil
 }
 
 func (t toolchain) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := command(ctx, t.program, args...)
 	cmd.Dir = t.library
-	cmd.Env = append(cmd.Environ(), "GOWORK=off")
+	cmd.Env = append(cmd.Environ(), "GOWORK=off", "GOFLAGS="+t.flags)
 	return cmd
 }
 
 func (t toolchain) run(ctx context.Context, args ...string) error {
 	_, err := output(t.command(ctx, args...))
 	return err
-}
-
-// build compiles a command that the library's go.mod provides.
-func (t toolchain) build(ctx context.Context, program, pkg string) error {
-	return t.run(ctx, "build", "-buildvcs=false", "-ldflags=-s -w", "-o", program, pkg)
 }
 
 // toolDir names a tool's folder after Go's release too, since a tool parses
@@ -83,23 +83,25 @@ func (h *Home) toolDir(t toolchain, name, version string) string {
 	return h.partDir(name + "-" + version + "-" + release[0] + "." + release[1])
 }
 
+// gonb is the kernel: GoNB with the edits of package gonb.
 func (h *Home) gonb(t toolchain) part {
-	p := part{title: "GoNB " + gonbVersion(), dir: h.toolDir(t, "gonb", gonbVersion()), file: "gonb"}
-	p.make = func(ctx context.Context) error { return t.build(ctx, p.path(), gonbModule) }
-	p.works = starts(p.path(), "-V")
-	return p
-}
-
-func (h *Home) launcher(t toolchain) part {
-	p := part{title: "the kernel's launcher", dir: h.toolDir(t, "launcher", sourceDigest(source.Files, launcherSource)), file: "tnkit-kernel"}
+	version := gonbVersion() + "-" + sourceDigest(source.Files, "internal/lab")
+	p := part{title: "GoNB " + gonbVersion(), dir: h.toolDir(t, "gonb", version), file: "gonb"}
 	p.make = func(ctx context.Context) error {
-		err := t.build(ctx, p.path(), "./"+launcherSource)
-		for _, role := range []string{"go", "goimports", "gopls"} {
-			err = errors.Join(err, os.Symlink(p.file, filepath.Join(p.dir, role)))
+		if err := t.run(ctx, "mod", "download", gonb.Module); err != nil {
+			return err
 		}
-		return err
+		original, err := output(t.command(ctx, "list", "-m", "-f", "{{.Dir}}", gonb.Module))
+		if err != nil {
+			return err
+		}
+		edited := filepath.Join(p.dir, "source")
+		if err := gonb.Write(edited, os.DirFS(original), t.library); err != nil {
+			return err
+		}
+		return t.run(ctx, "build", "-C", edited, "-ldflags=-s -w", "-o", p.path(), ".")
 	}
-	p.works = starts(p.path(), "-help")
+	p.works = starts(p.path(), "-V")
 	return p
 }
 

@@ -1,6 +1,6 @@
 // Package offered lists the packages that a cell can use by name alone, besides
 // those in the library's tnkit folder. Set-up compiles it, so they need no network
-// later, and the launcher reads its imports.
+// later, and the kernel reads its imports.
 //
 // Names that several packages share, such as rand and draw, are left to
 // goimports, which tells them apart by what the cell takes from them.

@@ -1,4 +1,4 @@
-package main
+package kernel
 
 import (
 	"errors"
@@ -9,13 +9,14 @@ import (
 	"golang.org/x/mod/modfile"
 )
 
-// libraryModule is the import path of the library's root.
-const libraryModule = "github.com/tnkit/tnkit"
+// LibraryModule is the import path of the library's root.
+const LibraryModule = "github.com/tnkit/tnkit"
 
-// writeModule makes dir a module that requires the library and, at the same
-// versions and checksums, all that the library requires. Cells then build
-// without asking the network anything.
-func writeModule(dir, name, library string) error {
+// WriteModule makes dir a module that requires the library and, at the same
+// versions and checksums, all that the library requires, so that it builds
+// without the network. Its path is name below the library's, which lets it
+// import the library's internal packages.
+func WriteModule(dir, name, library string) error {
 	content, err := os.ReadFile(filepath.Join(library, "go.mod"))
 	if err != nil {
 		return err
@@ -31,13 +32,13 @@ func writeModule(dir, name, library string) error {
 	for _, tool := range module.Tool {
 		err = errors.Join(err, module.DropTool(tool.Path))
 	}
-	err = errors.Join(err, module.AddModuleStmt(name), module.AddRequire(libraryModule, "v0.0.0"))
+	err = errors.Join(err, module.AddModuleStmt(LibraryModule+"/"+name), module.AddRequire(LibraryModule, "v0.0.0"))
 	if err != nil {
 		return err
 	}
 	module.Cleanup()
 	// Without the quotes GoNB would watch the library and open all its files in gopls.
-	content = fmt.Appendf(modfile.Format(module.Syntax), "\nreplace %s => %q\n", libraryModule, library)
+	content = fmt.Appendf(modfile.Format(module.Syntax), "\nreplace %s => %q\n", LibraryModule, library)
 	return errors.Join(
 		os.WriteFile(filepath.Join(dir, "go.mod"), content, 0o666),
 		os.WriteFile(filepath.Join(dir, "go.sum"), sums, 0o666))

@@ -1,9 +1,6 @@
-package main
+package kernel
 
 import (
-	"bytes"
-	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -25,6 +22,7 @@ func TestAddImports(t *testing.T) {
 		{"nor one declared earlier", "var _ = pod.A", "package main; var x, pod T", ""},
 		{"an earlier import carries over", "var _ = id.A", `package main; import id "y/uuid"`, `; import id "y/uuid"`},
 		{"half typed", "func f() {\nx := mat.New()\npod.\n}", "", `; import "x/mat"; import "x/pod"`},
+		{"a local variable is no package", "func f(pod T) { pod.A() }", "", ""},
 		{"text is no code", `var _ = "mat.A" // pod.B`, "", ""},
 	} {
 		want := "package main" + c.want + "\n" + c.body
@@ -48,25 +46,10 @@ func FuzzAddImportsMovesNoLine(f *testing.F) {
 func TestKnownPackages(t *testing.T) {
 	known := knownPackages(testutil.Root(t))
 	for name, want := range map[string]string{
-		"tnkit": libraryModule + "/tnkit", "dmd": libraryModule + "/tnkit/dmd", "mat": "gonum.org/v1/gonum/mat", "rand": "",
+		"tnkit": LibraryModule + "/tnkit", "dmd": LibraryModule + "/tnkit/dmd", "mat": "gonum.org/v1/gonum/mat", "rand": "",
 	} {
 		if known[name] != want {
 			t.Errorf("%s is %q, want %q", name, known[name], want)
-		}
-	}
-}
-
-func TestOnlyOtherModulesAreFetched(t *testing.T) {
-	file := filepath.Join(t.TempDir(), "main.go")
-	for imported, want := range map[string]bool{
-		"net/http": true, "gonum.org/v1/plot": true, libraryModule + "/display": true,
-		"gonum.org/v1/plotly": false, "example.com/m": false,
-	} {
-		if err := os.WriteFile(file, fmt.Appendf(nil, "package main\nimport %q", imported), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		if importsAreAtHand(file) != want {
-			t.Errorf("%s at hand: want %v", imported, want)
 		}
 	}
 }
@@ -76,31 +59,11 @@ func TestTheCellsModuleRequiresTheLibrary(t *testing.T) {
 	if err := os.Symlink(testutil.Root(t), library); err != nil {
 		t.Fatal(err)
 	}
-	if err := writeModule(dir, "cell", library); err != nil {
+	if err := WriteModule(dir, "cell", library); err != nil {
 		t.Fatal(err)
 	}
 	module := testutil.Must(modfile.Parse("go.mod", testutil.Must(os.ReadFile(filepath.Join(dir, "go.mod"))), nil))
-	if module.Module.Mod.Path != "cell" || len(module.Tool) > 0 || len(module.Replace) != 1 || module.Replace[0].New.Path != library {
+	if module.Module.Mod.Path != LibraryModule+"/cell" || len(module.Tool) > 0 || len(module.Replace) != 1 || module.Replace[0].New.Path != library {
 		t.Errorf("%s", modfile.Format(module.Syntax))
-	}
-}
-
-func TestRelayMendsChangesAndPassesTheRest(t *testing.T) {
-	frame := func(body string) string { return fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(body), body) }
-	call := frame(`{"jsonrpc":"2.0","method":"initialize","params":{"a":1},"id":1}`)
-	change := func(content string) string {
-		return frame(`{"jsonrpc":"2.0","method":"textDocument/didChange","params":{"textDocument":{"uri":"file:///cell/main.go"},"contentChanges":[` + content + `]}}`)
-	}
-	var kernel struct {
-		io.Reader
-		io.WriteCloser
-	}
-	kernel.Reader = strings.NewReader(call + change(`{"range":{},"text":"package main\nvar _ = fmt."}`))
-	var gopls bytes.Buffer
-	if err := relay(kernel, &gopls, "/cell", testutil.Root(t)); err != nil {
-		t.Fatal(err)
-	}
-	if want := call + change(`{"text":"package main; import \"fmt\"\nvar _ = fmt."}`); gopls.String() != want {
-		t.Errorf("got\n%s\nwant\n%s", &gopls, want)
 	}
 }
