@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/tnkit/tnkit/internal/formats/gexf"
+	"github.com/tnkit/tnkit/internal/formats/parquet"
+	"github.com/tnkit/tnkit/internal/formats/records"
 	"github.com/tnkit/tnkit/internal/text/table"
 )
 
@@ -55,8 +58,8 @@ const saveAsCSV = "save its links as CSV, with a row for each"
 // fileFormats is the one place where a format is entered. The first match counts,
 // and content that matches none is read as a table of text.
 var fileFormats = []fileFormat{
-	{name: "a Parquet file", matches: begins("PAR1"), advice: saveAsCSV},
-	{name: "an Excel workbook", matches: holds("xl/workbook.xml"), advice: saveAsCSV},
-	{name: "a GEXF file", matches: markup("<gexf"), advice: saveAsCSV},
-	{name: "JSON", matches: isJSON, advice: saveAsCSV},
+	{name: "a Parquet file", matches: begins("PAR1"), open: parquet.Open},
+	{name: "an Excel workbook", matches: holds("xl/workbook.xml"), open: openWorkbook},
+	{name: "a GEXF file", matches: markup("<gexf"), open: gexf.Open},
+	{name: "JSON", matches: isJSON, open: records.Open},
 }
