@@ -1,9 +1,6 @@
 package tnkit
 
 import (
-	"path/filepath"
-	"strings"
-
 	"github.com/tnkit/tnkit/tnkit/events"
 	"github.com/tnkit/tnkit/tnkit/netio"
 	"github.com/tnkit/tnkit/tnkit/temporal"
@@ -79,14 +76,4 @@ func (n *Network) Binary() *Network { return n.derived(n.Network.Binary(), (*eve
 // WithAttribute returns the network with one more attribute, a value per node.
 func (n *Network) WithAttribute(name string, values []string) (*Network, error) {
 	return n.part(n.Network.WithAttribute(name, values))
-}
-
-// Save writes the network as an edge list that [Load] turns into an equal
-// network: see [netio.Write]. A path that ends in ".gz" is packed, and one that
-// ends in ".npy" gets the stack of adjacency matrices instead.
-func (n *Network) Save(path string) error {
-	if strings.EqualFold(filepath.Ext(path), ".npy") {
-		return netio.SaveStack(path, n.Network)
-	}
-	return netio.Save(path, n.Network)
 }

@@ -2,6 +2,7 @@ package geo
 
 import (
 	"math"
+	"strings"
 
 	"github.com/paulmach/orb"
 )
@@ -46,7 +47,7 @@ func newMap(regions []Region) *Map {
 
 // alias removes what typing and spreadsheets change in a code or name.
 func alias(text string) string {
-	text = RegionKey(text)
+	text = strings.ToLower(strings.TrimSpace(text))
 	for len(text) > 1 && text[0] == '0' {
 		text = text[1:]
 	}

@@ -6,63 +6,11 @@ import (
 	"io"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
-
-	"github.com/tnkit/tnkit/internal/system/atomicfile"
 	"github.com/tnkit/tnkit/internal/system/limit"
 	"github.com/tnkit/tnkit/internal/text/delimited"
 	"github.com/tnkit/tnkit/internal/text/npy"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
-
-// SaveMatrix writes a matrix as a .npy file of float64.
-func SaveMatrix(path string, m mat.Matrix) error {
-	rows, columns := m.Dims()
-	return saveArray(path, false, []int{rows, columns}, func(i int, row []float64) { mat.Row(row, i, m) })
-}
-
-// SaveComplexMatrix writes a matrix as a .npy file of complex128.
-func SaveComplexMatrix(path string, m mat.CMatrix) error {
-	rows, columns := m.Dims()
-	return saveArray(path, true, []int{rows, columns}, func(i int, row []float64) {
-		for j := range columns {
-			row[2*j], row[2*j+1] = real(m.At(i, j)), imag(m.At(i, j))
-		}
-	})
-}
-
-// SaveStack writes a network's adjacency matrices as a .npy file of shape
-// (snapshots, nodes, nodes). It holds no names and no times; [Save] keeps those.
-func SaveStack(path string, net *temporal.Network) error {
-	n := net.Nodes()
-	return saveArray(path, false, []int{net.Len(), n, n}, func(t int, matrix []float64) {
-		clear(matrix)
-		net.Snapshot(t).DoNonZero(func(u, v int, weight float64) { matrix[u*n+v] = weight })
-	})
-}
-
-// saveArray writes an array whose slices along the first axis come from fill.
-func saveArray(path string, isComplex bool, shape []int, fill func(i int, values []float64)) error {
-	size := 1
-	if isComplex {
-		size = 2
-	}
-	for _, length := range shape[1:] {
-		size *= length
-	}
-	if err := limit.Memory(8*float64(size)*float64(shape[0]), fmt.Sprintf("an array of shape %v", shape), "save a part, or an edge list"); err != nil {
-		return err
-	}
-	return atomicfile.Write(path, func(w io.Writer) error {
-		values := make([]float64, size)
-		err := npy.WriteHeader(w, isComplex, shape...)
-		for i := 0; i < shape[0] && err == nil; i++ {
-			fill(i, values)
-			err = npy.Write(w, values)
-		}
-		return err
-	})
-}
 
 // readStack makes a network of an array of shape (snapshots, nodes, nodes).
 func readStack(r io.Reader, o Options) (*temporal.Network, *Report, error) {

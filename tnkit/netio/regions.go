@@ -3,10 +3,8 @@ package netio
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
-
-	"github.com/tnkit/tnkit/tnkit/geo"
+	"strings"
 )
 
 // regionAttribute is the node attribute that holds regions.
@@ -73,23 +71,20 @@ func (c claim) place() string {
 	return fmt.Sprintf("line %d of %s", c.line, c.file)
 }
 
-// settleRegions returns each node's region. Spellings with the same
-// [geo.RegionKey] are one region.
+// settleRegions returns each node's region. Spellings that differ in letter
+// case are one region, which goes by the first of them in sorted order.
 func settleRegions(labels []string, claims []claim) ([]string, error) {
-	spelling := map[string]string{}
+	spelling, folded := map[string]string{}, map[string]string{}
 	for _, c := range claims {
-		spelling[c.region] = ""
-	}
-	written := slices.Collect(maps.Keys(spelling))
-	respelled := slices.Clone(written)
-	geo.Respell(respelled)
-	for i, name := range written {
-		spelling[name] = respelled[i]
+		if _, known := folded[c.region]; !known {
+			key := strings.ToLower(c.region)
+			folded[c.region], spelling[key] = key, min(c.region, cmp.Or(spelling[key], c.region))
+		}
 	}
 	regions := make([]string, len(labels))
 	var disputed []claim
 	for _, c := range claims {
-		name := spelling[c.region]
+		name := spelling[folded[c.region]]
 		if regions[c.node] == "" {
 			regions[c.node] = name
 		} else if name != "" && name != regions[c.node] {
@@ -103,7 +98,7 @@ func settleRegions(labels []string, claims []claim) ([]string, error) {
 	about := slices.DeleteFunc(claims, func(c claim) bool { return c.node != node || c.region == "" })
 	slices.SortFunc(about, func(a, b claim) int { return cmp.Or(cmp.Compare(a.file, b.file), cmp.Compare(a.line, b.line)) })
 	first := about[0]
-	second := about[slices.IndexFunc(about, func(c claim) bool { return spelling[c.region] != spelling[first.region] })]
+	second := about[slices.IndexFunc(about, func(c claim) bool { return folded[c.region] != folded[first.region] })]
 	err := fmt.Errorf("%s is in the region %s on %s and in %s on %s; a node can be in only one",
 		quote(labels[node]), quote(first.region), first.place(), quote(second.region), second.place())
 	if first.file == "" && second.file == "" {
