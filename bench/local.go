@@ -12,6 +12,7 @@ import (
 
 	"github.com/tnkit/tnkit/generators"
 	"github.com/tnkit/tnkit/tnkit/local"
+	"github.com/tnkit/tnkit/tnkit/local/cluster"
 	"github.com/tnkit/tnkit/tnkit/netio"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
@@ -33,7 +34,9 @@ func init() {
 
 func clusterGraph() (*temporal.Network, error) {
 	return generators.BlockModel(generators.BlockModelOptions{
-		Nodes: clusterVertices, Inside: 24.0 / clusterVertices, Across: 3.0 / clusterVertices, AcrossWeight: 0.5, Seed: 1})
+		Nodes: clusterVertices, Inside: 24.0 / clusterVertices, Across: 3.0 / clusterVertices,
+		AcrossWeight: 0.5, Seed: 1,
+	})
 }
 
 func writeClusterGraph(dir string) error {
@@ -45,15 +48,17 @@ func writeClusterGraph(dir string) error {
 	for link, weight := range graph.Aggregate().Edges() {
 		links = append(links, float64(link.From), float64(link.To), weight)
 	}
+	start := mat.NewDense(1, clusterVertices, local.RandomState(clusterVertices, 1))
 	return errors.Join(
 		netio.SaveMatrix(filepath.Join(dir, "links.npy"), mat.NewDense(len(links)/3, 3, links)),
-		netio.SaveMatrix(filepath.Join(dir, "start.npy"), mat.NewDense(1, clusterVertices, local.RandomState(clusterVertices, 1))))
+		netio.SaveMatrix(filepath.Join(dir, "start.npy"), start))
 }
 
+// clusterLocally times the decentralised part alone, which is all that the peer does.
 func clusterLocally(string) (func() (answer, error), error) {
 	graph, err := clusterGraph()
 	return func() (answer, error) {
-		c, err := local.Cluster(context.Background(), graph, local.ClusterOptions{Clusters: 3, Samples: 120, Seed: 1})
+		c, err := cluster.Run(context.Background(), graph, cluster.Options{Clusters: 3, Samples: 120, Seed: 1})
 		if err != nil {
 			return nil, err
 		}

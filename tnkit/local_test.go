@@ -88,12 +88,12 @@ func TestClusterViews(t *testing.T) {
 	wantInPicture(t, result.Card(), "Vertices with the exact signs", "100%", "Weak link", "Exact")
 	wantInPicture(t, result.GatheredDrawing(), "Group 3")
 	wantInPicture(t, result.Eigenvectors(), "Eigenvector 2", "Eigenvector 3")
-	if last := strings.Split(written(t, result.Table(), "csv"), "\n")[30]; strings.Split(last, ",")[3] != "3" || result.Eigenvectors(4).Err() == nil {
+	if last := strings.Split(written(t, result.Table(), "csv"), "\n")[30]; strings.Split(last, ",")[1] != "3" || result.Eigenvectors(4).Err() == nil {
 		t.Errorf("last row %q", last)
 	}
 
 	six := Must(generators.BlockModel(generators.BlockModelOptions{Nodes: 120, Blocks: 6}))
-	wantInPicture(t, Must(Cluster(six, ClusterOptions{})).Card(), "Group 6", "The signs alone split")
+	wantInPicture(t, Must(Cluster(six, ClusterOptions{})).Card(), "Group 6", "Sign patterns")
 
 	var b temporal.Builder
 	b.Add(0, 0, 1, 1)

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
+	"github.com/tnkit/tnkit/tnkit/local/internal/dense"
 )
 
 // BlockOptions configures [FitBlock].
@@ -79,7 +80,7 @@ func FitBlock(ctx context.Context, series mat.Matrix, opts BlockOptions) (*Block
 	if confirmed && delays < needed {
 		m.Doubts = append(m.Doubts, fmt.Sprintf("The series hold %d modes, which need %d delays.", order, needed))
 	}
-	roots, err := eigenvalues(m.Companion())
+	roots, err := dense.Eigenvalues(m.Companion())
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/tnkit/tnkit/internal/numerics/rng"
+	"github.com/tnkit/tnkit/tnkit/local/internal/sparse"
+	"github.com/tnkit/tnkit/tnkit/local/internal/stream"
 )
 
 // Unit holds the parameters of one nonlinear unit of a [Coupled] system.
@@ -34,12 +36,16 @@ func NewCoupled(units []Unit, coupling *System, epsilon float64) (*Coupled, erro
 // RandomCoupled returns the paper's four units and coupling, with ε = 0.1, α and
 // γ drawn from [−1, 0] and β from [1, 2].
 func RandomCoupled(seed uint64) *Coupled {
-	random := rng.New(seed, parameterStream)
+	random := rng.New(seed, stream.Parameter)
 	units := make([]Unit, 4)
 	for i := range units {
 		units[i] = Unit{-random.Float64(), 1 + random.Float64(), -random.Float64()}
 	}
-	coupling := &System{start: []int{0, 1, 3, 4, 5}, column: []int32{1, 2, 3, 3, 0}, value: []float64{1, 1, 1, 1, 1}}
+	coupling := &System{a: &sparse.Matrix{
+		Start:  []int{0, 1, 3, 4, 5},
+		Column: []int32{1, 2, 3, 3, 0},
+		Value:  []float64{1, 1, 1, 1, 1},
+	}}
 	return &Coupled{units, 0.1, coupling}
 }
 

@@ -8,28 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/tnkit/tnkit/generators"
 	"github.com/tnkit/tnkit/tnkit/local"
 )
-
-// The middle system of Example 3.5 hides a mode from its first vertex.
-func ExampleLocalize() {
-	system, err := local.FromRows([][]float64{{0.5, -0.4, 0.4}, {-0.4, -0.5, 0}, {0.4, 0, -0.5}})
-	if err != nil {
-		log.Fatal(err)
-	}
-	result, err := local.Localize(context.Background(), system)
-	if err != nil {
-		log.Fatal(err)
-	}
-	for _, v := range result.Verdicts {
-		fmt.Printf("%s %v %.2f\n", system.Label(v.Vertex), v.Localizable, v.Hidden)
-	}
-	// Output:
-	// x1 false [(-0.50+0.00i)]
-	// x2 true []
-	// x3 true []
-}
 
 func ExampleFit() {
 	model, err := local.Fit(context.Background(), []float64{1, 1, 2, 3, 5, 8, 13}, local.Options{})
@@ -81,19 +61,6 @@ func ExampleSampleODE() {
 	}
 	fmt.Printf("%.1f\n", states.RawRowView(0))
 	// Output: [8.0 4.0 2.0 1.0]
-}
-
-func ExampleCluster() {
-	graph, err := generators.BlockModel(generators.BlockModelOptions{Seed: 1})
-	if err != nil {
-		log.Fatal(err)
-	}
-	c, err := local.Cluster(context.Background(), graph, local.ClusterOptions{})
-	if err != nil {
-		log.Fatal(err)
-	}
-	fmt.Println(c.Clusters(), c.Gather())
-	// Output: 3 [0 0 0 0 0 0 0 0 0 0 1 1 1 1 1 1 1 1 1 1 2 2 2 2 2 2 2 2 2 2]
 }
 
 // A vertex hears a wave in which L has the eigenvalues 0, 0.1 and 1.

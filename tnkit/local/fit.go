@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/tnkit/tnkit/tnkit/local/internal/dense"
 )
 
 const (
@@ -91,7 +93,7 @@ func Fit(ctx context.Context, series []float64, opts Options) (*Model, error) {
 			return nil, err
 		}
 		m.Weights = weights.RawRowView(0)
-		roots, err := eigenvalues(m.Companion())
+		roots, err := dense.Eigenvalues(m.Companion())
 		if err != nil {
 			return nil, err
 		}
@@ -115,7 +117,7 @@ func prepare(series [][]float64, delays int, name string) (*hankel, error) {
 		return nil, fmt.Errorf("with %d samples the %s can be 1 to %d, not %d", n, name, most, delays)
 	}
 	for _, u := range series {
-		if err := checkFinite("the series", u); err != nil {
+		if err := dense.CheckFinite("the series", u); err != nil {
 			return nil, err
 		}
 	}
@@ -182,7 +184,7 @@ func (m *Model) ComponentsOf(series []float64) ([]complex128, error) {
 	if len(series) < m.Order() {
 		return nil, fmt.Errorf("%d components need as many samples, not %d", m.Order(), len(series))
 	}
-	if err := checkFinite("the series", series); err != nil {
+	if err := dense.CheckFinite("the series", series); err != nil {
 		return nil, err
 	}
 	components, _, err := newRecord([][]float64{series}, m.system.rate).amplitudes(m.Eigenvalues)

@@ -17,13 +17,6 @@ import (
 	"github.com/tnkit/tnkit/tnkit/local"
 )
 
-func wantError(t *testing.T, err error, want string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), want) {
-		t.Errorf("error %v, want one with %q", err, want)
-	}
-}
-
 func sampled(n int, f func(k float64) float64) []float64 {
 	series := make([]float64, n)
 	for k := range series {
@@ -327,7 +320,13 @@ func TestFitRefusesBadInput(t *testing.T) {
 }
 
 func TestTwoVerticesSeeWhatNeitherSeesAlone(t *testing.T) {
-	s := scaledTo(1, path(5, func() float64 { return 1 }))
+	s := scaledTo(1, mat.NewDense(5, 5, []float64{
+		0, 1, 0, 0, 0,
+		1, 0, 1, 0, 0,
+		0, 1, 0, 1, 0,
+		0, 0, 1, 0, 1,
+		0, 0, 0, 1, 0,
+	}))
 	states := run(s, 40, 1)
 	m := must(local.FitBlock(t.Context(), states.Slice(1, 3, 0, 30), local.BlockOptions{}))
 	testutil.SameSpectrum(t, "determined", determinedOf(m.Spectrum), must(s.Eigenvalues()), 1e-6)
@@ -381,4 +380,11 @@ func FuzzFit(f *testing.F) {
 			t.Errorf("%+v", v)
 		}
 	})
+}
+
+func wantError(t *testing.T, err error, want string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("error %v, want one with %q", err, want)
+	}
 }

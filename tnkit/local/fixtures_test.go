@@ -9,16 +9,12 @@ import (
 
 	"github.com/tnkit/tnkit/internal/testutil"
 	"github.com/tnkit/tnkit/tnkit/local"
-	"github.com/tnkit/tnkit/tnkit/temporal"
+	"github.com/tnkit/tnkit/tnkit/local/localize"
 )
 
 func must[T any](v T, err error) T { return testutil.Must(v, err) }
 
 func flat(a mat.Matrix) []float64 { return mat.DenseCopyOf(a).RawMatrix().Data }
-
-func graphOf(adjacency mat.Matrix) *temporal.Network {
-	return must(temporal.FromMatrices(temporal.Spec{Undirected: true}, []mat.Matrix{adjacency}))
-}
 
 func TestLocalizabilityFixture(t *testing.T) {
 	var f struct {
@@ -43,7 +39,7 @@ func TestLocalizabilityFixture(t *testing.T) {
 		t.Run(c.Name, func(t *testing.T) {
 			want, s := f.Expected.Cases[i], must(local.FromRows(c.Matrix))
 			testutil.Close(t, "R", flat(must(s.R(0))), slices.Concat(want.R...), 1e-10)
-			result := must(local.Localize(t.Context(), s))
+			result := must(localize.Localize(t.Context(), s))
 			if s.StronglyConnected() != want.Strong || result.Everywhere() == slices.Contains(want.Localizable, false) || !result.Exact {
 				t.Errorf("strongly connected %v, everywhere %v, exact %v", s.StronglyConnected(), result.Everywhere(), result.Exact)
 			}
@@ -94,39 +90,6 @@ func TestLocalSpectrumFixture(t *testing.T) {
 	testutil.Close(t, "hidden state", recovery.Hidden, want.Hidden, 1e-8)
 }
 
-func TestWaveClusteringFixture(t *testing.T) {
-	var f struct {
-		Input struct {
-			Adjacency [][]float64
-			C         float64
-			X0        []float64
-			Samples   int
-		}
-		Expected struct {
-			Eigenvalues []float64 `json:"laplacian_eigenvalues"`
-			Signal      []float64 `json:"signal_at_vertex_0"`
-			Components  [][]float64
-			Signs       []string
-			Clusters    []int
-		}
-	}
-	testutil.Fixture(t, "wave_clustering", &f)
-	want := f.Expected
-	c := must(local.Cluster(t.Context(), graphOf(must(local.FromRows(f.Input.Adjacency))),
-		local.ClusterOptions{Speed: f.Input.C, Start: f.Input.X0, Samples: f.Input.Samples}))
-	testutil.Close(t, "signal", c.Series.RawRowView(0), want.Signal, 1e-10)
-	for v, vertex := range c.Vertices {
-		testutil.Close(t, "eigenvalues", vertex.Eigenvalues, want.Eigenvalues[:3], 1e-6)
-		testutil.Close(t, "components", vertex.Components[1:], want.Components[v], 1e-6)
-		if vertex.Label != want.Signs[v] {
-			t.Errorf("vertex %d has label %s, want %s", v, vertex.Label, want.Signs[v])
-		}
-	}
-	if !slices.Equal(c.Groups, want.Clusters) || !slices.Equal(c.Gather(), want.Clusters) || c.Doubts != nil {
-		t.Errorf("groups %v, gathered %v, doubts %q", c.Groups, c.Gather(), c.Doubts)
-	}
-}
-
 func TestNonlinearLiftFixture(t *testing.T) {
 	var f struct {
 		Input struct {
@@ -150,7 +113,7 @@ func TestNonlinearLiftFixture(t *testing.T) {
 	testutil.Close(t, "signal", signal, want.Signal, 1e-10)
 	lifted := must(local.Lift(coupled.Step, coupled.Dimension(), coupled.Dictionary(), local.LiftOptions{}))
 	testutil.Close(t, "lifted matrix", flat(lifted.System), slices.Concat(want.Matrix...), 1e-10)
-	for v, verdict := range must(local.Localize(t.Context(), lifted.System)).Verdicts {
+	for v, verdict := range must(localize.Localize(t.Context(), lifted.System)).Verdicts {
 		if verdict.Rank != want.Rank[v] {
 			t.Errorf("%+v, want rank %d", verdict, want.Rank[v])
 		}

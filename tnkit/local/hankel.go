@@ -12,6 +12,8 @@ import (
 
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
 	"github.com/tnkit/tnkit/internal/numerics/rng"
+	"github.com/tnkit/tnkit/tnkit/local/internal/dense"
+	"github.com/tnkit/tnkit/tnkit/local/internal/stream"
 )
 
 // record holds series that were sampled together, in units that even out their
@@ -30,7 +32,7 @@ func newRecord(series [][]float64, rate float64) record {
 		for k := 0; k < len(u) && rate != 1; k++ {
 			even[k] = r.grow(u[k], -k)
 		}
-		r.scales[i] = cmp.Or(largest(even), 1)
+		r.scales[i] = cmp.Or(dense.Largest(even), 1)
 		for k, x := range even {
 			r.data[k*p+i] = x / r.scales[i]
 		}
@@ -50,7 +52,7 @@ func (r record) samples() int { return len(r.data) / len(r.scales) }
 // that no two modes fall into step, and never so many that a sample is left out.
 func (r record) windows(length int) *mat.Dense {
 	p := len(r.scales)
-	random := rng.New(0, probeStream)
+	random := rng.New(0, stream.Probe)
 	var rows []float64
 	for k := 0; k+length <= r.samples(); k += 1 + random.IntN(min(length, max(k/(8*length*p), 1))) {
 		rows = append(rows, r.data[k*p:(k+length)*p]...)
@@ -66,11 +68,11 @@ func envelopeRate(series [][]float64) float64 {
 	quarter := max(n/4, 1)
 	var first, middle, last float64
 	for _, u := range series {
-		first, last = max(first, largest(u[:quarter])), max(last, largest(u[n-quarter:]))
-		middle = max(middle, largest(u[n/2:n-quarter]))
+		first, last = max(first, dense.Largest(u[:quarter])), max(last, dense.Largest(u[n-quarter:]))
+		middle = max(middle, dense.Largest(u[n/2:n-quarter]))
 	}
 	change := math.Log(last) - math.Log(first)
-	if !finite(change) || min(first, last) < 1e-290 || math.Abs(change) < 3 || n > usualWindow && last < first && middle < 1.5*last {
+	if !dense.Finite(change) || min(first, last) < 1e-290 || math.Abs(change) < 3 || n > usualWindow && last < first && middle < 1.5*last {
 		return 1
 	}
 	return math.Exp(change / float64(n-quarter))
@@ -92,7 +94,7 @@ func roundingErrors(u []float64) []float64 {
 	}
 	bounds := make([]float64, len(u))
 	for k, x := range u {
-		bounds[k] = 4 * epsilon * math.Abs(x)
+		bounds[k] = 4 * dense.Epsilon * math.Abs(x)
 		if 3 <= digits && digits <= 15 && decimals > 0 {
 			leading := math.Floor(math.Log10(math.Abs(x)))
 			bounds[k] = max(bounds[k], math.Pow(10, max(float64(-decimals), leading+1-float64(digits)))/2)
@@ -173,7 +175,7 @@ func (h *hankel) most() int { return min(len(h.singular), (h.length-1)*len(h.sca
 
 // rank counts the singular values that rounding cannot explain.
 func (h *hankel) rank() int {
-	cutoff := max(h.rounding*math.Sqrt(float64(h.rows*h.length*len(h.scales))), 16*epsilon*h.singular[0])
+	cutoff := max(h.rounding*math.Sqrt(float64(h.rows*h.length*len(h.scales))), 16*dense.Epsilon*h.singular[0])
 	if rank := slices.IndexFunc(h.singular, func(s float64) bool { return s <= cutoff }); rank >= 0 {
 		return rank
 	}

@@ -6,6 +6,16 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/tnkit/tnkit/tnkit/doubt"
+	"github.com/tnkit/tnkit/tnkit/local/internal/dense"
+	"github.com/tnkit/tnkit/tnkit/local/internal/modular"
+)
+
+// Rounding costs v about as many of its 16 digits as the condition number of R has.
+const (
+	poorCondition     = 1e10
+	hopelessCondition = 1e14
 )
 
 // blocks is A split at a vertex, as in Section 3.2. The other vertices keep
@@ -23,7 +33,7 @@ func (s *System) split(vertex int) (blocks, error) {
 	if s.Len() == 1 {
 		return blocks{}, errors.New("a system of one vertex has no hidden part")
 	}
-	a, err := s.dense("R")
+	a, err := s.full("R")
 	if err != nil {
 		return blocks{}, err
 	}
@@ -33,23 +43,11 @@ func (s *System) split(vertex int) (blocks, error) {
 			order = append(order, i)
 		}
 	}
-	a = submatrix(a, order)
+	a = dense.Submatrix(a, order)
 	return blocks{
 		a11: a.At(0, 0), a12: a.RawRowView(0)[1:], a21: mat.Col(nil, 0, a)[1:],
 		a22: a.Slice(1, s.Len(), 1, s.Len()).(*mat.Dense),
 	}, nil
-}
-
-// submatrix returns the rows and columns of a that order lists.
-func submatrix(a *mat.Dense, order []int) *mat.Dense {
-	sub := mat.NewDense(len(order), len(order), nil)
-	for i, from := range order {
-		source, row := a.RawRowView(from), sub.RawRowView(i)
-		for j, to := range order {
-			row[j] = source[to]
-		}
-	}
-	return sub
 }
 
 func (b blocks) r() (*mat.Dense, error) {
@@ -58,7 +56,7 @@ func (b blocks) r() (*mat.Dense, error) {
 	r.SetRow(0, b.a12)
 	for l := 1; l < n; l++ {
 		mat.NewVecDense(n, r.RawRowView(l)).MulVec(b.a22.T(), r.RowView(l-1))
-		if checkFinite("", r.RawRowView(l)) != nil {
+		if dense.CheckFinite("", r.RawRowView(l)) != nil {
 			return nil, fmt.Errorf("row %d of R overflows; scale the matrix down", l)
 		}
 	}
@@ -68,7 +66,7 @@ func (b blocks) r() (*mat.Dense, error) {
 // R returns the matrix of Definition 3.2 at a vertex. Its row l is a₁₂ᵀA₂₂ˡ,
 // where A₂₂ is A without the vertex and a₁₂ᵀ is the rest of the vertex's row.
 // It is for teaching: its rank in floating point can be wrong from ten
-// vertices on. [Localize] gives the true one.
+// vertices on. Package localize gives the true one.
 func (s *System) R(vertex int) (*mat.Dense, error) {
 	b, err := s.split(vertex)
 	if err != nil {
@@ -87,8 +85,7 @@ type Recovery struct {
 	// Condition is the condition number of R with its rows scaled to length 1.
 	// Errors in b grow by up to this factor.
 	Condition float64
-	// Doubts are reasons to distrust the result.
-	Doubts []string
+	doubt.Cautions
 }
 
 // HiddenState solves R v = b, as the paper's appendix does, from the first n
@@ -103,10 +100,10 @@ func (s *System) HiddenState(vertex int, series []float64) (*Recovery, error) {
 	if len(series) < n {
 		return nil, fmt.Errorf("the state of %d vertices needs %d samples, not %d", n, n, len(series))
 	}
-	if err := checkFinite("the series", series[:n]); err != nil {
+	if err := dense.CheckFinite("the series", series[:n]); err != nil {
 		return nil, err
 	}
-	if rank := newResidues(s).rank(vertex); rank < n-1 {
+	if rank := modular.New(n, s).Rank(vertex); rank < n-1 {
 		return nil, fmt.Errorf("the system is not localizable at %s: R has rank %d of %d", s.Label(vertex), rank, n-1)
 	}
 	r, err := parts.r()
@@ -131,12 +128,13 @@ func (s *System) HiddenState(vertex int, series []float64) (*Recovery, error) {
 	lu.Factorize(r)
 	result.Condition = lu.Cond()
 	err = lu.SolveVecTo(mat.NewVecDense(n-1, result.Hidden), false, mat.NewVecDense(n-1, scaled))
-	if err != nil || !(result.Condition < 1e14) || checkFinite("", result.Hidden) != nil {
+	if err != nil || !(result.Condition < hopelessCondition) || dense.CheckFinite("", result.Hidden) != nil {
 		return nil, fmt.Errorf("R at %s has condition number %.2g, so floating point cannot recover the state", s.Label(vertex), result.Condition)
 	}
-	if result.Condition > 1e10 {
-		result.Doubts = []string{fmt.Sprintf(
-			"R has condition number %.2g, so rounding alone may cause a relative error of %.1g.", result.Condition, result.Condition*epsilon)}
+	if result.Condition > poorCondition {
+		doubt.Add(result, "ill_conditioned",
+			"R has condition number %.2g, so rounding alone may cause a relative error of %.1g.",
+			result.Condition, result.Condition*dense.Epsilon)
 	}
 	return result, nil
 }

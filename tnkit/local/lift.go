@@ -12,6 +12,8 @@ import (
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
 	"github.com/tnkit/tnkit/internal/numerics/rng"
 	"github.com/tnkit/tnkit/internal/system/limit"
+	"github.com/tnkit/tnkit/tnkit/local/internal/dense"
+	"github.com/tnkit/tnkit/tnkit/local/internal/stream"
 )
 
 // Observable is a named function of the state.
@@ -111,12 +113,12 @@ func observe(step func([]float64) []float64, dimension int, d Dictionary, opts L
 	if opts.Low == 0 && opts.High == 0 {
 		opts.Low, opts.High = -1, 1
 	}
-	if !(opts.Low < opts.High && finite(opts.High-opts.Low)) {
+	if !(opts.Low < opts.High && dense.Finite(opts.High-opts.Low)) {
 		return nil, nil, fmt.Errorf("the states need finite bounds with Low under High, not %g and %g", opts.Low, opts.High)
 	}
 	states := 4*len(d) + 200
 	before, after = mat.NewDense(states, len(d), nil), mat.NewDense(states, len(d), nil)
-	random := rng.New(opts.Seed, probeStream)
+	random := rng.New(opts.Seed, stream.Probe)
 	x := make([]float64, dimension)
 	for k := range states {
 		for i := range x {
@@ -129,7 +131,7 @@ func observe(step func([]float64) []float64, dimension int, d Dictionary, opts L
 		before.SetRow(k, d.At(x))
 		after.SetRow(k, d.At(next))
 		for i := range d {
-			if !finite(before.At(k, i)) || !finite(after.At(k, i)) {
+			if !dense.Finite(before.At(k, i)) || !dense.Finite(after.At(k, i)) {
 				return nil, nil, fmt.Errorf("%s is not finite at the state %.3g or one step later; set Low and High to where it is", d[i].Name, x)
 			}
 		}
@@ -145,7 +147,7 @@ func unitColumns(a *mat.Dense) []float64 {
 	for j := range lengths {
 		column := mat.Col(nil, j, a)
 		if lengths[j] = floats.Norm(column, 2); lengths[j] > 0 {
-			divide(column, lengths[j])
+			dense.Divide(column, lengths[j])
 			a.SetCol(j, column)
 		}
 	}

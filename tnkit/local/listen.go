@@ -6,6 +6,10 @@ import (
 	"math"
 	"math/cmplx"
 	"slices"
+
+	"github.com/tnkit/tnkit/tnkit/local/internal/dense"
+	"github.com/tnkit/tnkit/tnkit/local/internal/gap"
+	"github.com/tnkit/tnkit/tnkit/local/internal/pencil"
 )
 
 // Dynamics is the linear system that runs on a graph while its vertices listen.
@@ -37,18 +41,29 @@ func (d Dynamics) String() string {
 }
 
 const (
+	// defaultSpeed is just under the limit of stability, where the slow modes lie farthest apart.
 	defaultSpeed = 1.4
 	// minSamples and maxSamples bound the record of a vertex.
 	minSamples, maxSamples = 4, 4000
-	// maxCount is the largest number of clusters that a vertex finds unaided.
-	maxCount = 20
-	// slow is the eigenvalue of L under which a mode shows that the graph has a narrow cut.
-	slow = 0.2
+	// usualCount is the number of clusters for which roots are found first.
+	usualCount = 8
 	// lookAhead is the number of roots found beyond those that are used, as they
 	// may turn up out of order.
 	lookAhead = 3
-	// roundoff is the cutoff on the windows of a series without noise.
+)
+
+// The thresholds of [Listen], for samples scaled to at most 1. They were set on
+// block models of 9 to 10,000 vertices, against the exact eigenvectors.
+const (
+	// roundoff is the error of a sample after a few hundred steps without noise.
 	roundoff = 2e-14
+	// roundoffMargin is the factor by which a sure mode stands out from roundoff.
+	roundoffMargin = 1e3
+	// faintAmplitude is the amplitude under which a mode that is not sure is dropped.
+	faintAmplitude = 1e-4
+	// An eigenvalue is taken for 0 if it lies within zeroErrors times its error of
+	// it. That distance is kept between minZero and maxZero.
+	zeroErrors, minZero, maxZero = 10, 1e-7, 0.03
 )
 
 // Protocol is what all vertices agree on beforehand.
@@ -69,7 +84,7 @@ func (p Protocol) check(samples int) error {
 		return fmt.Errorf("the dynamics must be Wave, Diffusion or Printed, not %v", p.Dynamics)
 	case !(p.Speed >= 0 && p.Speed < math.Sqrt2):
 		return fmt.Errorf("the wave speed must lie between 0 and √2, not at %g", p.Speed)
-	case !(p.Noise >= 0 && finite(p.Noise)):
+	case !(p.Noise >= 0 && dense.Finite(p.Noise)):
 		return fmt.Errorf("the noise is a standard deviation and cannot be %g", p.Noise)
 	case samples < minSamples || samples > maxSamples:
 		return fmt.Errorf("a vertex takes %d to %d samples, not %d", minSamples, maxSamples, samples)
@@ -79,13 +94,14 @@ func (p Protocol) check(samples int) error {
 	return nil
 }
 
-func (p Protocol) speed() float64 { return cmp.Or(p.Speed, defaultSpeed) }
+// WaveSpeed returns Speed, or its default.
+func (p Protocol) WaveSpeed() float64 { return cmp.Or(p.Speed, defaultSpeed) }
 
 // laplacian returns the eigenvalue of L behind an eigenvalue of the pencil.
 func (p Protocol) laplacian(x float64) float64 {
 	switch p.Dynamics {
 	case Wave:
-		return (2 - 2*x) / (p.speed() * p.speed())
+		return (2 - 2*x) / (p.WaveSpeed() * p.WaveSpeed())
 	case Diffusion:
 		return 1 - x
 	}
@@ -107,28 +123,27 @@ type Vertex struct {
 	Label string
 }
 
-// Listen is the whole work of one vertex in [Cluster]. It receives that
+// Listen is the whole work of one vertex in decentralised clustering. It receives that
 // vertex's samples and nothing about the graph.
 //
 // It does not need 2n samples. A truncated matrix pencil separates the few slow
 // modes from a summary of all the others, so the record depends on the spectral
 // gap and not on the size of the graph. The cost is O(samples³).
 func Listen(samples []float64, protocol Protocol) (Vertex, error) {
-	if err := protocol.check(len(samples)); err != nil {
+	l, err := NewListener(len(samples), protocol)
+	if err != nil {
 		return Vertex{}, err
 	}
-	if err := checkFinite("the series", samples); err != nil {
-		return Vertex{}, err
-	}
-	return newListener(len(samples), protocol).listen(samples)
+	return l.Listen(samples)
 }
 
-// listener holds the scratch space of [Listen].
-type listener struct {
-	Protocol
-	pencil *pencil
-	scaled []float64
-	modes  []slowMode
+// Listener does the work of [Listen] for one vertex after another, in the same
+// scratch space. It is not safe for concurrent use.
+type Listener struct {
+	protocol Protocol
+	pencil   *pencil.Pencil
+	scaled   []float64
+	modes    []slowMode
 }
 
 // slowMode is an eigenvalue of L that a vertex has found.
@@ -137,27 +152,50 @@ type slowMode struct {
 	sure                  bool // told apart from its neighbours
 }
 
-func newListener(samples int, protocol Protocol) *listener {
-	return &listener{Protocol: protocol, pencil: newPencil(samples, protocol.Dynamics == Wave), scaled: make([]float64, samples)}
+// NewListener returns a listener for records of so many samples.
+func NewListener(samples int, protocol Protocol) (*Listener, error) {
+	if err := protocol.check(samples); err != nil {
+		return nil, err
+	}
+	return &Listener{
+		protocol: protocol,
+		pencil:   pencil.New(samples, protocol.Dynamics == Wave),
+		scaled:   make([]float64, samples),
+	}, nil
 }
 
-func (l *listener) listen(samples []float64) (Vertex, error) {
-	scale := cmp.Or(largest(samples), 1)
+// Listen is like the function [Listen].
+func (l *Listener) Listen(samples []float64) (Vertex, error) {
+	if len(samples) != len(l.scaled) {
+		return Vertex{}, fmt.Errorf("the listener takes %d samples, not %d", len(l.scaled), len(samples))
+	}
+	if err := dense.CheckFinite("the series", samples); err != nil {
+		return Vertex{}, err
+	}
+	scale := cmp.Or(dense.Largest(samples), 1)
 	copy(l.scaled, samples)
-	divide(l.scaled, scale)
-	noise := l.Noise / scale
-	window := math.Sqrt(float64(l.pencil.length))
-	l.pencil.fit(l.scaled, window*max(roundoff, 2*noise))
-	for roots := cmp.Or(l.Clusters, 8) + 2 + lookAhead; ; roots += roots / 2 {
-		if err := l.pencil.solve(roots); err != nil {
+	dense.Divide(l.scaled, scale)
+	noise := l.protocol.Noise / scale
+	// An error of size e in each sample changes a window by this times e.
+	window := math.Sqrt(float64(l.pencil.Length))
+	l.pencil.Fit(l.scaled, window*max(roundoff, 2*noise))
+	for roots := cmp.Or(l.protocol.Clusters, usualCount) + 2 + lookAhead; ; roots += roots / 2 {
+		if err := l.pencil.Solve(roots); err != nil {
 			return Vertex{}, err
 		}
-		if unread := l.findSlowModes(window, noise); unread >= lookAhead || len(l.pencil.roots) >= l.pencil.rank {
-			break
+		unread := l.findSlowModes(window, noise)
+		if unread >= lookAhead || len(l.pencil.Roots) >= l.pencil.Rank {
+			return l.vertex(scale), nil
 		}
 	}
+}
 
-	count := cmp.Or(l.Clusters, gapCount(l.modes))
+// vertex reports the modes that were found in samples divided by scale.
+func (l *Listener) vertex(scale float64) Vertex {
+	count := l.protocol.Clusters
+	if count == 0 {
+		count, _ = gap.Count(len(l.modes), func(i int) float64 { return l.modes[i].eigenvalue })
+	}
 	values := make([]float64, 2*count)
 	v := Vertex{Eigenvalues: values[:count:count], Components: values[count:], Next: math.NaN()}
 	for i := range count {
@@ -169,83 +207,50 @@ func (l *listener) listen(samples []float64) (Vertex, error) {
 	if count < len(l.modes) {
 		v.Next = l.modes[count].eigenvalue
 	}
-	v.Label = signs(v.Components)
-	return v, nil
+	v.Label = gap.Signs(v.Components)
+	return v
 }
 
-// findSlowModes lists the modes from the slowest up. It leaves out the roots
-// that the pencil invents to fit rounding or noise, which are weak and quiet.
+// findSlowModes lists the modes from the slowest up, until it has one more than
+// the clusters can need. It leaves out the roots that the pencil invents to fit
+// rounding or noise: those that are both easy to remove and of small amplitude.
 // It returns the number of known roots that it had no need to read.
-func (l *listener) findSlowModes(window, noise float64) (unread int) {
-	p := l.pencil
-	slices.SortFunc(p.roots, func(a, b complex128) int { return cmp.Compare(l.laplacian(real(a)), l.laplacian(real(b))) })
+func (l *Listener) findSlowModes(window, noise float64) (unread int) {
+	p, protocol := l.pencil, l.protocol
+	slices.SortFunc(p.Roots, func(a, b complex128) int {
+		return cmp.Compare(protocol.laplacian(real(a)), protocol.laplacian(real(b)))
+	})
+	rounding := roundoffMargin * roundoff
+	if protocol.Dynamics == Printed { // the wanted modes are the faintest of all, so there is no room for a margin
+		rounding = roundoff
+	}
+	leastStrength := window * max(rounding, 2*noise)
 
-	floor := window * max(l.doubt()*roundoff, 2*noise)
 	l.modes = append(l.modes[:0], slowMode{sure: true}) // L always has the eigenvalue 0
 	seenZero := false
-	for i, root := range p.roots {
+	for i, root := range p.Roots {
 		if imag(root) < 0 {
 			continue
 		}
-		value, strength := p.mode(root)
-		m := slowMode{l.laplacian(real(root)), real(value), imag(root) == 0 && strength > floor}
-		if !m.sure && !(cmplx.Abs(value) > max(1e-4, noise)) {
+		value, strength := p.Mode(root)
+		m := slowMode{protocol.laplacian(real(root)), real(value), imag(root) == 0 && strength > leastStrength}
+		if !m.sure && !(cmplx.Abs(value) > max(faintAmplitude, noise)) {
 			continue
 		}
-		slack := min(1e-7+10*window*max(roundoff, noise)/strength, 0.03)
+		// The error of an eigenvalue is about the error of a window over the mode's strength.
+		zero := min(minZero+zeroErrors*window*max(roundoff, noise)/strength, maxZero)
 		switch {
-		case m.eigenvalue < -slack:
-		case m.eigenvalue < slack && !seenZero && len(l.modes) == 1:
+		case m.eigenvalue < -zero: // L has no negative eigenvalue
+		case m.eigenvalue < zero && !seenZero && len(l.modes) == 1:
 			l.modes[0].component, seenZero = m.component, true
 		default:
 			l.modes = append(l.modes, m)
-			if len(l.modes) > cmp.Or(l.Clusters, maxCount) || l.Clusters == 0 && (!m.sure || m.eigenvalue > 1-1e-6) {
-				return len(p.roots) - 1 - i
+			// A blurred mode stands for the crowd of all the others, and no cluster has an eigenvalue above 1.
+			pastClusters := protocol.Clusters == 0 && (!m.sure || m.eigenvalue > 1-10*minZero)
+			if pastClusters || len(l.modes) > cmp.Or(protocol.Clusters, gap.MaxCount) {
+				return len(p.Roots) - 1 - i
 			}
 		}
 	}
 	return 0
-}
-
-// doubt is the factor by which a mode must stand out from rounding.
-func (l *listener) doubt() float64 {
-	if l.Dynamics == Printed {
-		return 1 // the wanted modes are the faintest of all
-	}
-	return 1e3
-}
-
-// gapCount returns the number of modes before the largest gap. Even a graph
-// with clusters has a gap after 0, so that one counts a third, and not at all
-// before a slow mode.
-func gapCount(modes []slowMode) int {
-	count, widest := 1, 0.0
-	for k := 1; k < len(modes); k++ {
-		gap := modes[k].eigenvalue - modes[k-1].eigenvalue
-		if k == 1 && gap < slow {
-			continue
-		} else if k == 1 {
-			gap /= 3
-		}
-		if gap > widest {
-			count, widest = k, gap
-		}
-	}
-	return count
-}
-
-// signs returns the label of a vertex with the given components.
-func signs(components []float64) string {
-	label := make([]byte, 0, 32)
-	for _, c := range components[1:] {
-		switch {
-		case c >= 0:
-			label = append(label, '+')
-		case c < 0:
-			label = append(label, '-')
-		default:
-			label = append(label, '?')
-		}
-	}
-	return string(label)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
 	"github.com/tnkit/tnkit/internal/system/limit"
+	"github.com/tnkit/tnkit/tnkit/local/internal/dense"
 )
 
 // realisation is a linear system whose output is the record: a state z stands
@@ -26,7 +27,7 @@ func (h *hankel) realise(order int) (*realisation, error) {
 	if err != nil {
 		return nil, err
 	}
-	values, err := eigenvalues(shift)
+	values, err := dense.Eigenvalues(shift)
 	for i := range values {
 		values[i] *= complex(h.rate, 0)
 	}
@@ -41,7 +42,7 @@ func (r *realisation) delays(blur float64) (int, error) {
 	s := (order + p - 1) / p
 	for ; s < min(n/p-1, maxOrder/p); s++ {
 		values, err := linalg.SingularValues(r.basis.Slice(0, s*p, 0, order))
-		if err != nil || values[order-1] > 10*max(blur, epsilon)*math.Sqrt(float64(s*p)) {
+		if err != nil || values[order-1] > 10*max(blur, dense.Epsilon)*math.Sqrt(float64(s*p)) {
 			return s, err
 		}
 	}
@@ -82,7 +83,7 @@ func (r *realisation) follow(series [][]float64, steps int) (*mat.Dense, error) 
 	length := min(n/p, len(series[0]))
 	window := mat.NewDense(length*p, 1, nil)
 	for i, u := range series {
-		if err := checkFinite("the start", u); err != nil {
+		if err := dense.CheckFinite("the start", u); err != nil {
 			return nil, err
 		}
 		for k, x := range u[len(u)-length:] {
@@ -107,7 +108,7 @@ func (r *realisation) follow(series [][]float64, steps int) (*mat.Dense, error) 
 		z, next = next, z
 		for i := range p {
 			x := r.scales[i] * linalg.Dot(r.basis.RawRowView((length-1)*p+i), z)
-			if !finite(x) {
+			if !dense.Finite(x) {
 				return nil, fmt.Errorf("the prediction overflows at step %d; take fewer steps", k+1)
 			}
 			samples.Set(i, k, x)

@@ -10,6 +10,8 @@ import (
 
 	"github.com/tnkit/tnkit/internal/numerics/rng"
 	"github.com/tnkit/tnkit/internal/system/parallel"
+	"github.com/tnkit/tnkit/tnkit/local/internal/dense"
+	"github.com/tnkit/tnkit/tnkit/local/internal/stream"
 )
 
 // refit is a variation on a fit. Noise is added to the samples if it is positive.
@@ -48,9 +50,9 @@ func (h *hankel) errors(ctx context.Context, values []complex128, noise, early f
 	}
 	errs := make([]float64, order)
 	for i, value := range values {
-		e := 16 * epsilon * cmplx.Abs(value)
+		e := 16 * dense.Epsilon * cmplx.Abs(value)
 		for _, other := range moved {
-			e = max(e, 3*nearest(value, other.values))
+			e = max(e, 3*dense.Nearest(value, other.values))
 		}
 		// Two modes at λ ± δ pass for one at λ in every refit. They differ from it
 		// as much as a shift by δ² times the steps for which the mode lasts beside
@@ -102,7 +104,7 @@ func (h *hankel) checkFading(ctx context.Context, values []complex128, errs []fl
 
 // shake decomposes the record with noise added.
 func (h *hankel) shake(ctx context.Context, r refit, early float64, seed uint64) (*hankel, error) {
-	shaken, random := h.record, rng.New(seed, probeStream)
+	shaken, random := h.record, rng.New(seed, stream.Probe)
 	shaken.data = slices.Clone(h.data)
 	for k := range shaken.data {
 		shaken.data[k] += (r.noise + early/float64(k/len(h.scales)+1)) * random.NormFloat64()

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
 	"github.com/tnkit/tnkit/internal/system/limit"
+	"github.com/tnkit/tnkit/tnkit/local/internal/dense"
 )
 
 // determinedShare is the largest error of a determined eigenvalue, as a share of
@@ -44,7 +45,7 @@ type Spectrum struct {
 func (h *hankel) spectrum(ctx context.Context, r *realisation) (Spectrum, error) {
 	values, order := r.values, len(r.values)
 	s := Spectrum{Eigenvalues: values, SingularValues: slices.Clone(h.singular)}
-	divide(s.SingularValues, h.singular[0])
+	dense.Divide(s.SingularValues, h.singular[0])
 	s.Residual = floats.Norm(h.singular[order:], 2) / floats.Norm(h.singular, 2)
 	noise, early := h.noise(order), 0.0
 	if h.fades(order) { // the next mode may be nearly as strong as the last
@@ -79,7 +80,7 @@ func (s *Spectrum) replace(roots []complex128) {
 	for rank, j := range order[:min(len(order), len(roots))] {
 		at, least := 0, math.Inf(1)
 		for i, root := range roots {
-			if distance := cmplx.Abs(root - s.Eigenvalues[j]); distance < least && !finite(errs[i]) {
+			if distance := cmplx.Abs(root - s.Eigenvalues[j]); distance < least && !dense.Finite(errs[i]) {
 				at, least = i, distance
 			}
 		}
@@ -201,7 +202,7 @@ func (s *Spectrum) Bipartite() Symmetry {
 		}
 		possible := false
 		for j, other := range s.Eigenvalues {
-			if finite(s.Errors[j]) && cmplx.Abs(value+other) <= 3*(s.Errors[i]+s.Errors[j]) {
+			if dense.Finite(s.Errors[j]) && cmplx.Abs(value+other) <= 3*(s.Errors[i]+s.Errors[j]) {
 				if possible = true; i == 0 && s.Determined[j] {
 					result = Symmetric
 				}

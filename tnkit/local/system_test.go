@@ -11,6 +11,7 @@ import (
 
 	"github.com/tnkit/tnkit/internal/testutil"
 	"github.com/tnkit/tnkit/tnkit/local"
+	"github.com/tnkit/tnkit/tnkit/local/localize"
 )
 
 func TestDependencyGraphIsTheTranspose(t *testing.T) {
@@ -55,7 +56,7 @@ func TestCoupledUnitsArePredictedFromOneSeries(t *testing.T) {
 	for seed := range uint64(20) {
 		coupled := local.RandomCoupled(seed)
 		lifted := must(local.Lift(coupled.Step, coupled.Dimension(), coupled.Dictionary(), local.LiftOptions{}))
-		for v, verdict := range must(local.Localize(t.Context(), lifted.System)).Verdicts {
+		for v, verdict := range must(localize.Localize(t.Context(), lifted.System)).Verdicts {
 			if want := []int{11, 0, 0}[v%3]; verdict.Rank != want || lifted.Doubts != nil {
 				t.Errorf("seed %d: %+v, want rank %d; doubts %q", seed, verdict, want, lifted.Doubts)
 			}

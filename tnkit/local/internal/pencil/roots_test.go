@@ -1,4 +1,4 @@
-package local
+package pencil
 
 import (
 	"cmp"
@@ -23,16 +23,16 @@ func TestSlowRootsAreThoseOfTheFullSolver(t *testing.T) {
 				samples[k] += amplitude * math.Cos((float64(k)+0.5)*omega)
 			}
 		}
-		p := newPencil(len(samples), true)
-		p.fit(samples, 1e-12)
+		p := New(len(samples), true)
+		p.Fit(samples, 1e-12)
 		slowest := func(count int) []complex128 {
-			if err := p.solve(count); err != nil || len(p.roots) > count+1 {
-				t.Fatalf("seed %d: %d roots for %d, error %v", seed, len(p.roots), count, err)
+			if err := p.Solve(count); err != nil || len(p.Roots) > count+1 {
+				t.Fatalf("seed %d: %d roots for %d, error %v", seed, len(p.Roots), count, err)
 			}
-			roots := slices.DeleteFunc(slices.Clone(p.roots), func(z complex128) bool { return imag(z) != 0 || real(z) > 1.001 })
+			roots := slices.DeleteFunc(slices.Clone(p.Roots), func(z complex128) bool { return imag(z) != 0 || real(z) > 1.001 })
 			slices.SortFunc(roots, func(a, b complex128) int { return cmp.Compare(real(b), real(a)) })
 			return roots[:4]
 		}
-		testutil.SameSpectrum(t, "slow roots", slowest(9), slowest(p.rank), 1e-10)
+		testutil.SameSpectrum(t, "slow roots", slowest(9), slowest(p.Rank), 1e-10)
 	}
 }

@@ -1,4 +1,6 @@
-package local
+// Package modular finds the rank of a system's matrix R in exact arithmetic,
+// modulo a large prime.
+package modular
 
 import (
 	"math"
@@ -6,6 +8,8 @@ import (
 	"math/bits"
 	"slices"
 	"strconv"
+
+	"gonum.org/v1/gonum/mat"
 )
 
 // prime is the modulus of exact arithmetic. A rank modulo it can only fall
@@ -16,24 +20,29 @@ const prime = 1<<62 - 57
 // simple fraction beside it. It covers a sum of some dozens of rounded terms.
 const roundingSlack = 4e-15
 
-// residues is a square matrix of fractions, modulo the prime.
-type residues struct {
+// maxTerms bounds the product of a simple fraction's numerator and denominator.
+// An arbitrary number lies within roundingSlack of one about once in 10⁵.
+const maxTerms = 1e9
+
+// Matrix is a square matrix of fractions, modulo the prime.
+type Matrix struct {
 	n       int
 	entries []uint64
-	// simple says that every entry was a simple fraction, so that the matrix
+	// Simple says that every entry was a simple fraction, so that the matrix
 	// is what its author meant and not a rounding of it.
-	simple bool
+	Simple bool
 }
 
-func newResidues(s *System) *residues {
-	r := &residues{n: s.Len(), entries: make([]uint64, s.Len()*s.Len()), simple: true}
+// New reads the entries of an n × n matrix as fractions.
+func New(n int, a mat.NonZeroDoer) *Matrix {
+	r := &Matrix{n: n, entries: make([]uint64, n*n), Simple: true}
 	known := map[float64]uint64{}
 	modulus := new(big.Int).SetUint64(prime)
-	s.DoNonZero(func(i, j int, v float64) {
+	a.DoNonZero(func(i, j int, v float64) {
 		residue, ok := known[v]
 		if !ok {
 			f, simple := fraction(v)
-			r.simple = r.simple && simple
+			r.Simple = r.Simple && simple
 			x := new(big.Int).ModInverse(f.Denom(), modulus)
 			residue = x.Mod(x.Mul(x, f.Num()), modulus).Uint64()
 			known[v] = residue
@@ -52,7 +61,7 @@ func fraction(x float64) (f *big.Rat, simple bool) {
 	}
 	// The convergents p/q of the continued fraction.
 	p0, q0, p, q := 1.0, 0.0, math.Floor(size), 1.0
-	for rest := size - p; max(p, 1)*q <= 1e9; {
+	for rest := size - p; max(p, 1)*q <= maxTerms; {
 		if math.Abs(p/q-size) <= roundingSlack*size {
 			return big.NewRat(int64(math.Copysign(p, x)), int64(q)), true
 		}
@@ -68,9 +77,9 @@ func fraction(x float64) (f *big.Rat, simple bool) {
 	return new(big.Rat).SetFloat64(x), false
 }
 
-// rank returns the rank of R at the vertex, which is one less than the
+// Rank returns the rank of R at the vertex, which is one less than the
 // dimension of the span of the rows eᵀ, eᵀA, eᵀA², …
-func (r *residues) rank(vertex int) int {
+func (r *Matrix) Rank(vertex int) int {
 	var basis [][]uint64 // each row is 1 at its pivot and 0 at all earlier pivots
 	var pivots []int
 	row := make([]uint64, r.n)

@@ -1,38 +1,50 @@
-package local
+package pencil
 
 import (
 	"math"
 	"math/cmplx"
 
 	"gonum.org/v1/gonum/lapack/gonum"
+
+	"github.com/tnkit/tnkit/tnkit/local/internal/dense"
 )
 
-// solve extends p.roots to about count eigenvalues of F, those nearest to 1, or
+// The settings of Laguerre's method. It converges cubically, so a root is exact
+// to rounding after a step as small as laguerreTolerance.
+const (
+	laguerreStart     = 1.002 // just above every cos ω
+	laguerreSteps     = 40
+	laguerreTolerance = 1e-10
+	// realRoot is the largest imaginary part that is taken for rounding.
+	realRoot = 1e-11
+)
+
+// Solve extends p.Roots to about count eigenvalues of F, those nearest to 1, or
 // else to all of them.
-func (p *pencil) solve(count int) error {
-	r := p.rank
+func (p *Pencil) Solve(count int) error {
+	r := p.Rank
 	for p.wave && 2*count <= r {
-		if len(p.roots) >= count {
+		if len(p.Roots) >= count {
 			return nil
 		}
 		root, found := p.nextRoot()
 		if !found {
 			break
 		}
-		if math.Abs(imag(root)) < 1e-11 {
-			p.roots = append(p.roots, complex(real(root), 0))
+		if math.Abs(imag(root)) < realRoot {
+			p.Roots = append(p.Roots, complex(real(root), 0))
 		} else {
-			p.roots = append(p.roots, root, cmplx.Conj(root))
+			p.Roots = append(p.Roots, root, cmplx.Conj(root))
 		}
 	}
 	h, re, im := p.windows[:r*r], p.work[:r], p.work[r:2*r]
 	copy(h, p.f)
 	if r > 0 && (gonum.Implementation{}).Dlahqr(false, false, r, 0, r-1, h, r, re, im, 0, 0, nil, 1) != 0 {
-		return errEigenvalues
+		return dense.ErrEigenvalues
 	}
-	p.roots = p.roots[:0]
+	p.Roots = p.Roots[:0]
 	for i := range r {
-		p.roots = append(p.roots, complex(re[i], im[i]))
+		p.Roots = append(p.Roots, complex(re[i], im[i]))
 	}
 	return nil
 }
@@ -40,10 +52,10 @@ func (p *pencil) solve(count int) error {
 // nextRoot runs Laguerre's method from just above 1 on the characteristic
 // polynomial of a wave's F, with the known roots divided out. It takes O(r) steps
 // of work where all eigenvalues take O(r³).
-func (p *pencil) nextRoot() (root complex128, found bool) {
-	degree := complex(float64(p.rank-len(p.roots)), 0)
-	z := 1.002 + 0i
-	for range 40 {
+func (p *Pencil) nextRoot() (root complex128, found bool) {
+	degree := complex(float64(p.Rank-len(p.Roots)), 0)
+	z := complex(laguerreStart, 0)
+	for range laguerreSteps {
 		value, slope, curvature := p.characteristic(z)
 		if value == 0 {
 			return z, true
@@ -51,7 +63,7 @@ func (p *pencil) nextRoot() (root complex128, found bool) {
 		inverse := reciprocal(value)
 		g := slope * inverse
 		h := g*g - curvature*inverse
-		for _, known := range p.roots {
+		for _, known := range p.Roots {
 			pull := reciprocal(z - known)
 			g, h = g-pull, h-pull*pull
 		}
@@ -60,7 +72,8 @@ func (p *pencil) nextRoot() (root complex128, found bool) {
 			spread = -spread
 		}
 		step := degree * reciprocal(g+spread)
-		if z -= step; math.Abs(real(step))+math.Abs(imag(step)) < 1e-10 {
+		z -= step
+		if math.Abs(real(step))+math.Abs(imag(step)) < laguerreTolerance {
 			return z, true
 		}
 	}
@@ -71,14 +84,16 @@ func (p *pencil) nextRoot() (root complex128, found bool) {
 // is tridiagonal but for its first row, so the determinant is a sum of trailing
 // minors, and those obey a recurrence of three terms. The factor 2 keeps them
 // near 1.
-func (p *pencil) characteristic(z complex128) (value, slope, curvature complex128) {
-	r := p.rank
+func (p *Pencil) characteristic(z complex128) (value, slope, curvature complex128) {
+	r := p.Rank
 	times := func(a float64, z complex128) complex128 { return complex(a*real(z), a*imag(z)) }
 	var q, dq, ddq, older, dOlder, ddOlder complex128 = 1, 0, 0, 0, 0, 0
 	coupling := 0.0
 	for i := r - 1; i > 0; i-- {
 		top, below := 2*p.f[i], 2*p.f[i*r+i-1]
-		value, slope, curvature = times(below, value-times(top, q)), times(below, slope-times(top, dq)), times(below, curvature-times(top, ddq))
+		value = times(below, value-times(top, q))
+		slope = times(below, slope-times(top, dq))
+		curvature = times(below, curvature-times(top, ddq))
 		x := times(2, z-complex(p.f[i*r+i], 0))
 		ddq, ddOlder = x*ddq+times(4, dq)-times(coupling, ddOlder), ddq
 		dq, dOlder = x*dq+times(2, q)-times(coupling, dOlder), dq

@@ -1,7 +1,8 @@
-package local_test
+package localize_test
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -13,7 +14,12 @@ import (
 	"github.com/tnkit/tnkit/internal/system/limit"
 	"github.com/tnkit/tnkit/internal/testutil"
 	"github.com/tnkit/tnkit/tnkit/local"
+	"github.com/tnkit/tnkit/tnkit/local/localize"
 )
+
+func must[T any](v T, err error) T { return testutil.Must(v, err) }
+
+func flat(a mat.Matrix) []float64 { return mat.DenseCopyOf(a).RawMatrix().Data }
 
 // exactRank builds R of an integer matrix from its definition and eliminates,
 // modulo a prime that the library does not use.
@@ -150,7 +156,7 @@ func TestLocalizeAgreesWithExactArithmetic(t *testing.T) {
 					for _, factor := range []float64{1, 1.0 / 70, math.Pi / 100} {
 						var scaled mat.Dense
 						scaled.Scale(factor, a)
-						for i, got := range must(local.Localize(t.Context(), must(local.NewSystem(&scaled)), vertices...)).Verdicts {
+						for i, got := range must(localize.Localize(t.Context(), must(local.NewSystem(&scaled)), vertices...)).Verdicts {
 							outcomes[got.Localizable]++
 							if got.Localizable != (want[i] == n-1) || got.Rank != want[i] || len(got.Hidden) != n-1-want[i] {
 								got.Hidden = nil
@@ -170,7 +176,7 @@ func TestVerdictIsRightWhereTheRankOfRIsWrong(t *testing.T) {
 	s := must(local.NewSystem(a))
 	var svd mat.SVD
 	svd.Factorize(must(s.R(0)), mat.SVDNone)
-	if verdict := must(local.Localize(t.Context(), s, 0)).Verdicts[0]; svd.Rank(19*0x1p-52) == 19 || !verdict.Localizable || exactRank(a, 0) != 19 {
+	if verdict := must(localize.Localize(t.Context(), s, 0)).Verdicts[0]; svd.Rank(19*0x1p-52) == 19 || !verdict.Localizable || exactRank(a, 0) != 19 {
 		t.Errorf("rank in floating point %d, verdict %+v", svd.Rank(19*0x1p-52), verdict)
 	}
 }
@@ -191,14 +197,14 @@ func TestMarginIsTheHautusSingularValue(t *testing.T) {
 		want = min(want, svd.Values(nil)[n-2])
 	}
 	svd.Factorize(a, mat.SVDNone)
-	got := must(local.Localize(t.Context(), must(local.NewSystem(a)), 0)).Verdicts[0].Margin
+	got := must(localize.Localize(t.Context(), must(local.NewSystem(a)), 0)).Verdicts[0].Margin
 	testutil.Close(t, "margin", []float64{got / want * svd.Values(nil)[0]}, []float64{1}, 0.01)
 }
 
 func TestHiddenEigenvaluesOfAPath(t *testing.T) {
 	const n = 59 // mode k is sin(πk(v+1)/60) at vertex v
 	s := must(local.NewSystem(path(n, func() float64 { return 1 })))
-	for _, verdict := range must(local.Localize(t.Context(), s)).Verdicts {
+	for _, verdict := range must(localize.Localize(t.Context(), s)).Verdicts {
 		var want []complex128
 		for k := 1; k <= n; k++ {
 			if k*(verdict.Vertex+1)%60 == 0 {
@@ -210,17 +216,28 @@ func TestHiddenEigenvaluesOfAPath(t *testing.T) {
 }
 
 func TestLocalizeAtTheEdges(t *testing.T) {
-	if !must(local.Localize(t.Context(), must(local.FromRows([][]float64{{2}})))).Everywhere() {
+	if !must(localize.Localize(t.Context(), must(local.FromRows([][]float64{{2}})))).Everywhere() {
 		t.Error("one vertex sees all of itself")
 	}
 	zero := must(local.NewSystem(mat.NewDense(3, 3, nil)))
-	if v := must(local.Localize(t.Context(), zero)).Verdicts[1]; v.Localizable || v.Rank != 0 || len(v.Hidden) != 2 {
+	if v := must(localize.Localize(t.Context(), zero)).Verdicts[1]; v.Localizable || v.Rank != 0 || len(v.Hidden) != 2 {
 		t.Errorf("the zero matrix: %+v", v)
 	}
-	if _, err := local.Localize(t.Context(), zero, 3); err == nil {
+	if _, err := localize.Localize(t.Context(), zero, 3); err == nil {
 		t.Error("vertex 3 of 3 was accepted")
 	}
-	if _, err := local.Localize(t.Context(), must(local.NewSystem(mat.NewDense(1000, 1000, nil)))); !errors.Is(err, limit.ErrTooLarge) {
+	if _, err := localize.Localize(t.Context(), must(local.NewSystem(mat.NewDense(1000, 1000, nil)))); !errors.Is(err, limit.ErrTooLarge) {
 		t.Errorf("1,000 vertices: %v", err)
+	}
+}
+
+func BenchmarkLocalize(b *testing.B) {
+	for _, n := range []int{12, 60, 120} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			s := must(local.NewSystem(weightedLaplacian(n, rng.New(1, 0))))
+			for b.Loop() {
+				must(localize.Localize(b.Context(), s))
+			}
+		})
 	}
 }

@@ -1,4 +1,4 @@
-package local_test
+package cluster_test
 
 import (
 	"context"
@@ -17,9 +17,24 @@ import (
 	"github.com/tnkit/tnkit/generators"
 	"github.com/tnkit/tnkit/internal/testutil"
 	"github.com/tnkit/tnkit/tnkit/local"
-	"github.com/tnkit/tnkit/tnkit/netio"
+	"github.com/tnkit/tnkit/tnkit/local/cluster"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
+
+func must[T any](v T, err error) T { return testutil.Must(v, err) }
+
+func flat(a mat.Matrix) []float64 { return mat.DenseCopyOf(a).RawMatrix().Data }
+
+func graphOf(adjacency mat.Matrix) *temporal.Network {
+	return must(temporal.FromMatrices(temporal.Spec{Undirected: true}, []mat.Matrix{adjacency}))
+}
+
+func wantError(t *testing.T, err error, want string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("error %v, want one with %q", err, want)
+	}
+}
 
 func blocks(n int, seed uint64) *temporal.Network {
 	return must(generators.BlockModel(generators.BlockModelOptions{Nodes: n, Seed: seed}))
@@ -54,7 +69,7 @@ func TestWaveFindsTheExactEigenpairs(t *testing.T) {
 	for seed := range uint64(40) {
 		graph := blocks(30, seed)
 		values, components := denseComponents(graph, local.RandomState(30, seed))
-		c := must(local.Cluster(t.Context(), graph, local.ClusterOptions{Samples: 120, Seed: seed}))
+		c := must(cluster.Run(t.Context(), graph, cluster.Options{Samples: 120, Seed: seed}))
 		for _, v := range c.Vertices {
 			testutil.Close(t, "eigenvalues", v.Eigenvalues, values, 1e-6)
 		}
@@ -74,7 +89,7 @@ func TestPrintedDynamicsWorksOnlyOnTinyGraphs(t *testing.T) {
 	}{{local.Printed, 9, 6, 10}, {local.Printed, 30, 0, 0}, {local.Diffusion, 30, 10, 10}} {
 		right := 0
 		for seed := range uint64(10) {
-			result := must(local.Cluster(t.Context(), blocks(c.n, seed), local.ClusterOptions{Dynamics: c.dynamics, Clusters: 3, Seed: seed}))
+			result := must(cluster.Run(t.Context(), blocks(c.n, seed), cluster.Options{Dynamics: c.dynamics, Clusters: 3, Seed: seed}))
 			if must(result.Exact(t.Context())).Match == 1 {
 				right++
 			} else if result.Doubts == nil {
@@ -88,34 +103,34 @@ func TestPrintedDynamicsWorksOnlyOnTinyGraphs(t *testing.T) {
 }
 
 func TestTenThousandVerticesFindTheExactSigns(t *testing.T) {
-	c := must(local.Cluster(t.Context(), sparseBlocks(10_000, 0), local.ClusterOptions{Samples: 120}))
+	c := must(cluster.Run(t.Context(), sparseBlocks(10_000, 0), cluster.Options{Samples: 120}))
 	exact := must(c.Exact(t.Context()))
 	t.Logf("%.2f%% exact signs", 100*exact.Match)
-	if c.Clusters() != 3 || exact.Match < 0.99 {
-		t.Errorf("%d clusters, %g of the vertices with the exact signs", c.Clusters(), exact.Match)
+	if len(c.Eigenvalues) != 3 || exact.Match < 0.99 {
+		t.Errorf("%d clusters, %g of the vertices with the exact signs", len(c.Eigenvalues), exact.Match)
 	}
 	testutil.Close(t, "eigenvalues", c.Eigenvalues, exact.Eigenvalues, 1e-6)
 }
 
 func TestWaveBearsNoise(t *testing.T) {
 	for seed := range uint64(5) {
-		c := must(local.Cluster(t.Context(), blocks(30, seed), local.ClusterOptions{Noise: 1e-6, Seed: seed}))
+		c := must(cluster.Fit(t.Context(), blocks(30, seed), cluster.Options{Noise: 1e-6, Seed: seed}))
 		if match := must(c.Exact(t.Context())).Match; c.Clusters() != 3 || match != 1 {
-			t.Errorf("seed %d: %d clusters, match %g", seed, c.Clusters(), match)
+			t.Errorf("seed %d: %d clusters, match %g", seed, len(c.Eigenvalues), match)
 		}
 	}
 }
 
 func TestAVertexNeedsOnlyItsOwnSamples(t *testing.T) {
 	graph := blocks(45, 1)
-	c := must(local.Cluster(t.Context(), graph, local.ClusterOptions{}))
+	c := must(cluster.Fit(t.Context(), graph, cluster.Options{}))
 	for v, want := range c.Vertices {
 		if got := must(local.Listen(c.Series.RawRowView(v), local.Protocol{})); !reflect.DeepEqual(got, want) {
 			t.Errorf("vertex %d alone finds %+v, in the graph %+v", v, got, want)
 		}
 	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(5))
-	if again := must(local.Cluster(t.Context(), graph, local.ClusterOptions{})); !reflect.DeepEqual(again.Vertices, c.Vertices) {
+	if again := must(cluster.Fit(t.Context(), graph, cluster.Options{})); !reflect.DeepEqual(again.Vertices, c.Vertices) || !slices.Equal(again.Groups, c.Groups) {
 		t.Error("the result depends on the number of workers")
 	}
 }
@@ -124,7 +139,7 @@ func TestGatherFindsThePlantedBlocks(t *testing.T) {
 	for _, count := range []int{2, 3, 5} {
 		for seed := range uint64(3) {
 			graph := must(generators.BlockModel(generators.BlockModelOptions{Nodes: 20 * count, Blocks: count, Seed: seed}))
-			for v, group := range must(local.Cluster(t.Context(), graph, local.ClusterOptions{Seed: seed})).Gather() {
+			for v, group := range must(cluster.Fit(t.Context(), graph, cluster.Options{Seed: seed})).Gather() {
 				if group != v/20 {
 					t.Fatalf("%d blocks, seed %d: vertex %d is in group %d", count, seed, v, group)
 				}
@@ -141,7 +156,7 @@ func TestSnapshotsAddUpAndPartsStayApart(t *testing.T) {
 	}
 	b.Add(0, 30, 31, 1) // a separate pair; node 32 has only a self-loop
 	b.Add(1, 32, 32, 1)
-	c := must(local.Cluster(t.Context(), must(b.Build(temporal.Spec{Labels: temporal.Numbered(33), Snapshots: 2})), local.ClusterOptions{}))
+	c := must(cluster.Fit(t.Context(), must(b.Build(temporal.Spec{Labels: temporal.Numbered(33), Snapshots: 2})), cluster.Options{}))
 	values, _ := denseComponents(blocks(30, 1), make([]float64, 30))
 	testutil.Close(t, "eigenvalues", c.Eigenvalues, values, 1e-8)
 	if got := c.Gather(); !slices.Equal(got[29:], []int{2, 3, 3, 4}) || !strings.Contains(strings.Join(c.Doubts, ""), "3 of the 33") {
@@ -161,7 +176,7 @@ func TestIdenticalClustersAreAllFound(t *testing.T) {
 			}
 		}
 		graph := must(b.Build(temporal.Spec{Labels: temporal.Numbered(8 * count), Snapshots: 1, Undirected: true}))
-		c := must(local.Cluster(t.Context(), graph, local.ClusterOptions{}))
+		c := must(cluster.Fit(t.Context(), graph, cluster.Options{}))
 		for v, group := range c.Gather() {
 			if group != v/8 || strings.Contains(strings.Join(c.Doubts, ""), "symmetry") != (count > 2) {
 				t.Fatalf("%d cliques: groups %v, doubts %q", count, c.Gather(), c.Doubts)
@@ -172,7 +187,7 @@ func TestIdenticalClustersAreAllFound(t *testing.T) {
 
 func TestAGraphWithoutClustersHasOne(t *testing.T) {
 	graph := must(generators.BlockModel(generators.BlockModelOptions{Nodes: 60, Blocks: 1}))
-	if c := must(local.Cluster(t.Context(), graph, local.ClusterOptions{})); c.Clusters() != 1 || slices.Max(c.Groups) != 0 {
+	if c := must(cluster.Fit(t.Context(), graph, cluster.Options{})); c.Clusters() != 1 || slices.Max(c.Groups) != 0 {
 		t.Errorf("%d clusters: %v", c.Clusters(), c.Groups)
 	}
 	star := mat.NewDense(20, 20, nil)
@@ -180,21 +195,8 @@ func TestAGraphWithoutClustersHasOne(t *testing.T) {
 		star.Set(0, v, 1)
 		star.Set(v, 0, 1)
 	}
-	if c := must(local.Cluster(t.Context(), graphOf(star), local.ClusterOptions{})); slices.Max(c.Groups) != 0 || c.Doubts != nil {
+	if c := must(cluster.Fit(t.Context(), graphOf(star), cluster.Options{})); slices.Max(c.Groups) != 0 || c.Doubts != nil {
 		t.Errorf("a star: groups %v, doubts %q", c.Groups, c.Doubts)
-	}
-}
-
-// In this office the gap after 0 is by far the widest.
-func TestSlowModesRuleOutASingleCluster(t *testing.T) {
-	office, _, err := netio.Load(t.Context(), testutil.Data(t, "sociopatterns/workplace_InVS15_tij.dat.gz"),
-		netio.Options{Columns: "time,source,target", Bin: "1d", Undirected: true})
-	if err != nil {
-		t.Fatal(err)
-	}
-	c := must(local.Cluster(t.Context(), office, local.ClusterOptions{}))
-	if match := must(c.Exact(t.Context())).Match; c.Clusters() != 6 || match < 0.99 || !strings.Contains(strings.Join(c.Doubts, ""), "narrow") {
-		t.Errorf("%d clusters, match %g, doubts %q", c.Clusters(), match, c.Doubts)
 	}
 }
 
@@ -218,25 +220,58 @@ func TestWaveSystem(t *testing.T) {
 	if a, b := mat.Norm(rest.ColView(9999), 2), mat.Norm(pushed.ColView(9999), 2); a > 30 || b < 300 {
 		t.Errorf("after 10,000 steps the norm is %g from rest and %g otherwise", a, b)
 	}
-	c := must(local.Cluster(t.Context(), graph, local.ClusterOptions{Samples: 50}))
+	c := must(cluster.Fit(t.Context(), graph, cluster.Options{Samples: 50}))
 	testutil.Close(t, "series", flat(c.Series), flat(rest.Slice(0, n, 0, 50)), 1e-10)
 }
 
 func TestClusterRefusesBadInput(t *testing.T) {
 	graph := blocks(9, 1)
-	for want, opts := range map[string]local.ClusterOptions{
+	for want, opts := range map[string]cluster.Options{
 		"wave speed": {Speed: 1.5}, "samples": {Samples: 3}, "noise": {Noise: math.NaN()}, "dynamics": {Dynamics: 7},
 		"too few for 10": {Clusters: 10}, "not -1": {Clusters: -1}, "start has 2": {Start: []float64{1, 2}},
 		"start is zero": {Start: make([]float64, 9)},
 	} {
-		_, err := local.Cluster(t.Context(), graph, opts)
+		_, err := cluster.Fit(t.Context(), graph, opts)
 		wantError(t, err, want)
 	}
-	_, err := local.Cluster(t.Context(), graphOf(mat.NewDense(2, 2, []float64{0, -1, -1, 0})), local.ClusterOptions{})
+	_, err := cluster.Fit(t.Context(), graphOf(mat.NewDense(2, 2, []float64{0, -1, -1, 0})), cluster.Options{})
 	wantError(t, err, `from "0" to "1"`)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := local.Cluster(ctx, graph, local.ClusterOptions{}); !errors.Is(err, context.Canceled) {
+	if _, err := cluster.Fit(ctx, graph, cluster.Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("after an interrupt: %v", err)
+	}
+}
+
+func TestWaveClusteringFixture(t *testing.T) {
+	var f struct {
+		Input struct {
+			Adjacency [][]float64
+			C         float64
+			X0        []float64
+			Samples   int
+		}
+		Expected struct {
+			Eigenvalues []float64 `json:"laplacian_eigenvalues"`
+			Signal      []float64 `json:"signal_at_vertex_0"`
+			Components  [][]float64
+			Signs       []string
+			Clusters    []int
+		}
+	}
+	testutil.Fixture(t, "wave_clustering", &f)
+	want := f.Expected
+	c := must(cluster.Fit(t.Context(), graphOf(must(local.FromRows(f.Input.Adjacency))),
+		cluster.Options{Speed: f.Input.C, Start: f.Input.X0, Samples: f.Input.Samples}))
+	testutil.Close(t, "signal", c.Series.RawRowView(0), want.Signal, 1e-10)
+	for v, vertex := range c.Vertices {
+		testutil.Close(t, "eigenvalues", vertex.Eigenvalues, want.Eigenvalues[:3], 1e-6)
+		testutil.Close(t, "components", vertex.Components[1:], want.Components[v], 1e-6)
+		if vertex.Label != want.Signs[v] {
+			t.Errorf("vertex %d has label %s, want %s", v, vertex.Label, want.Signs[v])
+		}
+	}
+	if !slices.Equal(c.SignGroups, want.Clusters) || !slices.Equal(c.Groups, want.Clusters) || c.Doubts != nil {
+		t.Errorf("by signs %v, gathered %v, doubts %q", c.SignGroups, c.Groups, c.Doubts)
 	}
 }

@@ -1,4 +1,7 @@
-package local
+// Package localize decides at which vertices a linear system is localizable, which
+// means that the vertex's series determines the whole state. It follows Section 3.2
+// of "Data-driven network analysis using local delay embeddings".
+package localize
 
 import (
 	"cmp"
@@ -15,12 +18,19 @@ import (
 	"github.com/tnkit/tnkit/internal/system/limit"
 	"github.com/tnkit/tnkit/internal/system/parallel"
 	"github.com/tnkit/tnkit/internal/system/progress"
+	"github.com/tnkit/tnkit/tnkit/doubt"
+	"github.com/tnkit/tnkit/tnkit/local"
+	"github.com/tnkit/tnkit/tnkit/local/internal/dense"
+	"github.com/tnkit/tnkit/tnkit/local/internal/modular"
 )
 
 const (
 	// tolerance is the size, relative to ‖A‖, under which the staircase and
-	// the Hautus test take a number for zero.
+	// the Hautus test take a number for zero. On integer systems of up to 80 vertices
+	// the margin is above 1e-6 where they are localizable and below 2e-15 where not.
 	tolerance = 1e-10
+	// maxVertices is the size of the largest system that is tested.
+	maxVertices = 2000
 	// maxLocalizeWork bounds n³ times the number of vertices tested.
 	maxLocalizeWork = 1e10
 )
@@ -44,13 +54,12 @@ type Verdict struct {
 
 // Localizability holds the verdicts on a system.
 type Localizability struct {
-	System   *System
+	System   *local.System
 	Verdicts []Verdict
 	// Exact says that every entry was read as a simple fraction, so that the
 	// ranks come from exact arithmetic.
 	Exact bool
-	// Doubts are reasons for care.
-	Doubts []string
+	doubt.Cautions
 }
 
 // Everywhere reports whether the system is localizable at every tested vertex.
@@ -71,14 +80,14 @@ func (l *Localizability) Everywhere() bool {
 //
 // Each vertex costs O(n³). The limit is 2,000 vertices for one test and about
 // 300 for all.
-func Localize(ctx context.Context, s *System, vertices ...int) (*Localizability, error) {
+func Localize(ctx context.Context, s *local.System, vertices ...int) (*Localizability, error) {
 	if s == nil {
 		return nil, errors.New("there is no system to test")
 	}
 	n := s.Len()
-	a, err := s.dense("localizability")
-	if err != nil {
-		return nil, err
+	if n > maxVertices {
+		return nil, fmt.Errorf("%w: localizability is computed for up to %d vertices, not %d",
+			limit.ErrTooLarge, maxVertices, n)
 	}
 	if len(vertices) == 0 {
 		vertices = make([]int, n)
@@ -91,20 +100,21 @@ func Localize(ctx context.Context, s *System, vertices ...int) (*Localizability,
 			limit.ErrTooLarge, n, int(most))
 	}
 	for _, v := range vertices {
-		if err := s.checkVertex(v); err != nil {
-			return nil, err
+		if v < 0 || v >= n {
+			return nil, fmt.Errorf("there is no vertex %d; the vertices count from 0 to %d", v, n-1)
 		}
 	}
+	a := mat.DenseCopyOf(s)
 	norm, err := normalise(a)
 	if err != nil {
 		return nil, err
 	}
-	exact := newResidues(s)
-	result := &Localizability{System: s, Verdicts: make([]Verdict, len(vertices)), Exact: exact.simple}
+	exact := modular.New(n, s)
+	result := &Localizability{System: s, Verdicts: make([]Verdict, len(vertices)), Exact: exact.Simple}
 	ctx, meter := progress.Start(ctx, len(vertices))
 	err = parallel.For(ctx, len(vertices), func(_, i int) (err error) {
 		defer meter.Add(1)
-		result.Verdicts[i], err = judge(ctx, s, a, norm, exact, vertices[i])
+		result.Verdicts[i], err = judge(ctx, a, norm, exact, vertices[i])
 		return err
 	})
 	if err != nil {
@@ -117,8 +127,8 @@ func Localize(ctx context.Context, s *System, vertices ...int) (*Localizability,
 		}
 	}
 	if len(faint) > 0 {
-		result.Doubts = []string{fmt.Sprintf("At %d of the localizable vertices, %s first, the margin is under %g: "+
-			"some mode arrives too faintly to be measured.", len(faint), faint[0], tolerance)}
+		doubt.Add(result, "faint_mode", "At %d of the localizable vertices, %s first, the margin is under %g: "+
+			"some mode arrives too faintly to be measured.", len(faint), faint[0], tolerance)
 	}
 	return result, nil
 }
@@ -126,28 +136,28 @@ func Localize(ctx context.Context, s *System, vertices ...int) (*Localizability,
 // normalise scales a to spectral norm 1 and returns the norm it had.
 func normalise(a *mat.Dense) (float64, error) {
 	data := a.RawMatrix().Data
-	scale := largest(data)
+	scale := dense.Largest(data)
 	if scale == 0 {
 		return 1, nil
 	}
-	divide(data, scale)
+	dense.Divide(data, scale)
 	values, err := linalg.SingularValues(a)
 	if err != nil {
 		return 0, err
 	}
-	divide(data, values[0])
+	dense.Divide(data, values[0])
 	return scale * values[0], nil
 }
 
-// judge tests one vertex of s, whose matrix is norm times a.
-func judge(ctx context.Context, s *System, a *mat.Dense, norm float64, exact *residues, vertex int) (Verdict, error) {
-	n := s.Len()
-	v := Verdict{Vertex: vertex, Rank: exact.rank(vertex), Margin: math.NaN(), Hautus: true, Staircase: true}
+// judge tests one vertex of the system whose matrix is norm times a.
+func judge(ctx context.Context, a *mat.Dense, norm float64, exact *modular.Matrix, vertex int) (Verdict, error) {
+	n, _ := a.Dims()
+	v := Verdict{Vertex: vertex, Rank: exact.Rank(vertex), Margin: math.NaN(), Hautus: true, Staircase: true}
 	if n == 1 {
 		v.Localizable = true
 		return v, nil
 	}
-	ordered := submatrix(a, s.upstreamFirst(vertex))
+	ordered := dense.Submatrix(a, upstreamFirst(a, vertex))
 	stairs := newStaircase(ordered)
 	modes, err := stairs.margins(ctx, n)
 	if err != nil {
@@ -155,10 +165,11 @@ func judge(ctx context.Context, s *System, a *mat.Dense, norm float64, exact *re
 	}
 	v.Margin = modes[0].margin
 	v.Hautus, v.Staircase = v.Margin > tolerance, stairs.reach(0) == n
-	if !exact.simple && (!v.Hautus || !v.Staircase) {
+	if !exact.Simple && (!v.Hautus || !v.Staircase) {
 		v.Rank = min(v.Rank, stairs.roundedRank(ordered, modes))
 	}
-	if v.Localizable = v.Rank == n-1; v.Localizable {
+	v.Localizable = v.Rank == n-1
+	if v.Localizable {
 		return v, nil
 	}
 
@@ -166,7 +177,7 @@ func judge(ctx context.Context, s *System, a *mat.Dense, norm float64, exact *re
 	// bridged the break; then the modes of least margin are the hidden ones.
 	reach := stairs.reach(v.Rank)
 	if reach < n {
-		if v.Hidden, err = eigenvalues(stairs.Slice(reach, n, reach, n)); err != nil {
+		if v.Hidden, err = dense.Eigenvalues(stairs.Slice(reach, n, reach, n)); err != nil {
 			return v, err
 		}
 	}
@@ -179,24 +190,26 @@ func judge(ctx context.Context, s *System, a *mat.Dense, norm float64, exact *re
 		}
 	}
 	for i, value := range v.Hidden {
-		if v.Hidden[i] = value * complex(norm, 0); cmplx.Abs(value) < float64(n)*epsilon {
+		v.Hidden[i] = value * complex(norm, 0)
+		if cmplx.Abs(value) < float64(n)*dense.Epsilon {
 			v.Hidden[i] = 0
 		}
 	}
-	slices.SortFunc(v.Hidden, byModulus)
+	slices.SortFunc(v.Hidden, dense.ByModulus)
 	return v, nil
 }
 
 // upstreamFirst orders the vertices by the steps that their values need to
 // reach the given one. Zeros of the graph then stay exact in the staircase.
-func (s *System) upstreamFirst(vertex int) []int {
+func upstreamFirst(a *mat.Dense, vertex int) []int {
 	order := []int{vertex}
-	seen := make([]bool, s.Len())
+	seen := make([]bool, a.RawMatrix().Rows)
 	seen[vertex] = true
 	for k := 0; k < len(order); k++ {
-		for _, j := range s.column[s.start[order[k]]:s.start[order[k]+1]] {
-			if !seen[j] {
-				seen[j], order = true, append(order, int(j))
+		for j, weight := range a.RawRowView(order[k]) {
+			if weight != 0 && !seen[j] {
+				seen[j] = true
+				order = append(order, j)
 			}
 		}
 	}

@@ -1,4 +1,4 @@
-package local
+package cluster
 
 import (
 	"context"
@@ -7,15 +7,18 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
-	"github.com/tnkit/tnkit/internal/system/parallel"
+	"github.com/tnkit/tnkit/tnkit/local/internal/gap"
 )
+
+// wholeSpectrum is the size up to which a [Reference] has every eigenvalue.
+const wholeSpectrum = 200
 
 // Reference is what a central eigensolver finds in the largest connected part.
 type Reference struct {
 	// Eigenvalues are the smallest of L, ascending: one for each cluster, or
 	// all of them in a part of up to 200 vertices.
 	Eigenvalues []float64
-	// Components is the exact counterpart of [Clustering.Components].
+	// Components is the exact counterpart of [Wave.Components].
 	Components *mat.Dense
 	// Match is the share of the part's vertices whose own label has the signs
 	// of the exact components.
@@ -24,43 +27,33 @@ type Reference struct {
 
 // Exact computes the eigenvectors from the whole graph, to check the vertices
 // against.
-func (c *Clustering) Exact(ctx context.Context) (*Reference, error) {
-	n, k := len(c.core), min(c.Clusters(), len(c.core))
-	index, start := make([]int, len(c.part)), make([]float64, n)
-	for i, v := range c.core {
-		index[v], start[i] = i, c.start[v]
+func (w *Wave) Exact(ctx context.Context) (*Reference, error) {
+	n, k := len(w.core), min(len(w.Eigenvalues), len(w.core))
+	start := make([]float64, n)
+	for i, v := range w.core {
+		start[i] = w.start[v]
 	}
-	a, wanted := c.adjacency, k
-	if n <= 200 {
+	a, wanted := w.adjacency.Restricted(w.core), k
+	if n <= wholeSpectrum {
 		wanted = n
 	}
-	values, vectors, err := linalg.Leading(ctx, func(dst, src *mat.Dense) {
-		const chunk = 1024
-		parallel.Each((n+chunk-1)/chunk, func(_, job int) {
-			for i := job * chunk; i < min((job+1)*chunk, n); i++ {
-				row, v := dst.RawRowView(i), c.core[i]
-				for e := a.start[v]; e < a.start[v+1]; e++ {
-					linalg.Axpy(row, a.value[e], src.RawRowView(index[a.column[e]]))
-				}
-			}
-		})
-	}, n, wanted)
+	values, vectors, err := linalg.Leading(ctx, func(dst, src *mat.Dense) { multiply(dst, a, src) }, n, wanted)
 	if err != nil {
 		return nil, err
 	}
-	result := &Reference{Components: c.blank(k)}
+	result := &Reference{Components: w.blank(k)}
 	for _, value := range values {
 		result.Eigenvalues = append(result.Eigenvalues, max(1-value, 0))
 	}
 	for l := range k {
 		vector := mat.Col(nil, l, vectors)
 		weight := floats.Dot(vector, start)
-		for i, v := range c.core {
+		for i, v := range w.core {
 			result.Components.Set(v, l, weight*vector[i])
 		}
 	}
-	for _, v := range c.core {
-		if c.Vertices[v].Label == signs(result.Components.RawRowView(v)) {
+	for _, v := range w.core {
+		if w.Vertices[v].Label == gap.Signs(result.Components.RawRowView(v)) {
 			result.Match++
 		}
 	}

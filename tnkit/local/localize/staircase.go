@@ -1,4 +1,4 @@
-package local
+package localize
 
 import (
 	"context"
@@ -10,6 +10,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/tnkit/tnkit/internal/numerics/rng"
+	"github.com/tnkit/tnkit/tnkit/local/internal/dense"
+	"github.com/tnkit/tnkit/tnkit/local/internal/stream"
 )
 
 // staircase is Aᵀ in an orthonormal basis whose first k vectors span what
@@ -20,7 +22,7 @@ type staircase struct{ *mat.Dense }
 func newStaircase(a *mat.Dense) staircase {
 	h := mat.DenseCopyOf(a.T())
 	n, _ := h.Dims()
-	hessenberg(h.RawMatrix().Data, n, make([]float64, 2*n))
+	dense.Hessenberg(h.RawMatrix().Data, n, make([]float64, 2*n))
 	return staircase{h}
 }
 
@@ -39,37 +41,59 @@ func (h staircase) reach(from int) int {
 	return n
 }
 
-// roundedRank returns the rank of R for a matrix a with rounded entries that
-// failed a test. It builds the staircase again with the last digits of a
-// changed: a step that is only amplified rounding then changes entirely.
-func (h staircase) roundedRank(a *mat.Dense, modes []modeMargin) int {
+const (
+	// shake is the relative change of each entry by which the staircase is probed.
+	shake = 1e-13
+	// steady is the relative change up to which a step has not reacted to that.
+	steady = 0.01
+)
+
+// shakeScales multiply the probing matrices. Rounding errors are small multiples
+// of a power of two, and so can repeat exactly under a shake; they do not follow
+// a change of scale, as a true step does. One probe could agree by chance.
+var shakeScales = []float64{1.17, 1.41, 1.73}
+
+// firstUnsteady returns the first step that is only amplified rounding, or n − 1.
+// Such a step changes entirely when the last digits of the matrix a change.
+func (h staircase) firstUnsteady(a *mat.Dense) int {
 	n, _ := h.Dims()
-	random := rng.New(0, probeStream)
-	others := make([]staircase, 3) // one could agree by chance
-	for i := range others {
+	random := rng.New(0, stream.Probe)
+	first := n - 1
+	for _, scale := range shakeScales {
 		var shaken mat.Dense
-		shaken.Apply(func(_, _ int, v float64) float64 { return v * (1 + 1e-13*random.NormFloat64()) }, a)
-		others[i] = newStaircase(&shaken)
-	}
-	for k := range n - 1 {
-		if slices.ContainsFunc(others, func(other staircase) bool { return !(math.Abs(other.step(k)-h.step(k)) < 0.01*h.step(k)) }) {
-			if h.step(k) <= tolerance {
-				return k
+		shaken.Apply(func(_, _ int, v float64) float64 { return scale * v * (1 + shake*random.NormFloat64()) }, a)
+		other := newStaircase(&shaken)
+		for k := range first {
+			if !(math.Abs(other.step(k)/scale-h.step(k)) < steady*h.step(k)) {
+				first = k
+				break
 			}
-			faint := slices.IndexFunc(modes, func(m modeMargin) bool { return m.margin > tolerance })
-			if faint < 0 {
-				faint = n - 1
-			}
-			return max(k, min(n-1-faint, h.reach(k)-1))
 		}
 	}
-	return n - 1
+	return first
+}
+
+// roundedRank returns the rank of R for a matrix a with rounded entries that
+// failed a test. The modes are those of margins.
+func (h staircase) roundedRank(a *mat.Dense, modes []modeMargin) int {
+	n, _ := h.Dims()
+	k := h.firstUnsteady(a)
+	if k == n-1 || h.step(k) <= tolerance {
+		return k
+	}
+	// Rounding has grown large, so the rank is k at least. It is at most what the
+	// Hautus test and the next vanishing step allow.
+	faint := slices.IndexFunc(modes, func(m modeMargin) bool { return m.margin > tolerance })
+	if faint < 0 {
+		faint = n - 1
+	}
+	return max(k, min(n-1-faint, h.reach(k)-1))
 }
 
 // margins runs the Hautus test on the leading block of the given size and
 // returns the eigenvalues of its A₂₂, least visible first.
 func (h staircase) margins(ctx context.Context, size int) ([]modeMargin, error) {
-	values, err := eigenvalues(h.Slice(1, size, 1, size))
+	values, err := dense.Eigenvalues(h.Slice(1, size, 1, size))
 	if err != nil {
 		return nil, err
 	}
@@ -118,12 +142,16 @@ func (h staircase) hautusTriangle(t []complex128, n int, lambda complex128) {
 // leastSingularValue finds that of the lower triangular matrix t by inverse
 // iteration, to two or three digits. It uses x, as long as a row, for scratch.
 func leastSingularValue(t, x []complex128) float64 {
+	const (
+		rounds = 50
+		progress = 0.9995 // an estimate that falls by less than this factor is final
+	)
 	n := len(x)
-	for i := range x {
+	for i := range x { // a start that is unlikely to be orthogonal to any singular vector
 		x[i] = cmplx.Rect(1/math.Sqrt(float64(n)), float64(i*i))
 	}
 	estimate := math.Inf(1)
-	for range 50 {
+	for range rounds {
 		for i := range n {
 			sum := x[i]
 			for j, v := range t[i*n : i*n+i] {
@@ -138,12 +166,13 @@ func leastSingularValue(t, x []complex128) float64 {
 			}
 		}
 		growth := cmplxs.Norm(x, 2)
-		if !finite(growth) {
+		if !dense.Finite(growth) {
 			return 0
 		}
 		cmplxs.ScaleReal(1/growth, x)
 		previous := estimate
-		if estimate = 1 / math.Sqrt(growth); estimate > 0.9995*previous {
+		estimate = 1 / math.Sqrt(growth)
+		if estimate > progress*previous {
 			break
 		}
 	}
