@@ -43,7 +43,7 @@ func Trajectories(system *local.System, states *mat.Dense, vertices ...int) disp
 		return display.Failure(fmt.Errorf("there are %d series for %d vertices", rows, system.Len()))
 	}
 	if len(vertices) == 0 {
-		for v := range min(system.Len(), 6) {
+		for v := range min(system.Len(), mostSeries) {
 			vertices = append(vertices, v)
 		}
 	}

@@ -2,6 +2,7 @@ package tnkit
 
 import (
 	"fmt"
+	"math"
 	"math/cmplx"
 
 	"gonum.org/v1/gonum/floats"
@@ -11,34 +12,48 @@ import (
 	"github.com/tnkit/tnkit/tnkit/local"
 )
 
-// Card summarises the model.
+const (
+	// mostSeries is the number of series that a figure draws unless it is told which.
+	mostSeries = 6
+	// mostRings is the length of a series up to which predictions are drawn as rings.
+	mostRings = 150
+)
+
+// Card summarises the model. It leaves out what the fit cannot support.
 func (r *LocalResult) Card() display.Figure {
-	return display.Card("Local delay embedding", []display.Fact{
+	facts := []display.Fact{
 		{Name: "Samples", Value: len(r.Series)},
 		{Name: "Order", Value: r.Order()},
 		determinedFact(r.Spectrum),
-		{Name: "Trace", Value: r.Trace()},
-		{Name: "Determinant", Value: r.Determinant()},
 		{Name: "Relative residual", Value: r.Residual},
-		{Name: "Bipartite", Value: r.Bipartite().String()},
-	}, r.Doubts, r.Circle(), r.Scree(), r.Table().Title("Eigenvalues"))
+	}
+	if !math.IsNaN(r.Trace()) {
+		facts = append(facts,
+			display.Fact{Name: "Trace", Value: r.Trace()}, display.Fact{Name: "Determinant", Value: r.Determinant()})
+	}
+	if symmetry := r.Bipartite(); symmetry != local.Undecided {
+		facts = append(facts, display.Fact{Name: "Bipartite", Value: symmetry.String()})
+	}
+	return basis{r.Input, r.options, r.Cautions}.card("Local delay embedding", facts,
+		r.Circle(), r.Scree(), r.Table().Title("Eigenvalues"))
 }
 
 // Card summarises the model.
 func (r *LocalBlockResult) Card() display.Figure {
 	series, samples := r.Series.Dims()
-	return display.Card("Block delay embedding", []display.Fact{
+	return basis{r.Input, r.options, r.Cautions}.card("Block delay embedding", []display.Fact{
 		{Name: "Series", Value: series},
 		{Name: "Samples", Value: samples},
 		{Name: "Delays", Value: r.Delays()},
 		determinedFact(r.Spectrum),
 		{Name: "Relative residual", Value: r.Residual},
-	}, r.Doubts, r.Circle(), r.Scree(), r.Table().Title("Eigenvalues"))
+	}, r.Circle(), r.Scree(), r.Table().Title("Eigenvalues"))
 }
 
 func determinedFact(s local.Spectrum) display.Fact {
 	determined, _ := splitEigenvalues(s)
-	return display.Fact{Name: "Eigenvalues determined", Value: fmt.Sprintf("%d of %d", len(determined), len(s.Eigenvalues))}
+	count := fmt.Sprintf("%d of %d", len(determined), len(s.Eigenvalues))
+	return display.Fact{Name: "Eigenvalues determined", Value: count}
 }
 
 func splitEigenvalues(s local.Spectrum) (determined, loose []complex128) {
@@ -67,7 +82,9 @@ func localCircle(s local.Spectrum, truth []complex128) display.Figure {
 	determined, loose := splitEigenvalues(s)
 	var sets []display.Eigenvalues
 	for _, set := range []display.Eigenvalues{
-		{Name: "True", Values: truth, Reference: true}, {Name: "Determined", Values: determined}, {Name: "Not determined", Values: loose},
+		{Name: "True", Values: truth, Reference: true},
+		{Name: "Determined", Values: determined},
+		{Name: "Not determined", Values: loose},
 	} {
 		if len(set.Values) > 0 {
 			sets = append(sets, set)
@@ -88,20 +105,21 @@ func localScree(s local.Spectrum) display.Figure {
 	}).Title("Hankel matrix")
 }
 
-// Table lists the eigenvalues with their errors and the vertex's components.
+// Table lists the eigenvalues with their periods, their errors and the vertex's components.
 func (r *LocalResult) Table() display.Figure { return localTable(r.Spectrum, r.Components) }
 
-// Table lists the eigenvalues with their errors.
+// Table lists the eigenvalues with their periods and errors.
 func (r *LocalBlockResult) Table() display.Figure { return localTable(r.Spectrum, nil) }
 
 func localTable(s local.Spectrum, components []complex128) display.Figure {
-	header := []string{"Eigenvalue", "Modulus", "Error", "Determined"}
+	header := []string{"Eigenvalue", "Modulus", "Period (steps)", "Error", "Determined"}
 	if components != nil {
 		header = append(header, "Component")
 	}
-	rows := make([][]any, len(s.Eigenvalues))
+	rows, periods := make([][]any, len(s.Eigenvalues)), s.Periods()
 	for i, value := range s.Eigenvalues {
-		if rows[i] = []any{value, cmplx.Abs(value), s.Errors[i], s.Determined[i]}; components != nil {
+		rows[i] = []any{value, cmplx.Abs(value), periods[i], s.Errors[i], s.Determined[i]}
+		if components != nil {
 			rows[i] = append(rows[i], components[i])
 		}
 	}
@@ -120,11 +138,15 @@ func (r *LocalResult) Forecast(steps int, truth ...float64) display.Figure {
 	if len(truth) > 0 {
 		known.Name, known.Y = "True series", truth[:min(len(truth), n+steps)]
 	}
-	var predicted display.Layer = display.Points{Name: "Prediction", X: stepsFrom(n, steps), Y: next, Color: display.Red, Shape: display.Ring}
-	if n+steps > 150 || len(truth) == 0 {
-		predicted = display.Line{Name: "Prediction", X: stepsFrom(n, steps), Y: next, Color: display.Red, Dashed: len(truth) > 0, Markers: true}
+	x := stepsFrom(n, steps)
+	var predicted display.Layer = display.Points{Name: "Prediction", X: x, Y: next, Color: display.Red, Shape: display.Ring}
+	if n+steps > mostRings || len(truth) == 0 {
+		predicted = display.Line{
+			Name: "Prediction", X: x, Y: next, Color: display.Red, Dashed: len(truth) > 0, Markers: true,
+		}
 	}
-	return display.Plot(seriesAxes, known, predicted, display.VLine{Name: "Last fitted sample", X: float64(n) - 1}).Title("Local prediction")
+	last := display.VLine{Name: "Last fitted sample", X: float64(n) - 1}
+	return display.Plot(seriesAxes, known, predicted, last).Title("Local prediction")
 }
 
 // Forecast draws the first six series and so many predicted steps of each.
@@ -135,10 +157,11 @@ func (r *LocalBlockResult) Forecast(steps int) display.Figure {
 	}
 	series, n := r.Series.Dims()
 	layers := []display.Layer{display.VLine{Name: "Last fitted sample", X: float64(n) - 1}}
-	for i := range min(series, 6) {
+	for i := range min(series, mostSeries) {
 		color, known := display.SeriesColor(i), r.Series.RawRowView(i)
+		predicted := append([]float64{known[n-1]}, next.RawRowView(i)...)
 		layers = append(layers, display.Line{Name: fmt.Sprint("Series ", i+1), Y: known, Color: color},
-			display.Line{X: stepsFrom(n-1, steps+1), Y: append([]float64{known[n-1]}, next.RawRowView(i)...), Color: color, Dashed: true})
+			display.Line{X: stepsFrom(n-1, steps+1), Y: predicted, Color: color, Dashed: true})
 	}
 	return display.Plot(seriesAxes, layers...).Title("Block prediction")
 }
@@ -154,6 +177,9 @@ func (r *LocalResult) Eigenvector(k int, states *mat.Dense) display.Figure {
 	if k < 1 || k > r.Order() {
 		return display.Failure(fmt.Errorf("there is no eigenvalue %d; they count from 1 to %d", k, r.Order()))
 	}
+	if states == nil {
+		return display.Failure(errNoSystem)
+	}
 	n, _ := states.Dims()
 	re := display.Bars{Name: "Real part", X: stepsFrom(1, n)}
 	im := display.Bars{Name: "Imaginary part", X: re.X}
@@ -168,6 +194,5 @@ func (r *LocalResult) Eigenvector(k int, states *mat.Dense) display.Figure {
 	if imag(r.Eigenvalues[k-1]) == 0 {
 		layers = []display.Layer{display.Bars{X: re.X, Y: re.Y}}
 	}
-	return display.Plot(display.Axes{X: display.Axis{Label: "Vertex"}, Y: display.Axis{Label: "Component"}}, layers...).
-		Title("Eigenvector for λ = " + display.Format(r.Eigenvalues[k-1]))
+	return display.Plot(componentAxes, layers...).Title("Eigenvector for λ = " + display.Format(r.Eigenvalues[k-1]))
 }

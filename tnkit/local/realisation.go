@@ -1,13 +1,11 @@
 package local
 
 import (
-	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
-	"github.com/tnkit/tnkit/internal/system/limit"
 	"github.com/tnkit/tnkit/tnkit/local/internal/dense"
 )
 
@@ -23,7 +21,8 @@ type realisation struct {
 func (h *hankel) realise(order int) (*realisation, error) {
 	p, n := len(h.scales), h.length*len(h.scales)
 	basis := mat.DenseCopyOf(h.vectors.Slice(0, n, 0, order))
-	shift, _, err := linalg.LeastSquares(basis.Slice(0, n-p, 0, order), basis.Slice(p, n, 0, order), 1e-14)
+	earlier, later := basis.Slice(0, n-p, 0, order), basis.Slice(p, n, 0, order)
+	shift, _, err := linalg.LeastSquares(earlier, later, singular)
 	if err != nil {
 		return nil, err
 	}
@@ -34,6 +33,30 @@ func (h *hankel) realise(order int) (*realisation, error) {
 	return &realisation{h.record, basis, shift, values}, err
 }
 
+// realise returns the system of the regression's modes, with windows of the given
+// length. Its state holds the real and imaginary parts of their powers.
+func (f *regression) realise(length int) *realisation {
+	p := len(f.scales)
+	r := &realisation{record: f.record, shift: mat.NewDense(f.order, f.order, nil)}
+	read := mat.DenseCopyOf(f.coefficients.T())
+	for j, m := range f.columns {
+		r.shift.Set(j, j, real(m))
+		if m.width() == 2 {
+			r.shift.Set(j+1, j+1, real(m))
+			r.shift.Set(j, j+1, -imag(m))
+			r.shift.Set(j+1, j, imag(m))
+		}
+		amplitudes := read.Slice(0, p, j, j+m.width()).(*mat.Dense)
+		amplitudes.Scale(1/max(mat.Norm(amplitudes, 2), dense.Negligible), amplitudes)
+	}
+	r.basis = mat.NewDense(length*p, f.order, nil)
+	for k := range length {
+		r.basis.Slice(k*p, (k+1)*p, 0, f.order).(*mat.Dense).Copy(read)
+		read = linalg.Mul(read, r.shift)
+	}
+	return r
+}
+
 // delays returns the fewest samples that fix the state, given the error of an
 // entry of the basis.
 func (r *realisation) delays(blur float64) (int, error) {
@@ -42,7 +65,8 @@ func (r *realisation) delays(blur float64) (int, error) {
 	s := (order + p - 1) / p
 	for ; s < min(n/p-1, maxOrder/p); s++ {
 		values, err := linalg.SingularValues(r.basis.Slice(0, s*p, 0, order))
-		if err != nil || values[order-1] > 10*max(blur, dense.Epsilon)*math.Sqrt(float64(s*p)) {
+		const margin = 10
+		if err != nil || values[order-1] > margin*max(blur, dense.Epsilon)*math.Sqrt(float64(s*p)) {
 			return s, err
 		}
 	}
@@ -60,7 +84,8 @@ func (r *realisation) weights(delays int) (*mat.Dense, error) {
 		block.Apply(func(_, _ int, v float64) float64 { return r.grow(v, k) }, read.T())
 		read = linalg.Mul(read, r.shift)
 	}
-	x, _, err := linalg.LeastSquares(windows.Slice(0, order, 0, delays*p), windows.Slice(0, order, delays*p, (delays+1)*p), 1e-15)
+	before, after := windows.Slice(0, order, 0, delays*p), windows.Slice(0, order, delays*p, (delays+1)*p)
+	x, _, err := linalg.LeastSquares(before, after, singular)
 	if err != nil {
 		return nil, err
 	}
@@ -73,24 +98,15 @@ func (r *realisation) weights(delays int) (*mat.Dense, error) {
 // samples after it.
 func (r *realisation) follow(series [][]float64, steps int) (*mat.Dense, error) {
 	p := len(series)
-	if steps < 1 {
-		return nil, fmt.Errorf("a prediction has one step at least, not %d", steps)
-	}
-	if err := limit.Memory(8*float64(p)*float64(steps), "the prediction", "take fewer steps"); err != nil {
-		return nil, err
-	}
 	n, order := r.basis.Dims()
 	length := min(n/p, len(series[0]))
 	window := mat.NewDense(length*p, 1, nil)
 	for i, u := range series {
-		if err := dense.CheckFinite("the start", u); err != nil {
-			return nil, err
-		}
 		for k, x := range u[len(u)-length:] {
 			window.Set(k*p+i, 0, r.grow(x/r.scales[i], -k))
 		}
 	}
-	state, _, err := linalg.LeastSquares(r.basis.Slice(0, length*p, 0, order), window, 1e-14)
+	state, _, err := linalg.LeastSquares(r.basis.Slice(0, length*p, 0, order), window, singular)
 	if err != nil {
 		return nil, err
 	}
@@ -107,11 +123,7 @@ func (r *realisation) follow(series [][]float64, steps int) (*mat.Dense, error) 
 		}
 		z, next = next, z
 		for i := range p {
-			x := r.scales[i] * linalg.Dot(r.basis.RawRowView((length-1)*p+i), z)
-			if !dense.Finite(x) {
-				return nil, fmt.Errorf("the prediction overflows at step %d; take fewer steps", k+1)
-			}
-			samples.Set(i, k, x)
+			samples.Set(i, k, r.scales[i]*linalg.Dot(r.basis.RawRowView((length-1)*p+i), z))
 		}
 	}
 	return samples, nil

@@ -1,78 +1,82 @@
 package local
 
 import (
-	"context"
-	"fmt"
 	"math"
 	"math/cmplx"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
-	"github.com/tnkit/tnkit/internal/numerics/linalg"
-	"github.com/tnkit/tnkit/internal/system/limit"
+	"github.com/tnkit/tnkit/tnkit/doubt"
 	"github.com/tnkit/tnkit/tnkit/local/internal/dense"
 )
 
-// determinedShare is the largest error of a determined eigenvalue, as a share of
-// the spectral radius.
-const determinedShare = 0.01
+const (
+	// determinedShare is the largest error of a determined eigenvalue, as a share of
+	// the spectral radius.
+	determinedShare = 0.01
+	// roughShare is the largest relative error of an eigenvalue that counts for the spectral radius.
+	roughShare = 0.1
+	// poorFit is the noiseShare above which a fit says nothing of the system as a whole.
+	poorFit = 0.1
+)
 
 // Spectrum holds the eigenvalues of a fit, and how far the data fix them.
 type Spectrum struct {
 	// Eigenvalues descend by modulus, conjugates included.
 	Eigenvalues []complex128
-	// Errors estimates how far each may lie from an eigenvalue of the system:
-	// three times the most that it moves when the fit is repeated with more
-	// noise, another window or another order, and more where it could be two
-	// that have merged. It is NaN if nothing checks the fit, and +Inf for a root
-	// that is invented.
+	// Errors estimates how far each may lie from an eigenvalue of the system: four
+	// standard errors, and more where it could be two that have merged or moves
+	// with the order. It is NaN if no sample is left to check the fit, and +Inf for
+	// a root that nothing supports.
 	Errors []float64
 	// Determined marks those whose error is under 1% of the spectral radius.
 	// The others may help to predict, but say nothing about the system.
 	Determined []bool
-	// SingularValues are those of the Hankel matrix, divided by the first. As
-	// many stand above the rest as there are modes.
+	// Driven says that the series have noise with memory, as when noise drives
+	// the system. The recurrence then holds up to a random innovation at each step.
+	Driven bool
+	// SingularValues are those of the Hankel matrix, divided by the first.
 	SingularValues []float64
-	// Residual is the share of the series' norm that the modes leave unexplained.
+	// Residual is the share of the series' norm that the model leaves unexplained.
+	// For driven series it is the share of the innovations.
 	Residual float64
-	// Doubts are reasons for care.
-	Doubts []string
+	doubt.Cautions
+
+	// noiseShare is the size of the noise beside the series' variation about their
+	// means. Unlike Residual it does not shrink if a constant is added.
+	noiseShare float64
 }
 
-// spectrum returns the eigenvalues of r, which h gave, with their errors.
-func (h *hankel) spectrum(ctx context.Context, r *realisation) (Spectrum, error) {
-	values, order := r.values, len(r.values)
-	s := Spectrum{Eigenvalues: values, SingularValues: slices.Clone(h.singular)}
-	dense.Divide(s.SingularValues, h.singular[0])
-	s.Residual = floats.Norm(h.singular[order:], 2) / floats.Norm(h.singular, 2)
-	noise, early := h.noise(order), 0.0
-	if h.fades(order) { // the next mode may be nearly as strong as the last
-		noise = max(noise, h.noise(order-1)/2)
+// sort puts the eigenvalues, with their errors, in descending order.
+func (s *Spectrum) sort() {
+	values, errs := slices.Clone(s.Eigenvalues), slices.Clone(s.Errors)
+	slices.SortFunc(s.Eigenvalues, dense.ByModulus)
+	for i, value := range s.Eigenvalues {
+		at := slices.Index(values, value)
+		s.Errors[i], values[at] = errs[at], cmplx.NaN()
 	}
-	if s.Residual > 1e-9 {
-		// Modes can match every short window and still miss the whole series.
-		_, rest, err := h.amplitudes(values)
-		if err != nil {
-			return s, err
-		}
-		size := floats.Norm(rest, 2)
-		s.Residual, noise = size/floats.Norm(h.data, 2), max(noise, size/math.Sqrt(float64(len(rest))))
-		// Of the many windows of a long record few hold the first samples, so a
-		// mode that fades can be far above the noise there and not stand out.
-		if h.rows > 2*h.length {
-			early = 4 * floats.Norm(rest[:min(16*len(h.scales), len(rest))], 2)
-		}
-	}
-
-	var err error
-	s.Errors, err = h.errors(ctx, values, noise, early)
-	return s, err
 }
 
-// replace swaps the eigenvalues for the roots of a companion matrix. Each
-// eigenvalue vouches for one root, the best known first.
+// judge fills Determined.
+func (s *Spectrum) judge() {
+	radius := 0.0
+	for i, value := range s.Eigenvalues {
+		if s.Errors[i] < roughShare*cmplx.Abs(value) {
+			radius = max(radius, cmplx.Abs(value))
+		}
+	}
+	if radius == 0 { // the series ends after a few steps, or shows nothing
+		radius = 1
+	}
+	s.Determined = make([]bool, len(s.Eigenvalues))
+	for i, e := range s.Errors {
+		s.Determined[i] = e <= determinedShare*radius
+	}
+}
+
+// replace swaps the eigenvalues for the roots of another model. Each eigenvalue
+// vouches for the nearest root, the best known first.
 func (s *Spectrum) replace(roots []complex128) {
 	errs := slices.Repeat([]float64{math.Inf(1)}, len(roots))
 	order := make([]int, len(s.Errors))
@@ -89,89 +93,64 @@ func (s *Spectrum) replace(roots []complex128) {
 	s.Eigenvalues, s.Errors = roots, errs
 }
 
-// conclude fills Determined and adds the doubts that follow from it.
-func (s *Spectrum) conclude(confirmed bool) {
-	radius := 0.0
-	for i, value := range s.Eigenvalues {
-		if !confirmed {
-			s.Errors[i] = math.NaN()
-		} else if s.Errors[i] < cmplx.Abs(value)/10 {
-			radius = max(radius, cmplx.Abs(value))
-		}
-	}
-	if radius == 0 { // the series ends after a few steps, or shows nothing
-		radius = 1
-	}
-	s.Determined = make([]bool, len(s.Eigenvalues))
+// interpolate swaps the eigenvalues for the roots of a model that uses up every sample.
+func (s *Spectrum) interpolate(roots []complex128) {
+	s.Eigenvalues, s.Errors = roots, slices.Repeat([]float64{math.NaN()}, len(roots))
+	s.Driven, s.Residual, s.noiseShare = false, 0, 0
+	doubt.Add(s, "unchecked", "The model uses up every sample, so it would fit noise as well. Its eigenvalues are "+
+		"right if the series is exact and the system has no more; a further sample would show that.")
+}
+
+// conclude fills Determined and adds the doubts about the fit.
+func (s *Spectrum) conclude() {
+	s.judge()
 	loose := 0
-	for i, e := range s.Errors {
-		if s.Determined[i] = e <= determinedShare*radius; !s.Determined[i] {
+	for _, determined := range s.Determined {
+		if !determined {
 			loose++
 		}
 	}
-	switch {
-	case !confirmed:
-		s.Doubts = append(s.Doubts, "The model uses up every sample, so it would fit noise as well. Its eigenvalues are right if the series is exact and the system has no more; a further sample would show that.")
-	case loose > 0:
-		s.Doubts = append(s.Doubts, fmt.Sprintf("The data do not determine %d of the %d eigenvalues.", loose, len(s.Eigenvalues)))
+	if loose > 0 && !s.Doubted("unchecked") {
+		doubt.Add(s, "undetermined", "The data do not determine %d of the %d eigenvalues.", loose, len(s.Eigenvalues))
 	}
-	if s.Residual > 0.1 {
-		s.Doubts = append(s.Doubts, fmt.Sprintf("The modes leave %.0f%% of the series unexplained: it is noisy, or not the output of a small linear system.", 100*s.Residual))
+	switch {
+	case s.Driven:
+		doubt.Add(s, "driven", "Noise drives the series, so its eigenvalues are known only roughly unless their "+
+			"modes last, and faint ones may be missed. Nothing is said of the system as a whole.")
+	case s.noiseShare > poorFit:
+		doubt.Add(s, "poor_fit", "The modes leave %.0f%% of the variation unexplained: the series is noisy, or not "+
+			"the output of a small linear system. Nothing is said of the system as a whole.", 100*s.noiseShare)
 	}
 }
 
-// amplitudes fits u(k) = Σ a λᵏ to each series, and returns the
-// amplitudes of the first. It also returns what is left of the record's data.
-func (r record) amplitudes(values []complex128) (a []complex128, rest []float64, err error) {
-	p, n := len(r.scales), r.samples()
-	if err := limit.Memory(24*float64(n)*float64(len(values)), "the fit", "fit a part of the series"); err != nil {
-		return nil, nil, err
-	}
-	// A pair of conjugates has the real part of λᵏ as one column and the
-	// imaginary part as the other. A growing mode is 1 at the last sample.
-	powers := mat.NewDense(n, len(values), nil)
-	first := make([]complex128, len(values))
-	for j, value := range values {
-		z := complex(real(value)/r.rate, math.Abs(imag(value))/r.rate)
-		k, step, power := 0, 1, 1+0i
-		if cmplx.Abs(z) > 1 {
-			k, step, z = n-1, -1, 1/z
-		}
-		for ; 0 <= k && k < n && math.Abs(real(power))+math.Abs(imag(power)) > 1e-150; k, power = k+step, power*z {
-			if powers.Set(k, j, real(power)); imag(value) < 0 {
-				powers.Set(k, j, imag(power))
-			}
-			if k == 0 {
-				first[j] = power
-			}
+// close reports that the modes alone explain the series.
+func (s *Spectrum) close() bool { return !s.Driven && s.noiseShare <= poorFit }
+
+// Periods returns the period of each eigenvalue in steps, 2π over its angle. It is
+// NaN unless the error rules out a positive eigenvalue, which does not oscillate.
+func (s *Spectrum) Periods() []float64 {
+	periods := make([]float64, len(s.Eigenvalues))
+	for i, value := range s.Eigenvalues {
+		periods[i] = math.NaN()
+		if positive := complex(max(real(value), 0), 0); s.Errors[i] < cmplx.Abs(value-positive) {
+			periods[i] = 2 * math.Pi / math.Abs(cmplx.Phase(value))
 		}
 	}
-	lengths := unitColumns(powers)
-	samples := mat.NewDense(n, p, slices.Clone(r.data))
-	x, _, err := linalg.LeastSquares(powers, samples, 1e-15)
-	if err != nil {
-		return nil, nil, err
-	}
-	weight := func(j int) float64 { return x.At(j, 0) / lengths[j] * r.scales[0] }
-	a = make([]complex128, len(values))
-	for j, value := range values {
-		if imag(value) == 0 {
-			a[j] = complex(weight(j), 0) * first[j]
-		} else if imag(value) > 0 {
-			partner := slices.Index(values, cmplx.Conj(value))
-			a[j] = complex(weight(j)/2, -weight(partner)/2) * first[j]
-			a[partner] = cmplx.Conj(a[j])
-		}
-	}
-	linalg.MulAdd(samples, -1, powers, x)
-	return a, samples.RawMatrix().Data, nil
+	return periods
+}
+
+// overlap reports whether the errors of eigenvalues i and j could explain a
+// difference. They count three times, as a "no" has to be safe.
+func (s *Spectrum) overlap(i, j int, difference complex128) bool {
+	return cmplx.Abs(difference) <= 3*(s.Errors[i]+s.Errors[j])
 }
 
 // Symmetry is the outcome of the bipartite test of Example 3.9.
 type Symmetry int
 
 const (
-	// Undecided means that the data do not determine enough eigenvalues.
+	// Undecided means that the data do not determine enough eigenvalues, or
+	// that the fit is too poor to rule out others.
 	Undecided Symmetry = iota
 	// Symmetric means that −λ is an eigenvalue for every determined λ, the
 	// largest included. The graph is then bipartite if its weights are not
@@ -196,14 +175,18 @@ func (s Symmetry) String() string {
 // Bipartite tests whether the eigenvalues come in pairs λ and −λ.
 func (s *Spectrum) Bipartite() Symmetry {
 	result := Undecided
+	if !s.close() {
+		return result
+	}
 	for i, value := range s.Eigenvalues {
 		if !s.Determined[i] {
 			continue
 		}
 		possible := false
 		for j, other := range s.Eigenvalues {
-			if dense.Finite(s.Errors[j]) && cmplx.Abs(value+other) <= 3*(s.Errors[i]+s.Errors[j]) {
-				if possible = true; i == 0 && s.Determined[j] {
+			if dense.Finite(s.Errors[j]) && s.overlap(i, j, value+other) {
+				possible = true
+				if i == 0 && s.Determined[j] {
 					result = Symmetric
 				}
 			}

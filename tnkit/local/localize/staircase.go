@@ -143,7 +143,7 @@ func (h staircase) hautusTriangle(t []complex128, n int, lambda complex128) {
 // iteration, to two or three digits. It uses x, as long as a row, for scratch.
 func leastSingularValue(t, x []complex128) float64 {
 	const (
-		rounds = 50
+		rounds   = 50
 		progress = 0.9995 // an estimate that falls by less than this factor is final
 	)
 	n := len(x)
