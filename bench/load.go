@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/tnkit/tnkit/internal/netcache"
 	"github.com/tnkit/tnkit/internal/numerics/rng"
 	"github.com/tnkit/tnkit/internal/system/atomicfile"
+	"github.com/tnkit/tnkit/internal/system/cache"
 	"github.com/tnkit/tnkit/tnkit/netio"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
@@ -26,7 +26,7 @@ func init() {
 		row{name: "load-text", work: "Loading, 1 million rows of text ids and dates", peer: peer, target: 2,
 			input: messages(1e6, dated), ours: loading(netio.Load, false), python: "load.edge_list"},
 		row{name: "load-10m-again", work: "The same file in a second cell", peer: "the first cell", target: 5,
-			input: cached(messages(1e7, numeric)), ours: loading(netcache.Load, false), theirs: loading(netcache.Load, true)})
+			input: cached(messages(1e7, numeric)), ours: loading(loadCached, false), theirs: loading(loadCached, true)})
 }
 
 func numeric(seconds, from, to int) string { return fmt.Sprintf("%d,%d,%d", seconds, from, to) }
@@ -61,7 +61,7 @@ func cached(input func(dir string) error) func(dir string) error {
 		if err := input(dir); err != nil {
 			return err
 		}
-		work, err := loading(netcache.Load, false)(dir)
+		work, err := loading(loadCached, false)(dir)
 		if err == nil {
 			_, err = work()
 		}
@@ -71,15 +71,23 @@ func cached(input func(dir string) error) func(dir string) error {
 
 type loader func(context.Context, string, netio.Options) (*temporal.Network, *netio.Report, error)
 
+func loadCached(ctx context.Context, path string, o netio.Options) (*temporal.Network, *netio.Report, error) {
+	record, err := netio.LoadCached(ctx, []string{path}, o)
+	if err != nil {
+		return nil, nil, err
+	}
+	return record.Network, record.Report, nil
+}
+
 // loading times a loader, with an empty cache for every run if it is to be cold.
 func loading(load loader, cold bool) side {
 	return func(dir string) (func() (answer, error), error) {
 		return func() (answer, error) {
-			cache, err := filepath.Join(dir, "cache"), error(nil)
+			folder, err := filepath.Join(dir, "cache"), error(nil)
 			if cold {
-				cache, err = os.MkdirTemp(dir, "cache")
+				folder, err = os.MkdirTemp(dir, "cache")
 			}
-			if err := errors.Join(err, os.Setenv(netcache.Env, cache)); err != nil {
+			if err := errors.Join(err, os.Setenv(cache.Env, folder)); err != nil {
 				return nil, err
 			}
 			net, _, err := load(context.Background(), filepath.Join(dir, "messages.csv"), netio.Options{Bin: "1d"})

@@ -32,6 +32,8 @@ func ExampleRead() {
 	//   Headings           Contacts in February
 	//   Times in the file  2019-02-08 09:10 to 2019-02-08 12:00
 	//   Columns            time: time, source: source, target: target
+	//   Weights            the number of rows
+	//   Settings           Bin 1h; Undirected
 }
 
 func ExampleLazy() {

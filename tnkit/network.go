@@ -1,7 +1,6 @@
 package tnkit
 
 import (
-	"github.com/tnkit/tnkit/tnkit/events"
 	"github.com/tnkit/tnkit/tnkit/netio"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
@@ -18,7 +17,7 @@ type Network struct {
 	Report *netio.Report
 
 	// log gives the rows that the network was made of. It is nil if there are none.
-	log func() (*events.Log, error)
+	log *lineage
 }
 
 // View gives a generated or computed network the figures of a loaded one.
@@ -60,7 +59,12 @@ func (n *Network) Where(attribute string, values ...string) (*Network, error) {
 // Group returns the network between the groups of a node attribute, such as
 // "class". The links within a group become its self-loop.
 func (n *Network) Group(attribute string) (*Network, error) {
-	return n.part(n.Network.Group(attribute))
+	net, err := n.Network.Group(attribute)
+	if err != nil {
+		return nil, err
+	}
+	_, groupOf, err := n.Groups(attribute)
+	return n.derived(net, step{groupOf: groupOf}), err
 }
 
 // Coarsen adds up every factor consecutive snapshots, counted from the first.
@@ -71,7 +75,7 @@ func (n *Network) Coarsen(factor int) (*Network, error) { return n.part(n.Networ
 func (n *Network) Symmetrised() (*Network, error) { return n.part(n.Network.Symmetrised()) }
 
 // Binary returns the network with weight 1 wherever n has a weight other than 0.
-func (n *Network) Binary() *Network { return n.derived(n.Network.Binary(), (*events.Log).Binary) }
+func (n *Network) Binary() *Network { return n.derived(n.Network.Binary(), step{binary: true}) }
 
 // WithAttribute returns the network with one more attribute, a value per node.
 func (n *Network) WithAttribute(name string, values []string) (*Network, error) {

@@ -5,46 +5,78 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/tnkit/tnkit/display"
+	"github.com/tnkit/tnkit/internal/numerics/snap"
 	"github.com/tnkit/tnkit/tnkit/netio"
 )
+
+// census counts the links of a network's snapshots.
+type census struct {
+	counts       []int
+	edges, empty int
+}
+
+func (n *Network) census() census {
+	c := census{counts: n.EdgeCounts()}
+	for _, count := range c.counts {
+		if c.edges += count; count == 0 {
+			c.empty++
+		}
+	}
+	return c
+}
+
+// Finding says how large the network is, and when it was recorded.
+func (n *Network) Finding() string {
+	axis := n.Axis()
+	return fmt.Sprintf("The network has %s and %s, in %s of %s from %s.", amountOf(n.Nodes(), "node"),
+		amountOf(len(n.Links()), "distinct link"), amountOf(n.Len(), "snapshot"), axis.Unit.Format(axis.Width()), n.span())
+}
+
+func amountOf(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return display.Format(count) + " " + noun
+}
+
+// span gives the start of the first snapshot and the end of the last.
+func (n *Network) span() string {
+	axis := n.Axis()
+	span := axis.Label(0) + " to " + axis.Label(n.Len())
+	if axis.Dated() {
+		return span + " " + axis.Origin.Location().String()
+	} else if axis.Unit != "" {
+		return span + " " + axis.Unit.Plural()
+	}
+	return span
+}
 
 // Card summarises the network, with the report on its file and its activity
 // over time.
 func (n *Network) Card() display.Figure {
-	axis, counts := n.Axis(), n.EdgeCounts()
-	edges, empty := 0, 0
-	for _, count := range counts {
-		if edges += count; count == 0 {
-			empty++
-		}
-	}
-	span := axis.Label(0) + " to " + axis.Label(n.Len())
-	if axis.Dated() {
-		span += " " + axis.Origin.Location().String()
-	} else if axis.Unit != "" {
-		span += " " + axis.Unit.Plural()
-	}
+	axis, c := n.Axis(), n.census()
 	facts := []display.Fact{
 		{Name: "Nodes", Value: n.Nodes()},
 		{Name: "Snapshots", Value: fmt.Sprintf("%s of %s, %s empty",
-			display.Format(n.Len()), axis.Unit.Format(axis.Width()), display.Format(empty))},
-		{Name: "Span", Value: span + ", end excluded"},
+			display.Format(n.Len()), axis.Unit.Format(axis.Width()), display.Format(c.empty))},
+		{Name: "Span", Value: n.span() + ", end excluded"},
 		{Name: "Links", Value: fmt.Sprintf("%s over all snapshots, %s distinct, at most %s in a snapshot",
-			display.Format(edges), display.Format(len(n.Links())), display.Format(slices.Max(counts)))},
+			display.Format(c.edges), display.Format(len(n.Links())), display.Format(slices.Max(c.counts)))},
 	}
 	if names := n.Attributes(); len(names) > 0 {
 		facts = append(facts, display.Fact{Name: "Node attributes", Value: strings.Join(names, ", ")})
 	}
-	var doubts []string
 	if n.Report != nil {
-		facts, doubts = append(facts, reportFacts(n.Report)...), n.Report.Doubts
+		facts = append(facts, reportFacts(n.Report)...)
 	}
 	title := "Directed temporal network"
 	if !n.Directed() {
 		title = "Undirected temporal network"
 	}
-	return display.Card(title, facts, doubts, n.Activity())
+	return basis{provenance: n.Provenance()}.card(title, facts, n.Activity())
 }
 
 func reportFacts(r *netio.Report) (facts []display.Fact) {
@@ -53,21 +85,22 @@ func reportFacts(r *netio.Report) (facts []display.Fact) {
 			facts = append(facts, display.Fact{Name: name, Value: value})
 		}
 	}
+	add("Why this width", r.BinReason)
 	if r.Columns != nil {
-		add("Rows read", display.Format(r.Rows))
+		rows := display.Format(r.Rows)
+		if r.Files > 1 {
+			rows += " in " + amountOf(r.Files, "file")
+		}
+		if r.Removals > 0 {
+			rows += ", of which " + display.Format(r.Removals) + " removed a link"
+		}
+		add("Rows read", rows)
+		if r.Lasting {
+			add("Links last", "each counts in every snapshot that it overlaps, its end excluded")
+		}
 		add("Rows merged", display.Format(r.Merged)+" (repeats of a link within a snapshot)")
 		add("Self-loop rows", display.Format(r.SelfLoops))
-		var skipped []string
-		for i, count := range []int{r.Outside, r.Zero, r.Blank, r.Comments, len(r.Titles)} {
-			if count > 0 {
-				kind := [...]string{"outside Start and End", "of weight 0", "blank", "of comment", "of heading"}[i]
-				skipped = append(skipped, display.Format(count)+" "+kind)
-			}
-		}
-		if len(skipped) == 0 {
-			skipped = []string{"none"}
-		}
-		add("Lines skipped", strings.Join(skipped, ", "))
+		add("Lines skipped", skippedLines(r))
 		add("Headings", strings.Join(r.Titles, " / "))
 	}
 	if r.First != "" {
@@ -80,4 +113,58 @@ func reportFacts(r *netio.Report) (facts []display.Fact) {
 	}
 	add("Source", r.Credit)
 	return facts
+}
+
+func skippedLines(r *netio.Report) string {
+	var skipped []string
+	for _, kind := range []struct {
+		count int
+		name  string
+	}{
+		{r.Outside, "outside Start and End"}, {r.Filtered, "not meeting Where"}, {r.Zero, "of weight 0"},
+		{r.Incomplete, "without a source or a target"}, {r.Totals, "of totals"},
+		{r.Blank, "blank"}, {r.Comments, "of comment"}, {len(r.Titles), "of heading"},
+	} {
+		if kind.count > 0 {
+			skipped = append(skipped, display.Format(kind.count)+" "+kind.name)
+		}
+	}
+	if skipped == nil {
+		return "none"
+	}
+	return strings.Join(skipped, ", ")
+}
+
+// Figures has the player, which draws the snapshots one by one.
+func (n *Network) Figures() []display.Figure { return []display.Figure{n.Player()} }
+
+// Table is the [Network.NodeTable].
+func (n *Network) Table() display.Figure { return n.NodeTable() }
+
+// JSON is the object that tnkit info prints.
+func (n *Network) JSON() map[string]any {
+	axis, c := n.Axis(), n.census()
+	keys := map[string]any{
+		"nodes": n.Nodes(), "snapshots": n.Len(), "empty_snapshots": c.empty,
+		"edges": c.edges, "distinct_links": len(n.Links()),
+		"directed": n.Directed(), "total_weight": n.totalWeight(),
+		"start": axis.Label(0), "step": axis.Width(), "unit": axis.Unit.Plural(),
+	}
+	if r := n.Report; r != nil {
+		keys["files"], keys["rows"], keys["lasting"], keys["bin_reason"] = r.Files, r.Rows, r.Lasting, r.BinReason
+		keys["merged_rows"], keys["self_loop_rows"], keys["rows_left_out"] = r.Merged, r.SelfLoops, r.LeftOut()
+		keys["incomplete_rows"], keys["filtered_rows"], keys["totals_rows"] = r.Incomplete, r.Filtered, r.Totals
+	}
+	object := basis{provenance: n.Provenance()}.object(keys)
+	object["edges_per_snapshot"] = c.counts // as it is, since there may be millions
+	return object
+}
+
+func (n *Network) totalWeight() (total float64) {
+	var buffer snap.Buffer
+	for t := range n.Len() {
+		_, weights := snap.Of(n).Row(t, &buffer)
+		total += floats.Sum(weights)
+	}
+	return total
 }

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/tnkit/tnkit/internal/lab/cellenv"
-	"github.com/tnkit/tnkit/internal/netcache"
+	"github.com/tnkit/tnkit/internal/system/cache"
 	"github.com/tnkit/tnkit/internal/testutil"
 	"github.com/tnkit/tnkit/tnkit"
 )
@@ -22,7 +22,7 @@ var published = map[string]string{"/links": "20 1 2\n3620 2 1\n", "/nodes": "1\t
 
 // serve returns a small collection on a local server, and its count of requests.
 func serve(t *testing.T, handler http.HandlerFunc) (collection, *atomic.Int32) {
-	t.Setenv(netcache.Env, t.TempDir())
+	t.Setenv(cache.Env, t.TempDir())
 	t.Setenv(dataEnv, "")
 	requests := new(atomic.Int32)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -47,7 +47,7 @@ func TestDownloadsOnceAndMendsItsCopy(t *testing.T) {
 			t.Fatalf("load %d: %v, %v after %d requests", i, net, err, requests.Load())
 		}
 		if i == 1 {
-			testutil.Must(0, os.Truncate(filepath.Join(os.Getenv(netcache.Env), "datasets", "links"), 7))
+			testutil.Must(0, os.Truncate(filepath.Join(os.Getenv(cache.Env), "datasets", "links"), 7))
 		}
 	}
 }
@@ -63,7 +63,7 @@ func TestAFailedDownloadLeavesNothing(t *testing.T) {
 		if !errors.Is(err, cellenv.ErrUnavailable) || !strings.Contains(err.Error(), phrase) || !strings.Contains(err.Error(), dataEnv) {
 			t.Errorf("%s: %v", phrase, err)
 		}
-		if left := testutil.Must(os.ReadDir(testutil.Must(netcache.Dir("datasets")))); len(left) > 0 {
+		if left := testutil.Must(os.ReadDir(testutil.Must(cache.Dir("datasets")))); len(left) > 0 {
 			t.Errorf("%s left %v", phrase, left)
 		}
 	}

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/tnkit/tnkit/internal/lab/cellenv"
-	"github.com/tnkit/tnkit/internal/netcache"
 	"github.com/tnkit/tnkit/internal/system/atomicfile"
+	"github.com/tnkit/tnkit/internal/system/cache"
 )
 
 const (
@@ -55,7 +55,7 @@ func (c collection) find(ctx context.Context, f file) (string, error) {
 			}
 		}
 	}
-	dir, err := netcache.Dir("datasets")
+	dir, err := cache.Dir("datasets")
 	if err != nil {
 		return "", fmt.Errorf("there is no folder to download %s into: %w", f.name, err)
 	}

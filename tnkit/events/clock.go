@@ -47,13 +47,12 @@ func (c Clock) Dated() bool { return c.Zone != nil }
 
 // Date returns a time of a dated clock as a date.
 func (c Clock) Date(t Time) time.Time {
-	at := c.instant(t)
-	return time.Unix(at.Seconds, int64(at.Nanos)).In(cmp.Or(c.Zone, time.UTC))
+	return c.instant(t).In(cmp.Or(c.Zone, time.UTC))
 }
 
 // At returns the first time of a dated clock that is not before the date.
 func (c Clock) At(date time.Time) Time {
-	return c.ceiling(binning.Instant{Seconds: date.Unix(), Nanos: int32(date.Nanosecond())})
+	return c.ceiling(binning.Of(date))
 }
 
 // In returns a length of time, or a time without a date, in a unit. A month is a

@@ -1,6 +1,11 @@
 package events
 
-import "github.com/tnkit/tnkit/tnkit/temporal"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tnkit/tnkit/tnkit/temporal"
+)
 
 // Between returns the rows from start on and before end, on the same nodes. A
 // lasting row is cut to that time.
@@ -35,6 +40,20 @@ func (l *Log) Within(net *temporal.Network) *Log {
 		e.From, e.To = number[e.From], number[e.To]
 		return e.From >= 0 && e.To >= 0 && e.cut(start, end)
 	})
+}
+
+// Group returns the log between groups of nodes, given the groups' names and each
+// node's place among them. The rows of a node whose place is negative are left out.
+func (l *Log) Group(groups []string, groupOf []int) (*Log, error) {
+	if len(groupOf) != l.Nodes() || slices.ContainsFunc(groupOf, func(g int) bool { return g >= len(groups) }) {
+		return nil, fmt.Errorf("each of the %d nodes needs a group below %d", l.Nodes(), len(groups))
+	}
+	spec := l.spec
+	spec.Labels = slices.Clone(groups)
+	return l.mapped(spec, func(e *Event) bool {
+		e.From, e.To = int32(groupOf[e.From]), int32(groupOf[e.To])
+		return e.From >= 0 && e.To >= 0
+	}), nil
 }
 
 // Binary returns the rows whose weight is not 0, each with weight 1.

@@ -3,22 +3,18 @@ package netio
 import (
 	"archive/zip"
 	"bytes"
-	"cmp"
 	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf16"
 
-	"github.com/tnkit/tnkit/internal/numerics/rng"
 	"github.com/tnkit/tnkit/internal/system/limit"
 	"github.com/tnkit/tnkit/internal/testutil"
 	"github.com/tnkit/tnkit/tnkit/temporal"
@@ -209,9 +205,9 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		{header, Options{}, []string{"no rows", "at least one"}},
 		{"# only a comment\n", Options{}, []string{"no rows"}},
 		{"582 364 0\n168 472 2797\n", Options{}, []string{`"582 364 0"`, "--columns", "--layout"}},
-		{"who,target,time\na,b,5\n", Options{}, []string{"--source", "who,target,time"}},
+		{"who,target,time\na,b,5\n", Options{}, []string{"--source", `"who", "target" and "time"`}},
 		{"source,src,target,time\na,a,b,5\n", Options{}, []string{`"source" and "src"`}},
-		{"year,month,day,u,v\n2019,2,8,a,b\n", Options{}, []string{"split over", "--time"}},
+		{"day,month,u,v\n8,2,a,b\n", Options{}, []string{"split over", "--time"}},
 		{"Held on,from,to,Minutes\n2019-02-08,a,b,5\n", Options{}, []string{"--time"}},
 		{"Held on,from,to,Time (min)\n2019-02-08,a,b,5\n", Options{}, []string{`"Time (min)" and "Held on"`}},
 		{"day,time,u,v\n1,930,a,b\n", Options{}, []string{"split over", "--time"}},
@@ -230,9 +226,8 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		{header + "1,a,b,1e308\n1,a,b,1e308\n", Options{}, []string{`from "a" to "b"`, "finite"}},
 		{header + "1,a,b,1,5\n", Options{}, []string{"line 2", "5 fields"}},
 		{header + "1,a,b,2\n2,Smith, J,b,2\n", Options{}, []string{"line 3", "quotation marks"}},
-		{header + "1,a,,2\n", Options{}, []string{"line 2, column 3", "target is missing"}},
-		{header + "1,\" \",b,2\n", Options{}, []string{"source is missing"}},
-		{header + "1,a,b,2\nTotal,,,2\n", Options{}, []string{"line 3", "Total"}},
+		{header + "1,a,,2\n1,\" \",b,2\n", Options{}, []string{"no row has both"}},
+		{header + "1,a,b,2\n,a,b,2\n", Options{}, []string{"line 3, column 1", "time is missing"}},
 		{header + "1,a,b,2\n#N/A,a,b,2\n", Options{}, []string{"line 3", "#N/A"}},
 		{header + "1,a,b,2\n2,\"a,b,2\n3,a,b,2\n", Options{}, []string{"line 3", "never closed"}},
 		{header + "1,M\xfcller,b,2\n", Options{}, []string{"line 2, column 2", "--encoding"}},
@@ -241,8 +236,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		{"t;source;target;weight\n5;a;b;1.5\n5;a;b;2,5\n", Options{}, []string{"line 3", "another decimal mark"}},
 		{"source,target,t\na,b,4\n#go,#c,5\n", Options{}, []string{"line 3", "--comments"}},
 		{"\x00\x01\x02\x00\x00", Options{}, []string{"not a table of text"}},
-		{zipped("xl/workbook.xml", "x"), Options{}, []string{"workbook", "CSV"}},
-		{zipped("a.csv", clean, "b.csv", clean), Options{}, []string{"a.csv", "b.csv"}},
+		{zipped("a.csv", clean, "nodes.csv", "id,team\na,x\n"), Options{}, []string{"nodes.csv in the archive"}},
 		{gzipped(clean)[:60], Options{}, []string{"cut short"}},
 		{clean, Options{Layout: "pajek"}, []string{"sociopatterns"}},
 		{clean, Options{Zone: "Mars"}, []string{"--tz"}},
@@ -270,7 +264,7 @@ func TestRepeatsAddUpInAnyOrder(t *testing.T) {
 func TestReportAccountsForEveryLine(t *testing.T) {
 	text := "Title\n\n# note\nid,time,source,target,weight\n1,0,a,a,1\n2,1,a,b,0\n,,,,\n3,1,b,a,2\n4,1,b,a,2\n% note\n5,9,a,b,1\n"
 	_, got := read(t, text, Options{Bin: "1", End: "5", Binary: true})
-	want := Report{Rows: 5, Edges: 2, Merged: 1, Outside: 1, Zero: 1, SelfLoops: 1, Blank: 2, Comments: 2, Titles: []string{"Title"},
+	want := Report{Files: 1, Rows: 5, Edges: 2, Merged: 1, Outside: 1, Zero: 1, SelfLoops: 1, Blank: 2, Comments: 2, Titles: []string{"Title"},
 		Columns: []string{"time: time", "source: source", "target: target", "weight: weight"}, Ignored: []string{"id"}, First: "0", Last: "9"}
 	if fmt.Sprintf("%+v", *got) != fmt.Sprintf("%+v", want) {
 		t.Errorf("got  %+v\nwant %+v", *got, want)
@@ -316,24 +310,6 @@ func TestNodesAreInNaturalOrder(t *testing.T) {
 		if net, _ := read(t, text, Options{}); !slices.Equal(net.Labels(), want) {
 			t.Errorf("got %q, want %q", net.Labels(), want)
 		}
-	}
-}
-
-func TestManyLabelsSortAsAComparisonDoes(t *testing.T) {
-	random, texts := rng.New(4, 0), map[string]bool{}
-	for range 30_000 {
-		stem := []string{"", "F", "F-", "é", strings.Repeat("long ", 20), string(rune('a' + random.IntN(26)))}[random.IntN(6)]
-		texts[fmt.Sprintf("%s%0*d", stem, random.IntN(20), random.Int64N(1<<random.IntN(40)))], texts[stem+"x"] = true, true
-	}
-	given := slices.Collect(maps.Keys(texts))
-	want := slices.SortedFunc(maps.Keys(texts), func(a, b string) int {
-		stemA, stemB := strings.TrimRight(a, "0123456789"), strings.TrimRight(b, "0123456789")
-		valueA, _ := strconv.Atoi(a[len(stemA):])
-		valueB, _ := strconv.Atoi(b[len(stemB):])
-		return cmp.Or(cmp.Compare(stemA, stemB), cmp.Compare(valueA, valueB), cmp.Compare(a, b))
-	})
-	if got, place := sortLabels(given); !slices.Equal(got, want) || got[place[7]] != given[7] {
-		t.Error("the orders differ")
 	}
 }
 

@@ -7,59 +7,74 @@ import (
 	"slices"
 
 	"github.com/tnkit/tnkit/internal/system/limit"
-	"github.com/tnkit/tnkit/internal/text/delimited"
 	"github.com/tnkit/tnkit/internal/text/npy"
+	"github.com/tnkit/tnkit/internal/text/settings"
+	"github.com/tnkit/tnkit/internal/text/unpack"
+	"github.com/tnkit/tnkit/tnkit/internal/binning"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
 // readStack makes a network of an array of shape (snapshots, nodes, nodes).
-func readStack(r io.Reader, o Options) (*temporal.Network, *Report, error) {
-	if (o != Options{Bin: o.Bin, Undirected: o.Undirected, Binary: o.Binary, Nodes: o.Nodes, NodeColumns: o.NodeColumns,
-		Regions: o.Regions, Encoding: o.Encoding, SourceRegion: o.SourceRegion, TargetRegion: o.TargetRegion}) {
-		return nil, nil, errors.New("a stack of matrices has no columns and no times; of the options it takes Bin, " +
-			"as the time between snapshots, Undirected, Binary, Nodes and Regions")
-	}
-	step, err := parseWidth(o.Bin, 0)
+func readStack(r io.Reader, o Options) (*temporal.Network, error) {
+	axis, err := stackAxis(o)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	array, err := npy.NewReader(r)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	shape := array.Shape
 	if len(shape) != 3 || shape[1] != shape[2] || slices.Contains(shape, 0) {
-		return nil, nil, fmt.Errorf("the array has the shape %v, and a network needs (snapshots, nodes, nodes); "+
+		return nil, fmt.Errorf("the array has the shape %v, and a network needs (snapshots, nodes, nodes); "+
 			"if time is its last axis, save numpy.moveaxis(a, -1, 0)", shape)
 	}
-	if float64(shape[0])*float64(shape[1])*float64(shape[2]) > delimited.MaxBytes || shape[0] > temporal.MaxSnapshots {
-		return nil, nil, fmt.Errorf("%w: the array has the shape %v", limit.ErrTooLarge, shape)
+	entries := float64(shape[0]) * float64(shape[1]) * float64(shape[2])
+	if entries > unpack.MaxBytes || shape[0] > temporal.MaxSnapshots {
+		return nil, fmt.Errorf("%w: the array has the shape %v", limit.ErrTooLarge, shape)
 	}
 	fill := func(_, _ int, row []float64) error { return array.Read(row) }
 	if array.Fortran {
 		if fill, err = transposed(array); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 	}
-	net, err := temporal.FromRows(temporal.Spec{Labels: temporal.Numbered(shape[1]), Snapshots: shape[0], Undirected: o.Undirected, Axis: step.axis()}, fill)
-	if err != nil {
-		return nil, nil, err
-	}
-	if o.Binary {
+	spec := temporal.Spec{Labels: temporal.Numbered(shape[1]), Snapshots: shape[0], Undirected: o.Undirected, Axis: axis}
+	net, err := temporal.FromRows(spec, fill)
+	if err == nil && o.Binary {
 		net = net.Binary()
 	}
-	report := new(Report)
-	report.count(net)
-	report.Rows, report.Merged = report.Edges, 0
-	net, err = describeNodes(net, o, nil, nil, report)
-	return net, report, err
+	return net, err
+}
+
+// stackAxis returns the time axis that the options give a stack of matrices.
+func stackAxis(o Options) (axis temporal.Axis, err error) {
+	suited := Options{Bin: o.Bin, Origin: o.Origin, Zone: o.Zone, Undirected: o.Undirected, Binary: o.Binary,
+		Nodes: o.Nodes, NodeColumns: o.NodeColumns, Regions: o.Regions, Encoding: o.Encoding,
+		SourceRegion: o.SourceRegion, TargetRegion: o.TargetRegion}
+	if !slices.Equal(settings.Of(o), settings.Of(suited)) {
+		return axis, errors.New("a stack of matrices has no columns and no times; of the options it takes Bin, " +
+			"as the time between snapshots, Origin, Zone, Undirected, Binary, Nodes and Regions")
+	}
+	step, _ := binning.ParseWidth(o.Bin, 0) // load has checked it
+	if axis = step.Axis(); o.Origin == "" {
+		return axis, nil
+	}
+	f, err := newTimeFormat(o)
+	if err != nil {
+		return axis, err
+	}
+	origin, err := parseDate("Origin", o.Origin, f)
+	axis.Origin = origin.In(f.zone)
+	return axis, err
 }
 
 // transposed reads all of an array whose first index runs fastest, and returns
 // a function that gives its rows.
 func transposed(array *npy.Reader) (func(t, u int, row []float64) error, error) {
 	m, n := array.Shape[0], array.Shape[1]
-	if err := limit.Memory(8*float64(m*n*n), "an array in Fortran order", "save numpy.ascontiguousarray(a)"); err != nil {
+	err := limit.Memory(8*float64(m*n*n), "an array in Fortran order", "save numpy.ascontiguousarray(a)")
+	if err != nil {
 		return nil, err
 	}
 	var columns [][]float64

@@ -15,19 +15,29 @@ type Options struct {
 	Layout string
 	// Columns gives the roles of the columns by position, as in
 	// "time,source,target". The other roles are weight, clock (the time of day
-	// that goes with a date), source-region, target-region, and "-" to skip a
-	// column. Further columns are ignored.
+	// that goes with a date), until, duration, source-region, target-region, and
+	// "-" to skip a column. Further columns are ignored.
 	Columns string
 	// Source, Target, Time and Weight choose columns by their names in the
 	// header. Letter case and punctuation do not count. With Weight "-", every
 	// row counts 1.
 	Source, Target, Time, Weight string
+	// Until or Duration names the column with the end of each link, which is
+	// excluded, or with its length. A link then counts its weight in every bin that
+	// it overlaps, and one without an end lasts to the end of the record. Time alone
+	// makes rows instants.
+	Until, Duration string
+	// Where keeps the rows that meet all conditions, such as "species=pig" or
+	// "rssi>=-80". The comparisons are =, !=, <, <=, > and >=.
+	Where []string
+	// Sheet names the sheet of a workbook.
+	Sheet string
 
 	// Bin is the width of a snapshot: "500ms", "20s", "15m", "1h", "1d", "1w",
 	// "1mo", "1y", or a bare number in the file's own unit. Bins are half-open
 	// and begin at multiples of their width. Days, weeks (from Monday) and months
-	// follow the calendar of Zone. Without it, the file's own step is used if it
-	// has one; otherwise a width is chosen and the report says so.
+	// follow the calendar of Zone. Without it, a width that suits the record is
+	// chosen, and the report says why.
 	Bin string
 	// Start and End bound the times that are kept, End excluded, and are written
 	// as the file's times or as dates. The first bin begins at Start.
@@ -36,6 +46,9 @@ type Options struct {
 	// "us", "ns", "m", "h", "d", "w", or "excel" for a spreadsheet's day numbers.
 	// They are Unix times if all are after mid-1979 or Zone is set.
 	TimeUnit string
+	// Origin is the date of time 0, such as "2013-06-24", for times that count from
+	// the start of a study, or the day of times that have no date.
+	Origin string
 	// Zone is the time zone, such as "Europe/Amsterdam", of the calendar and of
 	// times that name none. The default is UTC.
 	Zone string
@@ -71,10 +84,9 @@ type Options struct {
 // option names a field of [Options] for those who set it in Go and for those
 // who set it on the command line.
 func option(field string) string {
-	flag := map[string]string{"Zone": "tz", "TimeUnit": "time-unit", "DateOrder": "date-order",
-		"NodeColumns": "node-columns", "SourceRegion": "source-region", "TargetRegion": "target-region"}[field]
-	if flag == "" {
-		flag = strings.ToLower(field)
+	flag := strings.Join(words(field), "-")
+	if field == "Zone" {
+		flag = "tz"
 	}
 	return fmt.Sprintf("%s (--%s)", field, flag)
 }

@@ -13,6 +13,8 @@ import (
 
 	"github.com/tnkit/tnkit/internal/text/datetext"
 	"github.com/tnkit/tnkit/internal/text/delimited"
+	"github.com/tnkit/tnkit/internal/text/names"
+	"github.com/tnkit/tnkit/tnkit/internal/binning"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
@@ -22,62 +24,100 @@ type preamble struct {
 	rows       int // −1 if not stated
 	names      []string
 	attributes map[string][]string
-	columns    *columns
+	layout     *layout
+	// spelled says that cells hold names as [spell] writes them.
+	spelled bool
 	// asSaved says that rows go into the snapshots they were saved from, and not
 	// into new bins.
 	asSaved bool
 }
 
-// readPreamble reads the top of a file that [Write] wrote, and sets the options
+// readPreamble reads the top of a file that tnkit saved, and sets the options
 // that follow from it. For other files it returns nil.
-func readPreamble(table *delimited.Reader, o *Options) (*preamble, error) {
-	top, _, _ := bytes.Cut(table.Head(), []byte{'\n'})
-	if !bytes.HasPrefix(bytes.TrimPrefix(top, []byte{'"'}), []byte(signature+" ")) {
+func readPreamble(src rowSource, o *Options) (p *preamble, err error) {
+	p = &preamble{rows: -1, attributes: map[string][]string{}, layout: &layout{named: true, width: 5}}
+	text, isText := src.(textSource)
+	switch about := src.about(); {
+	case isText && bytes.HasPrefix(bytes.TrimPrefix(text.text.Head(), []byte{'"'}), []byte(signature+" ")):
+		err = p.readText(text.text, o)
+	case about.Preamble != "":
+		err = p.readLines(about.Preamble)
+	default:
 		return nil, nil
 	}
-	table.Dialect = delimited.Dialect{Separator: ','}
+	p.apply(o)
+	return p, err
+}
+
+func (p *preamble) readText(text *delimited.Reader, o *Options) error {
+	top, _, _ := bytes.Cut(text.Head(), []byte{'\n'})
+	text.Dialect = delimited.Dialect{Separator: ','}
 	if i := bytes.IndexAny(top, ";\t"); i >= 0 { // a spreadsheet saved it again
-		table.Separator = top[i]
+		text.Separator = top[i]
+	} else {
+		o.Decimal = "."
 	}
-	p := &preamble{rows: -1, attributes: map[string][]string{}, asSaved: o.Bin == "" && o.Start == "" && o.End == "" && o.Zone == ""}
-	c := &columns{at: [roles]int{2, 3, 0, 4, -1, -1, -1}, named: true, width: 5}
-	for row := range table.Peek() {
-		if c.header.number > 0 {
-			c.first = line{number: row.Line, fields: row.Strings()}
+	p.spelled = true
+	l := p.layout
+	for row := range text.Peek() {
+		if l.header.number > 0 {
+			l.first = line{number: row.Line, fields: row.Strings()}
 			break
 		}
 		if words := strings.Fields(string(row.Fields[0])); len(words) > 0 && words[0] == "#" {
 			if err := p.entry(words[1:]); err != nil {
-				return nil, rowError(row, -1, "%s %w", quote(row.Text()), err)
+				return rowError(row, -1, "%s %w", quote(row.Text()), err)
 			}
-		} else if c.header = (line{number: row.Line, text: row.Text(), fields: row.Strings()}); strings.Join(c.header.trimmed().fields, ",") != savedHeader {
-			return nil, rowError(row, -1, "a saved network has the header %q, not %s", savedHeader, quote(row.Text()))
+			continue
+		}
+		l.header = line{number: row.Line, text: row.Text(), fields: row.Strings()}.trimmed()
+		if strings.Join(l.header.fields, ",") != savedHeader {
+			return rowError(row, -1, "a saved network has the header %q, not %s", savedHeader, quote(row.Text()))
 		}
 	}
-	if table.Err() == nil && c.header.number == 0 {
-		return nil, errors.New("the saved network is cut short before its header")
+	if text.Err() == nil && l.header.number == 0 {
+		return errors.New("the saved network is cut short before its header")
 	}
-	c.undirected, p.columns = p.spec.Undirected || o.Undirected, c
+	return text.Err()
+}
+
+// readLines reads the comment lines that another format keeps beside its rows.
+func (p *preamble) readLines(lines string) error {
+	p.layout.header.fields = strings.Split(savedHeader, ",")
+	for text := range strings.Lines(lines) {
+		if err := p.entry(strings.Fields(strings.TrimPrefix(text, "#"))); err != nil {
+			return fmt.Errorf("the description of the saved network, at %s, %w", quote(text), err)
+		}
+	}
+	return nil
+}
+
+// apply gives the columns their roles, and sets the options for them. Rows go by
+// their snapshot's number, unless the options ask for other bins.
+func (p *preamble) apply(o *Options) {
+	p.asSaved = o.Bin == "" && o.Start == "" && o.End == "" && o.Zone == "" && o.Origin == ""
+	positions := "-,time,source,target,weight"
+	if p.asSaved {
+		positions = "time,-,source,target,weight"
+	}
+	p.layout.at, _ = parsePositions(positions) // both lists are sound
+	p.layout.undirected = p.spec.Undirected
 	if o.Weight == "-" {
-		c.at[weight] = -1
+		p.layout.at[weight] = -1
 	}
 	o.TimeUnit, o.Comments = "s", "skip"
-	if table.Separator == ',' {
-		o.Decimal = "."
+	if p.asSaved {
+		return
 	}
-	if axis := p.spec.Axis; !p.asSaved {
-		c.at[when], o.TimeUnit = 1, string(axis.Unit)
-		if o.Bin == "" {
-			o.Bin = strconv.FormatFloat(axis.Width(), 'f', -1, 64) + string(axis.Unit)
-		}
-		if axis.Dated() {
-			o.TimeUnit = ""
-			if _, err := time.LoadLocation(axis.Origin.Location().String()); err == nil && axis.Origin.Location() != time.Local {
-				o.Zone = cmp.Or(o.Zone, axis.Origin.Location().String())
-			}
+	axis := p.spec.Axis
+	o.TimeUnit = string(axis.Unit)
+	o.Bin = cmp.Or(o.Bin, strconv.FormatFloat(axis.Width(), 'f', -1, 64)+string(axis.Unit))
+	if zone := axis.Origin.Location(); axis.Dated() {
+		o.TimeUnit = ""
+		if _, err := time.LoadLocation(zone.String()); err == nil && zone != time.Local {
+			o.Zone = cmp.Or(o.Zone, zone.String())
 		}
 	}
-	return p, table.Err()
 }
 
 // entry takes in one comment line. Lines that it does not know are remarks.
@@ -87,7 +127,8 @@ func (p *preamble) entry(words []string) (err error) {
 		return nil
 	}
 	key, values := words[0], words[1:]
-	sizes := map[string]int{"tnkit": 2, "directed": 1, "snapshots": 1, "rows": 1, "axis": 3, "origin": 3, "attribute": 1, "node": 1 + len(p.names)}
+	sizes := map[string]int{"tnkit": 2, "directed": 1, "snapshots": 1, "rows": 1, "axis": 3, "origin": 3,
+		"attribute": 1, "node": 1 + len(p.names)}
 	if size, known := sizes[key]; !known {
 		return nil
 	} else if size != len(values) {
@@ -142,36 +183,38 @@ func (p *preamble) check(rows int) error {
 		return fmt.Errorf(`the network was saved with %d rows and has %d, so the file is cut short or was edited; `+
 			`if it is as you want it, delete its line "# rows"`, p.rows, rows)
 	}
-	if rows == 0 && !p.asSaved {
-		return errNoRows
-	}
 	return nil
 }
 
-// numberNodes is [edgeList.numberNodes] for the nodes that the preamble lists.
-func (p *preamble) numberNodes(parts []*interner) (labels []string, numbers [][]int32, err error) {
+// numberNodes returns, for each set, the listed nodes that its names stand for.
+func (p *preamble) numberNodes(sets []*names.Set) (numbers [][]int32, err error) {
 	known := make(map[string]int32, len(p.spec.Labels))
 	for i, label := range p.spec.Labels {
-		known[spell(label)] = int32(i)
+		if p.spelled {
+			label = spell(label)
+		}
+		known[label] = int32(i)
 	}
-	for _, part := range parts {
-		number := make([]int32, part.len())
-		for i := range number {
+	for _, set := range sets {
+		number := make([]int32, len(set.Names()))
+		for i, name := range set.Names() {
 			var ok bool
-			if number[i], ok = known[string(part.at(int32(i)))]; !ok {
-				return nil, nil, fmt.Errorf(`a row has the node %s, which no line "# node" lists`, quote(part.at(int32(i))))
+			if number[i], ok = known[name]; !ok {
+				return nil, fmt.Errorf(`a row has the node %s, which no line "# node" lists`, quote(name))
 			}
 		}
 		numbers = append(numbers, number)
 	}
-	return p.spec.Labels, numbers, nil
+	return numbers, nil
 }
 
 // bins returns the bins in which a row's snapshot number is its snapshot.
-func (p *preamble) bins(seen tally) (*bins, error) {
-	end := instant{seconds: int64(p.spec.Snapshots)}
-	if seen.rows > 0 && (seen.soonest.seconds < 0 || !seen.latest.before(end)) || end.seconds > temporal.MaxSnapshots {
-		return nil, fmt.Errorf("the rows have snapshots from %s to %s, and the network has %d", seen.soonest, seen.latest, end.seconds)
+func (p *preamble) bins(seen *tally) (*binning.Bins, error) {
+	count, times := p.spec.Snapshots, seen.starts
+	outside := times.found() && (times.soonest.Seconds < 0 || times.latest.Seconds >= int64(count))
+	if outside || count < 1 || count > temporal.MaxSnapshots {
+		return nil, fmt.Errorf("the rows have snapshots from %s to %s, and the network has %d",
+			times.soonest, times.latest, count)
 	}
-	return &bins{width: width{length: instant{seconds: 1}}, end: end, count: p.spec.Snapshots, axis: p.spec.Axis}, nil
+	return binning.Numbered(count, p.spec.Axis), nil
 }

@@ -69,7 +69,7 @@ func TestLargeFilesAgreeWithAMap(t *testing.T) {
 	}
 }
 
-// A blank at the end of each line keeps a file from being read column by column.
+// A tab at the end of each line keeps a file from being read column by column.
 func TestColumnsAndRowsReadAlike(t *testing.T) {
 	for i, c := range []struct {
 		head, layout string
@@ -90,15 +90,17 @@ func TestColumnsAndRowsReadAlike(t *testing.T) {
 			fmt.Fprintf(text, "%s,\"é%d\",%d,%v,R%d\n", when.Format(c.layout), from, random.IntN(5e6), random.NormFloat64(), from%7)
 		}
 		got, gotReport := read(t, text.String(), c.o)
-		want, wantReport := read(t, swap(text.String(), "\n", " \n"), c.o)
+		want, wantReport := read(t, swap(text.String(), "\n", "\t\n"), c.o)
 		if !got.Equal(want) || !reflect.DeepEqual(gotReport, wantReport) {
 			t.Errorf("%s: got %+v, want %+v", c.layout, gotReport, wantReport)
 		}
 		last := text.String()[strings.LastIndex(text.String()[:text.Len()-1], "\n")+1:]
-		for _, name := range []string{"\xe9", "\"\u00a0\"", `""`} {
-			fields := strings.Split(last, ",")
-			fields[len(fields)-3] = name
-			_ = refuses(t, text.String()+strings.Join(fields, ","), c.o, "line 15002", "the target")
+		fields := strings.Split(last, ",")
+		fields[len(fields)-3] = "\xe9"
+		_ = refuses(t, text.String()+strings.Join(fields, ","), c.o, "line 15002", "the target")
+		fields[len(fields)-3] = "\"\u00a0\""
+		if more, report := read(t, text.String()+strings.Join(fields, ","), c.o); !more.Equal(got) || report.Incomplete != 1 {
+			t.Errorf("%s: a row with a blank target gave %+v", c.layout, report)
 		}
 	}
 }
@@ -122,7 +124,7 @@ func FuzzRead(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if r.Merged < 0 || r.Rows != r.Edges+r.Merged+r.Outside+r.Zero {
+		if r.Merged < 0 || r.Rows != r.Edges+r.Merged+r.LeftOut() && !r.Lasting {
 			t.Fatalf("the rows do not add up: %+v", r)
 		}
 		var saved strings.Builder

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/tnkit/tnkit/internal/text/names"
 )
 
 // regionAttribute is the node attribute that holds regions.
@@ -13,7 +15,7 @@ const regionAttribute = "region"
 // regionLog notes each region that a node is listed in, with the first line that
 // says so.
 type regionLog struct {
-	names interner
+	names names.Set
 	// latest holds, for each node, the number plus 1 of the region last noted.
 	latest  []int32
 	entries []listing
@@ -22,15 +24,15 @@ type regionLog struct {
 
 type listing struct {
 	node, region int32
-	line         int
+	at           place
 }
 
 // note keeps a listing if it says something new.
-func (l *regionLog) note(node int32, name []byte, line int) {
+func (l *regionLog) note(node int32, name []byte, at place) {
 	if int(node) >= len(l.latest) {
 		l.latest = append(l.latest, make([]int32, int(node)+1-len(l.latest))...)
 	}
-	region := l.names.number(name)
+	region := l.names.Number(name)
 	if l.latest[node] == region+1 || l.seen[[2]int32{node, region}] {
 		return
 	}
@@ -40,35 +42,27 @@ func (l *regionLog) note(node int32, name []byte, line int) {
 		}
 		l.seen[[2]int32{node, region}] = true
 	}
-	l.latest[node], l.entries = region+1, append(l.entries, listing{node, region, line})
+	l.latest[node], l.entries = region+1, append(l.entries, listing{node, region, at})
 }
 
 // claim is a line's statement that a node lies in a region.
 type claim struct {
 	node   int32
 	region string
-	file   string // empty for the edge list
-	line   int
+	at     place
 }
 
 // claims returns the entries, with their nodes renumbered.
 func (l *regionLog) claims(number []int32) []claim {
-	names := make([]string, l.names.len())
-	for i := range names {
-		names[i] = string(tidy(l.names.at(int32(i))))
+	var regions []string
+	for _, name := range l.names.Names() {
+		regions = append(regions, names.Tidy(name))
 	}
 	claims := make([]claim, len(l.entries))
 	for i, e := range l.entries {
-		claims[i] = claim{node: number[e.node], region: names[e.region], line: e.line}
+		claims[i] = claim{node: number[e.node], region: regions[e.region], at: e.at}
 	}
 	return claims
-}
-
-func (c claim) place() string {
-	if c.file == "" {
-		return fmt.Sprintf("line %d", c.line)
-	}
-	return fmt.Sprintf("line %d of %s", c.line, c.file)
 }
 
 // settleRegions returns each node's region. Spellings that differ in letter
@@ -96,13 +90,16 @@ func settleRegions(labels []string, claims []claim) ([]string, error) {
 	}
 	node := slices.MinFunc(disputed, func(a, b claim) int { return cmp.Compare(a.node, b.node) }).node
 	about := slices.DeleteFunc(claims, func(c claim) bool { return c.node != node || c.region == "" })
-	slices.SortFunc(about, func(a, b claim) int { return cmp.Or(cmp.Compare(a.file, b.file), cmp.Compare(a.line, b.line)) })
+	slices.SortFunc(about, func(a, b claim) int {
+		return cmp.Or(cmp.Compare(a.at.file.index, b.at.file.index), cmp.Compare(a.at.line, b.at.line))
+	})
 	first := about[0]
 	second := about[slices.IndexFunc(about, func(c claim) bool { return folded[c.region] != folded[first.region] })]
 	err := fmt.Errorf("%s is in the region %s on %s and in %s on %s; a node can be in only one",
-		quote(labels[node]), quote(first.region), first.place(), quote(second.region), second.place())
-	if first.file == "" && second.file == "" {
-		err = fmt.Errorf(`%w (to do without regions, set %s and %s to "-")`, err, option("SourceRegion"), option("TargetRegion"))
+		quote(labels[node]), quote(first.region), first.at, quote(second.region), second.at)
+	if second.at.file.index != tableOfNodes {
+		err = fmt.Errorf(`%w (to do without regions, set %s and %s to "-")`,
+			err, option("SourceRegion"), option("TargetRegion"))
 	}
 	return nil, err
 }

@@ -1,123 +1,173 @@
 package netio
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/tnkit/tnkit/tnkit/doubt"
+	"github.com/tnkit/tnkit/tnkit/internal/binning"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
-// Report accounts for every line of an edge list.
-// Rows = Edges + Merged + Outside + Zero.
+// Report accounts for every line of an edge list. Unless links last,
+// Rows = Edges + Merged + Outside + Zero + Incomplete + Filtered.
 type Report struct {
+	// Files is the number of files that were read.
+	Files int
 	// Rows is the number of rows of data, and Edges that of the distinct pairs
 	// of snapshot and link that they made.
 	Rows, Edges int
-	// Merged counts the rows that repeated a link within its bin.
+	// Merged counts the rows that repeated a link within its bin. A lasting link
+	// counts in each bin in which it did.
 	Merged int
 	// Outside counts the rows before Start or from End on.
 	Outside int
 	// Zero counts the rows of weight 0 that a binary network leaves out.
 	Zero int
+	// Incomplete counts the rows without a source or a target, and Filtered those
+	// that do not meet Where. Their nodes are not in the network on their account.
+	Incomplete, Filtered int
 	// SelfLoops counts the rows from a node to itself. They are kept.
 	SelfLoops int
-	// Blank and Comments count the lines that were skipped as such. A header that
-	// is repeated further down counts as a comment.
-	Blank, Comments int
+	// Lasting says that links have an end, and Removals counts the rows that end one.
+	Lasting  bool
+	Removals int
+	// Blank, Comments and Totals count the lines that were skipped as such. A header
+	// that is repeated further down counts as a comment.
+	Blank, Comments, Totals int
 	// Unlinked counts the rows of the table of nodes, or of regions, about nodes
 	// that have no link. Those nodes are not in the network.
 	Unlinked int
 	// Titles holds the other lines above the header, which were skipped.
 	Titles []string
 	// Columns says which column had which role, as in "time: Day", and Ignored
-	// names the others.
+	// names the others. Of several files, these three describe the first.
 	Columns, Ignored []string
 	// First and Last are the earliest and the latest time, as the file has them.
 	First, Last string
+	// BinReason is a sentence on why the snapshots have their width, if Bin was not set.
+	BinReason string
 	// Credit names the source of a public data set.
 	Credit string
-	// Doubts are sentences about things that were read as written, but may not
-	// have been meant so.
-	Doubts []string
+	// Cautions are about things that were read as written, but may not have been meant so.
+	doubt.Cautions
 }
 
-func (r *Report) doubt(format string, args ...any) {
-	r.Doubts = append(r.Doubts, fmt.Sprintf(format, args...))
-}
+// LeftOut returns the number of rows of data that are in no snapshot.
+func (r *Report) LeftOut() int { return r.Outside + r.Zero + r.Incomplete + r.Filtered }
 
-func newReport(c *format, seen tally) *Report {
-	r := &Report{Rows: seen.rows, Zero: seen.zeros, Blank: seen.blank, Comments: seen.commented, Titles: c.titles,
-		First: string(seen.soonest.text), Last: string(seen.latest.text)}
-	if c.header.number > 0 && !c.named {
-		r.Titles = append(r.Titles, c.header.text)
+// addFile accounts for one file, which had the given number of rows of data.
+func (r *Report) addFile(f *format, skipped skippedLines, rows int) {
+	r.Blank += skipped.blank
+	r.Comments += skipped.comments
+	r.Lasting = r.Lasting || f.lasting() || f.changes
+	r.Cautions = doubt.Join(r.Cautions, f.Cautions)
+	if skipped.ragged > 0 && !r.Doubted("ragged_rows") {
+		doubt.Add(r, "ragged_rows", "There is another number of fields on %s than on line %d. "+
+			"If a name holds the separator, its row was misread.", place{f.file, skipped.ragged}, f.first.number)
 	}
-	for i := range max(len(c.header.fields), len(c.first.fields)) {
-		if role := slices.Index(c.at[:], i); role >= 0 {
-			r.Columns = append(r.Columns, roleNames[role]+": "+c.describe(i))
+	if f.declared > 0 && f.declared != rows {
+		doubt.Add(r, "declared_rows", "%s declares %d rows and has %d, so it is cut short or was edited.",
+			cmp.Or(f.file.name, "The file"), f.declared, rows)
+	}
+}
+
+// addRows accounts for the rows of all files, and describes the columns of the first.
+func (r *Report) addRows(f *format, seen *tally) {
+	r.Rows, r.Zero, r.Incomplete, r.Filtered = seen.rows, seen.zeros, seen.incomplete, seen.filtered
+	r.Blank, r.Comments, r.Totals = r.Blank+seen.blank, r.Comments+seen.headers, seen.totals
+	r.First, r.Last = seen.times().soonest.text, seen.times().latest.text
+	if r.Titles = f.titles; f.header.number > 0 && !f.named {
+		r.Titles = append(r.Titles, f.header.text)
+	}
+	for i := range max(len(f.header.fields), len(f.first.fields)) {
+		if role := slices.Index(f.at[:], i); role >= 0 {
+			r.Columns = append(r.Columns, roleNames[role]+": "+f.describe(i))
 		} else {
-			r.Ignored = append(r.Ignored, c.describe(i))
+			r.Ignored = append(r.Ignored, f.describe(i))
 		}
 	}
-	if c.header.number == 0 && countsUp(c.first.fields) && seen.rows > 1 && seen.latest.seconds > 10*int64(seen.rows) {
-		r.doubt("Line %d, %s, was read as a link. If it is the header that pandas gives unnamed columns, delete it.", c.first.number, quote(c.first.text))
+	// In a file that counts its steps from 0, a first row of 0, 1, 2 is no surprise.
+	const secondsPerRow = 10
+	if f.header.fields == nil && countsUp(f.first.fields) && seen.rows > 1 &&
+		seen.starts.latest.Seconds > secondsPerRow*int64(seen.rows) {
+		doubt.Add(r, "numbered_header", "Line %d, %s, was read as a link. If it is the header that pandas gives "+
+			"unnamed columns, delete it.", f.first.number, quote(f.first.text))
+	}
+	if seen.incomplete > 0 {
+		doubt.Add(r, "incomplete_rows", "Rows without a source or a target were skipped: %d of %d, the first on %s.",
+			seen.incomplete, seen.rows, seen.firstIncomplete)
 	}
 	if seen.unweighted > 0 {
-		r.doubt("The weight is empty in %d of the rows; each counts 1.", seen.unweighted)
+		doubt.Add(r, "empty_weights", "The weight is empty in %d of the rows; each counts 1.", seen.unweighted)
 	}
-	for role, number := range c.dotted {
-		if number != "" {
-			r.doubt(`The %s %s was read with a decimal point. If the point parts thousands, set %s to ",".`, roleNames[role], number, option("Decimal"))
-		}
+	if seen.endless > 0 {
+		doubt.Add(r, "open_ends", "Links without an end last to the end of the record (such rows: %d).", seen.endless)
 	}
-	if seen.ragged > 0 {
-		r.doubt("Line %d has another number of fields than line %d. If a name holds the separator, its row was misread.",
-			seen.ragged, c.first.number)
-	}
-	return r
 }
 
-func (r *Report) count(net *temporal.Network) {
+func (r *Report) addCounts(counts binning.Counts, edges int) {
+	r.Edges, r.Outside, r.SelfLoops = edges, counts.Outside, counts.SelfLoops
+	r.Merged += counts.Placed - edges
+}
+
+func countEdges(net *temporal.Network) (edges int) {
 	for _, count := range net.EdgeCounts() {
-		r.Edges += count
+		edges += count
 	}
-	r.Merged = r.Rows - r.Outside - r.Zero - r.Edges
+	return edges
 }
 
 // doubtTimes notes what is odd about the times and their bins.
-func (r *Report) doubtTimes(o Options, f timeFormat, traits timeTraits, b *bins, net *temporal.Network) {
-	width := b.axis.Unit.Format(b.axis.Width())
-	if b.chosen {
-		r.doubt("Snapshots of %s were chosen to suit the span. Set %s for others.", width, option("Bin"))
+func (l *loader) doubtTimes(b *binning.Bins, net *temporal.Network) {
+	r, f, o, traits := l.report, l.times, l.options, l.traits
+	if b.Count == 1 && r.First != r.Last && f.kind == numbers && f.unit == 0 && f.period == "" && b.Unit != temporal.Steps {
+		doubt.Add(r, "one_snapshot", "All rows fall in one snapshot, with their times read as seconds. "+
+			"Set %s if they are not.", option("TimeUnit"))
 	}
-	if b.assumed {
-		r.doubt("Weeks and months follow the calendar, so the times were read as Unix times, from 1970. To count from time 0, use 7d or 30d.")
+	if f.kind == numbers && isRounded(r.Last) && strings.Index(r.Last, "E") <= len("1.54962") && b.Axis.Dated() {
+		doubt.Add(r, "rounded_times", "The time %s looks as if a spreadsheet has rounded it, by up to hours.", r.Last)
 	}
-	if b.count == 1 && r.First != r.Last && !f.dates && f.unit == 0 && b.unit != temporal.Steps {
-		r.doubt("All rows fall in one snapshot, with their times read as seconds. Set %s if they are not.", option("TimeUnit"))
+	if f.kind == clocks && o.Origin == "" {
+		doubt.Add(r, "clock_only", "The times have no date. They were read as hours and minutes from one midnight, "+
+			"so rows of different days are mixed. Set %s to give that day a date.", option("Origin"))
 	}
-	if !f.dates && isRounded(r.Last) && strings.Index(r.Last, "E") <= 7 && b.axis.Dated() {
-		r.doubt("The time %s looks as if a spreadsheet has rounded it, by up to hours.", r.Last)
+	if f.kind == dates && !traits.clock && b.Length.Seconds < day {
+		doubt.Add(r, "no_time_of_day", "The dates have no time of day, so every row falls in the first snapshot of its day.")
 	}
-	if f.dates && traits.clock == 0 && b.length.seconds < day {
-		r.doubt("The dates have no time of day, so every row falls in the first snapshot of its day.")
+	if traits.repeated.found() && !b.Calendar() {
+		doubt.Add(r, "repeated_hour", "The time on %s is in the hour that came twice when clocks went back. "+
+			"Such times were put in its first passing.", traits.repeated)
 	}
-	if traits.repeated > 0 && !b.calendar() {
-		r.doubt("Line %d has a time in the hour that came twice when clocks went back. Such times were put in its first passing.", traits.repeated)
+	if traits.offset.found() && o.Zone == "" && b.Calendar() {
+		doubt.Add(r, "utc_days", "Days follow UTC, though the time on %s is in another zone. Set %s for local days.",
+			traits.offset, option("Zone"))
 	}
-	if traits.offset > 0 && o.Zone == "" && b.calendar() {
-		r.doubt("Days follow UTC, though line %d has a time in another zone. Set %s for local days.", traits.offset, option("Zone"))
+	if from, to := longestGap(net.EdgeCounts()); isStrayGap(to-from, b.Count) && o.Start == "" && o.End == "" {
+		doubt.Add(r, "long_gap", "No row falls in the %d snapshots from %s to %s. If the rows beyond this gap are "+
+			"strays, set %s or %s.", to-from, b.Axis.Label(from), b.Axis.Label(to-1), option("Start"), option("End"))
 	}
-	run, longest, end := 0, 0, 0
-	for t, count := range net.EdgeCounts() {
-		if run++; count > 0 {
-			run = 0
-		} else if run > longest && t+1 < b.count {
-			longest, end = run, t
+}
+
+// longestGap returns the longest run of empty snapshots before one that is not.
+func longestGap(counts []int) (from, to int) {
+	start := 0
+	for t, count := range counts {
+		if count == 0 {
+			continue
 		}
+		if t-start > to-from {
+			from, to = start, t
+		}
+		start = t + 1
 	}
-	if longest > 100 && 3*longest > b.count && o.Start == "" && o.End == "" {
-		r.doubt("No row falls in the %d snapshots from %s to %s. If the rows beyond this gap are strays, set %s or %s.",
-			longest, b.axis.Label(end-longest+1), b.axis.Label(end), option("Start"), option("End"))
-	}
+	return from, to
+}
+
+// isStrayGap reports whether a gap is likelier to come from a wrong date than from
+// a night or a weekend: it is long and a third of the record, or nearly all of it.
+func isStrayGap(gap, snapshots int) bool {
+	const long, notShort = 100, 30
+	return gap > long && 3*gap > snapshots || gap > notShort && 5*gap > 4*snapshots
 }

@@ -2,7 +2,7 @@ package netio
 
 import (
 	"cmp"
-	"errors"
+	"context"
 	"fmt"
 	"io"
 	"math"
@@ -11,8 +11,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tnkit/tnkit/internal/system/atomicfile"
 	"github.com/tnkit/tnkit/internal/system/limit"
 	"github.com/tnkit/tnkit/internal/text/delimited"
+	"github.com/tnkit/tnkit/internal/text/unpack"
 )
 
 // SeriesOptions says how to read columns of numbers. Its fields are those of
@@ -50,20 +52,30 @@ func (s *Series) Column(name string) ([]float64, error) {
 // is missing or not finite is a [*RowError], since leaving it out would shift
 // all later ones.
 func LoadSeries(path string, o SeriesOptions) (s *Series, err error) {
-	err = withFile(path, func(file *os.File) error {
-		s, err = ReadSeries(file, o)
+	err = withFile(expandHome(path), nil, func(r io.Reader) error {
+		s, err = ReadSeries(r, o)
 		return err
 	})
 	return s, err
 }
 
 // ReadSeries is [LoadSeries] for numbers that are not in a file.
-func ReadSeries(r io.Reader, o SeriesOptions) (*Series, error) {
-	content, err := delimited.Unpack(r)
-	if err != nil {
-		return nil, err
+func ReadSeries(r io.Reader, o SeriesOptions) (s *Series, err error) {
+	if file, ok := r.(*os.File); ok {
+		atomicfile.ProtectFile(file)
 	}
-	table, err := openTable(content, o.Separator, o.Encoding, 1)
+	err = onlyFile(r, func(f *unpack.File) error {
+		s, err = readSeries(f, o)
+		return err
+	})
+	return s, err
+}
+
+func readSeries(f *unpack.File, o SeriesOptions) (*Series, error) {
+	if format := formatOf(sampleOf(f)); format != nil {
+		return nil, fmt.Errorf("this is %s, and a series is read from text; save its numbers as CSV", format.name)
+	}
+	table, err := openText(f, o.Separator, o.Encoding, 1)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +84,7 @@ func ReadSeries(r io.Reader, o SeriesOptions) (*Series, error) {
 			return nil, err
 		}
 	}
-	lines, err := firstLines(table)
+	lines, err := firstLines(context.Background(), textSource{table})
 	if err != nil {
 		return nil, err
 	}
@@ -122,7 +134,7 @@ func numericColumns(lines []line) (places []int) {
 // title, header or row of units.
 func holdsValues(l line, places []int, width int) bool {
 	if l.marked {
-		return isCellError([]byte(l.text)) && strings.Trim(l.text, "#") != ""
+		return isCellError(l.text) && strings.Trim(l.text, "#") != ""
 	}
 	if strings.HasPrefix(l.text, "sep=") || strings.HasSuffix(l.field(0), ":") {
 		return false
@@ -174,12 +186,12 @@ func settleColumns(table *delimited.Reader, o SeriesOptions) error {
 
 // fill reads the numbers at the given places, from the first row on.
 func (s *Series) fill(table *delimited.Reader, o SeriesOptions, first, width int, places []int) error {
-	mark, err := decimalMark(table, o.Decimal)
+	mark, err := decimalMark(&table.Dialect, o.Decimal)
 	if err != nil {
 		return err
 	}
 	isRow := func(row *delimited.Rows) bool {
-		return row.Line >= first && (!row.Marked || isCellError(row.Fields[0]) && row.Fields[0][1] != '#')
+		return row.Line >= first && (!row.Marked || isCellError(string(row.Fields[0])) && row.Fields[0][1] != '#')
 	}
 	for row := range table.Peek() {
 		for _, i := range places {
@@ -209,7 +221,7 @@ func (s *Series) fill(table *delimited.Reader, o SeriesOptions, first, width int
 			return rowError(row, -1, "%s sums up the other rows and is no sample; delete it", quote(row.Text()))
 		}
 		if n := len(s.Columns[0]); n%(1<<16) == 0 {
-			if err := limit.Memory(40*float64(n*len(places)), fmt.Sprintf("the first %d rows", n), "split the file"); err != nil {
+			if err := limit.Total(40*float64(n*len(places)), fmt.Sprintf("the first %d rows", n), "split the file"); err != nil {
 				return err
 			}
 		}
@@ -228,5 +240,3 @@ func (s *Series) fill(table *delimited.Reader, o SeriesOptions, first, width int
 	}
 	return table.Err()
 }
-
-var errNotFinite = errors.New("is not a finite number")

@@ -1,58 +1,64 @@
 package netio
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/tnkit/tnkit/internal/text/datetext"
 	"github.com/tnkit/tnkit/internal/text/delimited"
+	"github.com/tnkit/tnkit/tnkit/internal/binning"
 )
 
-var errNotTime = errors.New("is not a finite number of at most 18 digits")
+type instant = binning.Instant
 
 const (
-	day       = 86400
-	excelZero = -25569 * day // 1899-12-30, from which spreadsheets count days
+	day     = binning.Day
+	billion = binning.Billion
+	// excelZero is 1899-12-30, from which spreadsheets count days. They end in 9999.
+	excelZero, excelEnd = -25569 * day, 3e6 * day
+	// Seconds are taken for Unix times from firstUnix (mid-1979) on. Past lastUnix
+	// (the year 2500) they are a mistake, in the unit or in one row.
+	firstUnix, lastUnix = 3e8, 16725225600
 )
 
-// units gives the nanoseconds in each unit of fixed length.
-var units = func() map[string]int64 {
-	table := map[string]int64{}
-	for length, names := range map[time.Duration]string{
-		time.Nanosecond: "ns nanosecond", time.Microsecond: "us µs μs microsecond", time.Millisecond: "ms millisecond",
-		time.Second: "s sec second", time.Minute: "m min minute", time.Hour: "h hr hour",
-		day * time.Second: "d day", 7 * day * time.Second: "w wk week",
-	} {
-		for name := range strings.FieldsSeq(names) {
-			if table[name] = int64(length); len(name) > 1 && !strings.HasSuffix(name, "s") {
-				table[name+"s"] = int64(length)
-			}
-		}
-	}
-	return table
-}()
+// timeKind is what a column of times holds.
+type timeKind int
+
+const (
+	numbers timeKind = iota
+	dates
+	clocks     // times of day without a date
+	excelDates // a spreadsheet's day numbers
+)
+
+func (k timeKind) String() string {
+	return [...]string{"numbers", "dates", "times of day", "day numbers"}[k]
+}
 
 // timeFormat says how a column writes its times.
 type timeFormat struct {
-	dates  bool  // dates, not numbers
-	excel  bool  // numbers that are a spreadsheet's dates
+	kind   timeKind
 	unit   int64 // of numbers, in nanoseconds; 0 if nothing says
 	mark   delimited.Decimal
 	orders datetext.Order
 	zone   *time.Location
+	// period is the width of a bin, such as "1w", if each time names such a stretch.
+	period string
 }
 
-func newTimeFormat(o Options, mark delimited.Decimal) (f timeFormat, err error) {
-	f.mark = mark
+func newTimeFormat(o Options) (f timeFormat, err error) {
 	if f.zone, err = time.LoadLocation(o.Zone); err != nil || o.Zone == "Local" {
 		return f, fmt.Errorf(`%s must be a name such as "Europe/Amsterdam" or "UTC", not %q`, option("Zone"), o.Zone)
 	}
-	if f.excel = strings.EqualFold(o.TimeUnit, "excel"); f.excel {
-		f.unit = units["d"]
+	if strings.EqualFold(o.TimeUnit, "excel") {
+		f.kind, f.unit = excelDates, day*billion
 	} else if o.TimeUnit != "" {
-		if f.unit, err = choose("TimeUnit", o.TimeUnit, units, "s, ms, us, ns, m, h, d, w or excel"); err != nil {
+		if f.unit, err = choose("TimeUnit", o.TimeUnit, binning.Units, "s, ms, us, ns, m, h, d, w or excel"); err != nil {
 			return f, err
 		}
 	}
@@ -61,14 +67,17 @@ func newTimeFormat(o Options, mark delimited.Decimal) (f timeFormat, err error) 
 	return f, err
 }
 
+// hasDates reports whether the file itself writes dates.
+func (f timeFormat) hasDates() bool { return f.kind == dates || f.kind == excelDates }
+
 // unitOfName returns the unit that a column's name gives, as "day", "time_ms"
-// and "time (h)" do, or 0.
+// and "time (h)" do, or 0. A letter or two alone name no unit.
 func unitOfName(name string) int64 {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune(" _.()[]", r) })
-	if len(words) == 0 || len(words) == 1 && len(words[0]) < 3 {
+	list := words(name)
+	if len(list) == 0 || len(list) == 1 && len(list[0]) < 3 {
 		return 0
 	}
-	return units[words[len(words)-1]]
+	return binning.Units[list[len(list)-1]]
 }
 
 func namesDate(name string) bool {
@@ -76,25 +85,25 @@ func namesDate(name string) bool {
 	return strings.Contains(name, "date") || strings.Contains(name, "datum") || name == "day"
 }
 
-// timeTraits records what kinds of times a column had, by the line of a row of
-// each kind, or 0.
+func namesWeek(name string) bool {
+	return strings.Contains(fold(name), "week") || vocabulary("wk yw yyyyww").hasAny(words(name))
+}
+
+// timeTraits records what kinds of times a column had.
 type timeTraits struct {
-	clock    int // with a time of day
-	offset   int // with an offset from UTC other than 0
-	local    int // with no offset
-	repeated int // in the hour that comes twice when clocks go back
+	clock     bool // with a time of day other than midnight
+	shortYear bool // with a year of two digits
+	// These are the first rows of their kinds.
+	offset   place // with an offset from UTC other than 0
+	local    place // with no offset
+	repeated place // in the hour that comes twice when clocks go back
 }
 
 func (t *timeTraits) add(other timeTraits) {
-	t.clock, t.offset = earliest(t.clock, other.clock), earliest(t.offset, other.offset)
-	t.local, t.repeated = earliest(t.local, other.local), earliest(t.repeated, other.repeated)
-}
-
-func earliest(a, b int) int {
-	if a == 0 || b != 0 && b < a {
-		return b
-	}
-	return a
+	t.clock, t.shortYear = t.clock || other.clock, t.shortYear || other.shortYear
+	t.offset.note(other.offset)
+	t.local.note(other.local)
+	t.repeated.note(other.repeated)
 }
 
 // timeReader reads the times of one goroutine's rows.
@@ -107,79 +116,98 @@ type timeReader struct {
 
 // read returns the time in a field. Its error completes a sentence that begins
 // with the field.
-func (r *timeReader) read(field []byte, line int) (instant, error) {
-	if r.dates {
-		// Once place has noted the column's traits, most dates need nothing of it.
-		if wall, ok := datetext.ISO(field); ok && (r.clock != 0 || len(field) == len(time.DateOnly)) {
-			if field[len(field)-1] == 'Z' {
-				return instant{seconds: wall}, nil
-			} else if r.local != 0 && r.steady(wall) {
-				return instant{seconds: wall - r.ahead}, nil
-			}
+func (r *timeReader) read(field []byte, at place) (instant, error) {
+	switch r.kind {
+	case dates:
+		return r.readDate(field, at)
+	case clocks:
+		t, ok := parseClock(field)
+		if !ok {
+			return t, errors.New("is not a time of day, as the first times are")
 		}
-		return r.readDate(field, line)
+		return t, nil
 	}
-	t, err := parseInstant(field, r.mark)
+	t, err := binning.ParseInstant(field, r.mark)
 	if err != nil || r.unit == 0 {
-		return t, err
+		return t, numberError(err)
 	}
-	t, ok := t.times(r.unit)
-	if !ok || r.excel && (t.seconds < 0 || t.seconds > 3e6*day) {
+	t, ok := t.Times(r.unit)
+	if !ok || r.kind == excelDates && (t.Seconds < 0 || t.Seconds > excelEnd) {
 		return t, errors.New("is too large a time in its unit")
 	}
-	if r.excel { // spreadsheets keep too few digits for fractions of a second
-		wall := excelZero + t.seconds + int64(t.nanos/(billion/2))
-		return r.place(datetext.Date{Wall: wall, Clock: wall%day != 0}, line)
+	if r.kind == excelDates { // spreadsheets keep too few digits for fractions of a second
+		wall := excelZero + t.Seconds + int64(t.Nanos/(billion/2))
+		return r.locate(datetext.Date{Wall: wall, Clock: wall%day != 0}, at)
 	}
 	return t, nil
 }
 
-func (r *timeReader) readDate(field []byte, line int) (instant, error) {
+// parseClock reads a time of day, or a time elapsed such as 25:10:00, as the time since 0:00.
+func parseClock(field []byte) (instant, bool) {
+	var days int
+	if hours, rest, ok := bytes.Cut(field, []byte{':'}); ok && len(hours) <= len("99999") {
+		if n, err := strconv.Atoi(string(hours)); err == nil && n >= 24 {
+			days, field = n/24, fmt.Appendf(nil, "%d:%s", n%24, rest)
+		}
+	}
+	date, _, err := datetext.Parse(field, datetext.AnyOrder)
+	t := instant{Seconds: int64(days)*day + date.Wall - int64(date.Offset), Nanos: date.Nano}
+	return t, errors.Is(err, datetext.ErrOnlyClock)
+}
+
+func (r *timeReader) readDate(field []byte, at place) (instant, error) {
+	if r.period == "1w" && isYearAndNumber(field) {
+		field = slices.Concat(field[:5], []byte{'W'}, field[5:])
+	}
 	date, _, err := datetext.Parse(field, r.orders)
 	if err == nil {
-		return r.place(date, line)
+		return r.locate(date, at)
 	}
 	if errors.Is(err, datetext.ErrAmbiguous) {
-		err = fmt.Errorf("%w, and no other date in the file tells which; set %s to dmy, mdy or ymd", err, option("DateOrder"))
+		err = fmt.Errorf("%w, and no other date in the file tells which; set %s to dmy, mdy or ymd",
+			err, option("DateOrder"))
 	} else if isNumber(string(field)) {
 		err = fmt.Errorf("%w, as the first times are; if they all are plain numbers, set %s", err, option("TimeUnit"))
 	}
 	return instant{}, err
 }
 
+// isYearAndNumber reports whether a field is such as 2019-08, a month or a week.
+func isYearAndNumber(field []byte) bool {
+	return len(field) > len("2019-") && len(field) <= len("2019-08") && strings.IndexByte("-/_", field[4]) >= 0 &&
+		isNumber(string(field[:4])) && isNumber(string(field[5:]))
+}
+
+// quickly returns the time of a clock reading, or of a moment in UTC, if
+// [timeReader.locate] has nothing to look up or to note for it.
+func (r *timeReader) quickly(wall int64, utc bool) (seconds int64, ok bool) {
+	if !r.clock && wall%day != 0 {
+		return 0, false
+	} else if utc {
+		return wall, true
+	}
+	return wall - r.ahead, r.local.found() && r.steady(wall)
+}
+
 func (r *timeReader) steady(wall int64) bool {
 	return r.zone == time.UTC || r.steadyFrom <= wall && wall < r.steadyTo
 }
 
-// place returns the instant at which a clock had the given reading.
-func (r *timeReader) place(date datetext.Date, line int) (instant, error) {
-	if date.Clock && r.clock == 0 {
-		r.clock = line
-	}
+// locate returns the instant at which a clock had the given reading.
+func (r *timeReader) locate(date datetext.Date, at place) (instant, error) {
+	r.clock = r.clock || date.Wall%day != 0 || date.Nano != 0
+	r.shortYear = r.shortYear || date.ShortYear
 	if date.Zoned {
-		if date.Offset != 0 && r.offset == 0 {
-			r.offset = line
+		if date.Offset != 0 {
+			r.offset.note(at)
 		}
-		return instant{date.Wall - int64(date.Offset), date.Nano}, nil
+		return instant{Seconds: date.Wall - int64(date.Offset), Nanos: date.Nano}, nil
 	}
-	if r.local == 0 {
-		r.local = line
-	}
+	r.local.note(at)
 	if date.Zone == nil && r.steady(date.Wall) {
-		return instant{date.Wall - r.ahead, date.Nano}, nil
+		return instant{Seconds: date.Wall - r.ahead, Nanos: date.Nano}, nil
 	}
-	// Clocks change at most once in the two days around a reading.
-	early, late := time.Unix(date.Wall-day, 0).In(r.zone), time.Unix(date.Wall+day, 0).In(r.zone)
-	_, change := early.ZoneBounds()
-	var fits []int64
-	for _, near := range []time.Time{early, late} {
-		_, offset := near.Zone()
-		t := date.Wall - int64(offset)
-		name, actual := time.Unix(t, 0).In(r.zone).Zone()
-		if actual == offset && (date.Zone == nil || name == string(date.Zone)) && (fits == nil || fits[0] != t) {
-			fits = append(fits, t)
-		}
-	}
+	fits := r.moments(date)
 	switch {
 	case fits == nil && date.Zone != nil:
 		return instant{}, fmt.Errorf("is in the zone %s, which is not that of %s at the time; set %s to the place, "+
@@ -187,21 +215,38 @@ func (r *timeReader) place(date datetext.Date, line int) (instant, error) {
 	case fits == nil && date.Clock:
 		return instant{}, fmt.Errorf("did not occur in %s, where clocks skipped it; check %s", r.zone, option("Zone"))
 	case fits == nil: // the day had no midnight
-		return instant{seconds: change.Unix()}, nil
-	case len(fits) > 1 && date.Clock && r.repeated == 0:
-		r.repeated = line
+		return binning.StartOfDay(date.Wall, r.zone), nil
+	case len(fits) > 1 && date.Clock:
+		r.repeated.note(at)
 	}
 	from, to := time.Unix(fits[0], 0).In(r.zone).ZoneBounds()
 	r.steadyFrom, r.steadyTo, r.ahead = from.Unix()+day, to.Unix()-day, date.Wall-fits[0]
 	if to.IsZero() {
-		r.steadyTo = maxSeconds
+		r.steadyTo = binning.MaxSeconds
 	}
-	return instant{fits[0], date.Nano}, nil
+	return instant{Seconds: fits[0], Nanos: date.Nano}, nil
 }
 
-// startOfDay returns the first instant of the day whose midnight reads wall.
-func startOfDay(wall int64, zone *time.Location) instant {
-	r := timeReader{timeFormat: timeFormat{zone: zone}}
-	t, _ := r.place(datetext.Date{Wall: wall}, 0) // only a time of day or a named zone can fail
-	return t
+// moments returns the Unix times at which the zone's clocks had a reading: none,
+// one or two. Clocks change at most once in the two days around it.
+func (r *timeReader) moments(date datetext.Date) (fits []int64) {
+	for _, near := range []int64{date.Wall - day, date.Wall + day} {
+		_, offset := time.Unix(near, 0).In(r.zone).Zone()
+		t := date.Wall - int64(offset)
+		name, actual := time.Unix(t, 0).In(r.zone).Zone()
+		if actual == offset && (date.Zone == nil || name == string(date.Zone)) && !slices.Contains(fits, t) {
+			fits = append(fits, t)
+		}
+	}
+	return fits
+}
+
+// after returns the time that is a length after t. If the length counts whole days
+// or weeks, they follow the calendar of the zone.
+func after(t, length instant, unit int64, zone *time.Location) instant {
+	if zone == time.UTC || unit < day*billion || length.Nanos != 0 || length.Seconds%day != 0 ||
+		max(length.Seconds, -length.Seconds) > lastUnix {
+		return t.Plus(length)
+	}
+	return binning.Of(t.In(zone).AddDate(0, 0, int(length.Seconds/day)))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/tnkit/tnkit/internal/system/parallel"
 	"github.com/tnkit/tnkit/internal/text/delimited"
 	"github.com/tnkit/tnkit/internal/text/table"
+	"github.com/tnkit/tnkit/internal/text/unpack"
 )
 
 // MaxColumns is the width of a sheet in Excel.
@@ -85,7 +86,7 @@ func (g *Grid) EndRow(number int) error {
 	g.text, g.cells = g.text+int64(len(b.text)), g.cells+int64(len(b.cells)+len(b.numbers))
 	g.blocks, g.rowStart = append(g.blocks, *b), 0
 	*b = block{text: make([]byte, 0, len(b.text)), cells: make([]cell, 0, len(b.cells))}
-	if err := delimited.CheckSize(g.text, g.fileSize); err != nil {
+	if err := unpack.CheckSize(g.text, g.fileSize); err != nil {
 		return err
 	}
 	return limit.Total(float64(g.text+bytesPerCell*g.cells), "the file's cells", "save it as CSV or Parquet")

@@ -12,8 +12,8 @@ import (
 
 	"github.com/tnkit/tnkit/internal/system/limit"
 	"github.com/tnkit/tnkit/internal/system/parallel"
-	"github.com/tnkit/tnkit/internal/text/delimited"
 	"github.com/tnkit/tnkit/internal/text/table"
+	"github.com/tnkit/tnkit/internal/text/unpack"
 )
 
 // magic opens and closes a Parquet file.
@@ -56,8 +56,8 @@ func Open(in table.Input) (table.Table, error) {
 		if group.NumRows < 0 || len(group.Columns) != leaves {
 			return nil, damaged(errors.New("a row group does not fit the schema"))
 		}
-		f.rows += int(min(group.NumRows, delimited.MaxBytes))
-		if err := delimited.CheckSize(textPerRow*int64(f.rows), in.Data.Size()); err != nil {
+		f.rows += int(min(group.NumRows, unpack.MaxBytes))
+		if err := unpack.CheckSize(textPerRow*int64(f.rows), in.Data.Size()); err != nil {
 			return nil, fmt.Errorf("the Parquet file declares %d rows or more: %w", f.rows, err)
 		}
 	}

@@ -19,7 +19,7 @@ import (
 	"github.com/pierrec/lz4/v4"
 
 	"github.com/tnkit/tnkit/internal/system/limit"
-	"github.com/tnkit/tnkit/internal/text/delimited"
+	"github.com/tnkit/tnkit/internal/text/unpack"
 )
 
 const (
@@ -88,7 +88,7 @@ func (s *source) skip(header *format.PageHeader) { s.offset += int64(header.Comp
 
 // grow counts bytes and values that a page expands to, and applies the limits.
 func (s *source) grow(bytes, values int) error {
-	if err := delimited.CheckSize(s.unpacked.Add(int64(bytes+values)), s.data.Size()); err != nil {
+	if err := unpack.CheckSize(s.unpacked.Add(int64(bytes+values)), s.data.Size()); err != nil {
 		return err
 	}
 	return limit.Memory(float64(bytes+bytesPerValue*values), "a page of the file", "write smaller row groups")
@@ -119,7 +119,7 @@ func (s *source) body(header *format.PageHeader, values int) ([]byte, error) {
 	}
 	s.plain = padded(s.plain, size)
 	copy(s.plain, packed[:levels])
-	return s.plain, unpack(s.codec, s.plain[levels:size:size], packed[levels:])
+	return s.plain, decompress(s.codec, s.plain[levels:size:size], packed[levels:])
 }
 
 func checksum(packed []byte) int32 { return int32(crc32.ChecksumIEEE(packed)) }
@@ -128,8 +128,8 @@ var zstdDecoder = sync.OnceValues(func() (*zstd.Decoder, error) {
 	return zstd.NewReader(nil, zstd.WithDecodeAllCapLimit(true), zstd.WithDecoderConcurrency(0))
 })
 
-// unpack fills plain, and never writes more, whatever the packed data declares.
-func unpack(codec format.CompressionCodec, plain, packed []byte) (err error) {
+// decompress fills plain, and never writes more, whatever the packed data declares.
+func decompress(codec format.CompressionCodec, plain, packed []byte) (err error) {
 	size := 0
 	switch {
 	case len(plain) == 0:

@@ -120,7 +120,7 @@ func TestFaults(t *testing.T) {
 
 func TestPagesStayWithinTheirSizes(t *testing.T) {
 	bomb := testutil.Must(zstd.NewWriter(nil)).EncodeAll(make([]byte, 1<<24), nil)
-	if err := unpack(format.Zstd, make([]byte, 100), bomb); err == nil {
+	if err := decompress(format.Zstd, make([]byte, 100), bomb); err == nil {
 		t.Error("a page unpacks to more than it declares")
 	}
 	s := source{data: formattest.Input(string(bomb)).Data, codec: format.Zstd, unpacked: new(atomic.Int64)}
@@ -138,7 +138,7 @@ func TestLZ4AsSparkFramesIt(t *testing.T) {
 	block = block[:testutil.Must(lz4.CompressBlock(plain, block, nil))]
 	frame := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(len(plain))), uint32(len(block)))
 	got := make([]byte, 2*len(plain))
-	if err := unpack(format.Lz4, got, bytes.Repeat(append(frame, block...), 2)); err != nil || !bytes.Equal(got, bytes.Repeat(plain, 2)) {
+	if err := decompress(format.Lz4, got, bytes.Repeat(append(frame, block...), 2)); err != nil || !bytes.Equal(got, bytes.Repeat(plain, 2)) {
 		t.Errorf("%q, %v", got, err)
 	}
 }

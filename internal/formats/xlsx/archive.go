@@ -15,7 +15,7 @@ import (
 
 	"github.com/tnkit/tnkit/internal/formats/xmlwalk"
 	"github.com/tnkit/tnkit/internal/system/limit"
-	"github.com/tnkit/tnkit/internal/text/delimited"
+	"github.com/tnkit/tnkit/internal/text/unpack"
 )
 
 // archive is a workbook's zip file, whose parts are checked before excelize reads
@@ -39,8 +39,8 @@ func inspect(data *io.SectionReader) (*archive, error) {
 	for _, file := range reader.File {
 		a.parts[strings.ToLower(file.Name)] = file
 		// The archive's reader holds a part to the size that it declares.
-		a.unpacked += int64(min(file.UncompressedSize64, 2*delimited.MaxBytes))
-		if err := delimited.CheckSize(a.unpacked, a.size); err != nil {
+		a.unpacked += int64(min(file.UncompressedSize64, 2*unpack.MaxBytes))
+		if err := unpack.CheckSize(a.unpacked, a.size); err != nil {
 			return nil, err
 		}
 	}
@@ -143,7 +143,7 @@ func (a *archive) outline(part string, rows int) (*outline, error) {
 			spanned += int64(cell.column - last.column)
 			cell.formula = e.Name == "f" // it comes before its value
 			o.cells, last = append(o.cells, cell), cell.place
-			err = delimited.CheckSize(spanned, a.size)
+			err = unpack.CheckSize(spanned, a.size)
 		case e.Name == "mergeCell":
 			o.merged = append(o.merged, e.Get("ref"))
 		}

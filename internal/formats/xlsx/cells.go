@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/tnkit/tnkit/internal/formats/xlsx/sheet"
-	"github.com/tnkit/tnkit/internal/text/delimited"
 	"github.com/tnkit/tnkit/internal/text/table"
+	"github.com/tnkit/tnkit/internal/text/unpack"
 )
 
 const (
@@ -89,7 +89,7 @@ func (r *reading) put(row *sheet.Row, cell sheet.Cell) error {
 	const leastCell = 8 // bytes that count for a cell beside its text
 	row.Cells = append(row.Cells, cell)
 	r.text += leastCell + int64(len(cell.Text))
-	return delimited.CheckSize(r.text, r.book.size)
+	return unpack.CheckSize(r.text, r.book.size)
 }
 
 // cellText returns the text for a cell's stored value.

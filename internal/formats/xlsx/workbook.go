@@ -13,8 +13,8 @@ import (
 
 	"github.com/tnkit/tnkit/internal/formats/xlsx/sheet"
 	"github.com/tnkit/tnkit/internal/system/limit"
-	"github.com/tnkit/tnkit/internal/text/delimited"
 	"github.com/tnkit/tnkit/internal/text/table"
+	"github.com/tnkit/tnkit/internal/text/unpack"
 )
 
 type workbook struct {
@@ -53,7 +53,7 @@ func Read(in table.Input) (s *sheet.Sheet, err error) {
 	}
 	// With both limits alike, no part is unpacked to a temporary file.
 	w.File, err = excelize.OpenReader(io.NewSectionReader(in.Data, 0, in.Data.Size()),
-		excelize.Options{RawCellValue: true, UnzipSizeLimit: delimited.MaxBytes, UnzipXMLSizeLimit: delimited.MaxBytes})
+		excelize.Options{RawCellValue: true, UnzipSizeLimit: unpack.MaxBytes, UnzipXMLSizeLimit: unpack.MaxBytes})
 	if err != nil {
 		return nil, damaged(err)
 	}

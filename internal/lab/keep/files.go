@@ -13,7 +13,7 @@ import (
 	"github.com/zeebo/xxh3"
 	"golang.org/x/sys/unix"
 
-	"github.com/tnkit/tnkit/internal/netcache"
+	"github.com/tnkit/tnkit/internal/system/cache"
 )
 
 // pipeEnv begins the names of the variables that hold GoNB's pipes.
@@ -97,7 +97,7 @@ func (w *fileWatcher) during(install func(FileWatcher), work func()) stamps {
 	w.install.Do(func() {
 		// These say nothing of a value: the machine's state, the way to the notebook, and the cache of loaded files.
 		w.ignored = []string{"/proc", "/sys", os.DevNull, os.Getenv(pipeEnv), os.Getenv(pipeEnv + "_BACK")}
-		if dir, err := netcache.Dir("networks"); err == nil {
+		if dir, err := cache.Dir("networks"); err == nil {
 			w.ignored = append(w.ignored, absolute(dir))
 		}
 		install(w)

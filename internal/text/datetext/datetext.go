@@ -20,6 +20,9 @@ const (
 	AnyOrder = DayFirst | MonthFirst | YearFirst
 )
 
+// Settled reports whether the set has just one order.
+func (o Order) Settled() bool { return o&(o-1) == 0 }
+
 // The ways in which text fails to be a date. Each completes a sentence that
 // begins with the text.
 var (
@@ -36,6 +39,8 @@ type Date struct {
 	Nano int32
 	// Clock says that a time of day was written.
 	Clock bool
+	// ShortYear says that the year had two digits.
+	ShortYear bool
 	// Zoned says that the clock is known to be Offset seconds ahead of UTC.
 	Zoned  bool
 	Offset int32
@@ -44,17 +49,19 @@ type Date struct {
 }
 
 // Parse reads text in one of the given orders. It also returns those of them
-// in which the text is a date, even when it fails with [ErrAmbiguous].
+// in which the text is a date, even when it fails with [ErrAmbiguous]. With
+// [ErrOnlyClock], it returns the time of day.
 func Parse(text []byte, orders Order) (Date, Order, error) {
 	var s scanner
 	if !s.scan(text) {
 		return Date{}, 0, ErrNotDate
 	}
 	if s.count == 0 && s.month == 0 && s.date.Clock {
-		return Date{}, 0, ErrOnlyClock
+		return s.date, 0, ErrOnlyClock
 	}
 	day, orders, err := s.day(orders)
 	s.date.Wall += day * 86400
+	s.date.ShortYear = s.numbers[0].digits != 4 && s.numbers[1].digits != 4 && s.numbers[2].digits != 4
 	return s.date, orders, err
 }
 
@@ -113,12 +120,15 @@ func (s *scanner) shortDay(orders Order) (day int64, fit Order, err error) {
 	return day, fit, err
 }
 
-// civil returns the days from 1970 to a date, if there is such a date. Years
-// of two digits run from 1969 to 2068.
+// FirstShortYear begins the century in which years of two digits are taken to lie.
+// Records are of the past, so it ends sooner than that of POSIX does, in 2068.
+const FirstShortYear = 1940
+
+// civil returns the days from 1970 to a date, if there is such a date.
 func civil(year, month, day number) (int64, bool) {
 	y, m, d := year.value, month.value, day.value
 	if year.digits == 2 {
-		y = 1969 + (y+31)%100
+		y = FirstShortYear + (y+100-FirstShortYear%100)%100
 	}
 	if year.digits != 2 && year.digits != 4 || month.digits > 2 || day.digits > 2 {
 		return 0, false

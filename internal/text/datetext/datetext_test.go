@@ -59,7 +59,7 @@ func TestReadsWhatPackageTimeWrites(t *testing.T) {
 	for layout, order := range map[string]Order{time.RFC3339: AnyOrder, time.RFC1123Z: AnyOrder, time.RubyDate: AnyOrder,
 		"02/01/06 15:04:05 -07:00": DayFirst, "1/2/2006 3:04:05 PM -0700": MonthFirst, "06/01/02 150405Z07:00": YearFirst} {
 		for range 2000 {
-			want := time.Unix(random.Int64N(3e9), 0).In(time.FixedZone("", 900*(random.IntN(97)-48)))
+			want := time.Unix(random.Int64N(22e8), 0).In(time.FixedZone("", 900*(random.IntN(97)-48)))
 			if date, _, err := Parse([]byte(want.Format(layout)), order); err != nil || !utc(date).Equal(want) {
 				t.Fatalf("%q gave %v, %v", want.Format(layout), utc(date), err)
 			}

@@ -77,6 +77,10 @@ func (s *scanner) word() bool {
 		return s.halfDay(word[0] == 'p')
 	case "w":
 		return s.week()
+	case "m":
+		return s.period(1)
+	case "q":
+		return s.period(3)
 	}
 	if month := months[string(word)]; month > 0 {
 		first := s.month == 0
@@ -101,6 +105,14 @@ func (s *scanner) week() bool {
 	inYear, inWeek := date.ISOWeek()
 	ok := s.count == 1 && s.month == 0 && year.digits == 4 && inYear == year.value && inWeek == week.value
 	s.numbers, s.count = [3]number{{date.Year(), 4}, {int(date.Month()), 2}, {date.Day(), 2}}, 3
+	return ok
+}
+
+// period reads the rest of the month 2019M02 or the quarter 2019-Q1, as its first day.
+func (s *scanner) period(months int) bool {
+	n := s.number(2)
+	ok := s.count == 1 && s.month == 0 && s.numbers[0].digits == 4 && n.value > 0
+	s.numbers[1], s.numbers[2], s.count = number{(n.value-1)*months + 1, 2}, number{1, 2}, 3
 	return ok
 }
 

@@ -2,11 +2,9 @@ package delimited
 
 import (
 	"bytes"
-	"compress/gzip"
 	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,8 +12,8 @@ import (
 	"testing/iotest"
 
 	"github.com/tnkit/tnkit/internal/numerics/rng"
-	"github.com/tnkit/tnkit/internal/system/limit"
 	"github.com/tnkit/tnkit/internal/testutil"
+	"github.com/tnkit/tnkit/internal/text/table"
 )
 
 // Quoted line ends and CRLF pairs fall on the borders of blocks here.
@@ -87,20 +85,26 @@ func FuzzQuickRoutes(f *testing.F) {
 		if g, n := new(Grid), 1+int(width-1)%8; g.Split(r.Dialect, b, n) {
 			cells := make([]string, b.Lines*n)
 			for k := range cells {
-				cells[k] = string(g.Cell(k/n, k%n))
+				var column table.Column
+				g.Column(k%n, &column)
+				cells[k] = string(column.Entry(k / n))
 			}
 			if !slices.Equal(cells, fields) {
 				t.Fatalf("%q gives %q and %q", b.text, cells, fields)
 			}
 		}
-		if values, ok := r.Integers(b, 1+int(width-1)%8, nil); ok && fmt.Sprint(values) != fmt.Sprint(fields) {
-			t.Fatalf("%q gives %v and %q", b.text, values, fields)
+		n := 1 + int(width-1)%8
+		values, ok := r.Integers(b, n, nil)
+		for k := 0; ok && k < len(fields); k++ {
+			if len(values) != len(fields) || fmt.Sprint(values[k%n*b.Lines+k/n]) != fields[k] {
+				t.Fatalf("%q gives %v and %q", b.text, values, fields)
+			}
 		}
 	})
 }
 
 func TestIntegersTakesPlainBlocks(t *testing.T) {
-	for text, want := range map[string]string{"1,123456789012345\n12345678,0\n": "[1 123456789012345 12345678 0] true",
+	for text, want := range map[string]string{"1,123456789012345\n12345678,0\n": "[1 12345678 123456789012345 0] true",
 		"1,07\n": "false", "1,-2\n": "false", "1,2,3\n4\n": "false", "1,2\n\n": "false", "1,1234567890123456\n": "false"} {
 		r := NewReader(strings.NewReader(text))
 		r.Separator = ','
@@ -148,19 +152,5 @@ func TestDecimalsAreRoundedAsStrconvDoes(t *testing.T) {
 		if got, err := Point.Float(append(make([]byte, 0, i%40), text...)); err != nil || got != testutil.Must(strconv.ParseFloat(text, 64)) {
 			t.Fatalf("%s gave %v, %v", text, got, err)
 		}
-	}
-}
-
-func TestAnArchiveThatExpandsTooFarIsRefused(t *testing.T) {
-	var member bytes.Buffer
-	w := gzip.NewWriter(&member)
-	testutil.Must(w.Write(make([]byte, 1<<20)))
-	testutil.Must(0, w.Close())
-	n, err := io.Copy(io.Discard, testutil.Must(Unpack(bytes.NewReader(bytes.Repeat(member.Bytes(), 2000)))))
-	if !errors.Is(err, limit.ErrTooLarge) || n > 128<<20 {
-		t.Errorf("%v after %d bytes", err, n)
-	}
-	if err := CheckSize(MaxBytes+1, MaxBytes); !errors.Is(err, limit.ErrTooLarge) {
-		t.Errorf("content over the limit: %v", err)
 	}
 }

@@ -2,83 +2,86 @@ package delimited
 
 import (
 	"bytes"
-	"encoding/binary"
-	"math/bits"
 	"slices"
-	"unicode/utf8"
+
+	"github.com/tnkit/tnkit/internal/text/table"
 )
 
 // Grid finds all fields of a block at once, so that it can be read column by
 // column. Its zero value is ready to use.
 type Grid struct {
-	text  []byte
-	width int
+	text        []byte
+	rows, width int
+	quoted      bool
 	// Field k lies between ends[k] and ends[k+1], with its quotation marks.
 	ends []int32
 }
 
-// Split reports whether the block is UTF-8 and each of its lines a row of the
-// given number of fields, none of them a comment, with blanks around it, or with
-// a separator or a quotation mark in it. Other blocks need [Dialect.Rows].
+// Split reports whether each line of the block is a row of the given number of
+// fields that is neither empty nor a comment, and no field has a separator or a
+// quotation mark in it. Other blocks need [Dialect.Rows].
 func (g *Grid) Split(d Dialect, b Block, width int) bool {
 	text, cells := b.text, b.Lines*width
 	if d.Clocks || d.Separator == '\n' || cap(text) < len(text)+slack || cells > len(text) ||
-		d.Separator != '\t' && bytes.IndexByte(text, '\t') >= 0 || !utf8.Valid(text) {
+		d.Separator != '\t' && bytes.IndexByte(text, '\t') >= 0 {
 		return false
 	}
-	ends, n := slices.Grow(g.ends[:0], cells+65)[:cells+65], 1
-	g.text, g.width, g.ends, ends[0] = text, width, ends, -1
-	for at := 0; at < len(text) && n <= cells; at += 64 {
-		found := stops((*[64]byte)(text[at:at+64]), d.Separator)
-		if left := len(text) - at; left < 64 {
-			found &= 1<<left - 1
-		}
-		for ; found != 0; found, n = found&(found-1), n+1 {
-			ends[n] = int32(at + bits.TrailingZeros64(found))
-		}
-	}
-	if n != cells+1 || int(ends[cells]) != len(text)-1 {
+	ends := slices.Grow(g.ends[:0], 1+cells+2*slack)[:1+cells+2*slack]
+	ends[0] = -1
+	*g = Grid{text, b.Lines, width, bytes.IndexByte(text, '"') >= 0, ends}
+	if findStops(text, d.Separator, ends[1:]) != cells {
 		return false
 	}
-	marks := 0
 	for k := 0; k < cells; k += width {
-		if c := text[ends[k]+1]; c == '#' || c == '%' || text[ends[k+width]] != '\n' {
+		start, end := ends[k]+1, ends[k+width]
+		if c := text[start]; c == '#' || c == '%' || c == ' ' || text[end] != '\n' || int(end-start) < width {
 			return false
 		}
 	}
-	start := ends[0] + 1
-	for _, end := range ends[1 : cells+1] {
-		if first := text[start]; first == '"' {
-			if marks += 2; end-start < 2 || text[end-1] != '"' {
+	return !g.quoted && d.Separator != ' ' || g.plainFields(d.Separator)
+}
+
+// plainFields reports whether quotation marks only surround fields, and whether
+// single spaces separate them if spaces do.
+func (g *Grid) plainFields(separator byte) bool {
+	marks, start := 0, int32(0)
+	for _, end := range g.ends[1 : g.rows*g.width+1] {
+		if g.text[start] == '"' {
+			if end-start < 2 || g.text[end-1] != '"' {
 				return false
 			}
-		} else if first == ' ' || end > start && text[end-1] == ' ' || end == start && d.Separator == ' ' {
+			marks += 2
+		} else if end == start && separator == ' ' {
 			return false
 		}
 		start = end + 1
 	}
-	return marks == bytes.Count(text, []byte{'"'})
+	return marks == bytes.Count(g.text, []byte{'"'})
 }
 
-// stops has a bit for each byte that is the separator or a line feed.
-func stops(text *[64]byte, separator byte) (found uint64) {
-	const lowBits = 0x7f * eachByte
-	pattern := uint64(separator) * eachByte
-	for i := 0; i < 64; i += 8 {
-		word := binary.LittleEndian.Uint64(text[i:])
-		a, b := word^pattern, word^'\n'*eachByte
-		others := (a&lowBits + lowBits | a) & (b&lowBits + lowBits | b)
-		found = found>>8 | (^others&highBits)*0x0002040810204081&(0xff<<56)
+// Column makes c a column of the block's fields, without the blanks around them
+// and without their quotation marks.
+func (g *Grid) Column(column int, c *table.Column) {
+	text, spans := g.text, slices.Grow(c.Spans[:0], g.rows)[:g.rows]
+	*c = table.Column{Bytes: text, Spans: spans}
+	for row, k := 0, column; row < len(spans); row, k = row+1, k+g.width {
+		start, end := g.ends[k]+1, g.ends[k+1]
+		if start < end && (text[start] <= '"' || text[end-1] == ' ') {
+			start, end = g.trim(start, end)
+		}
+		spans[row] = table.Span{Start: start, End: end}
 	}
-	return found
 }
 
-// Cell returns a field, without its quotation marks.
-func (g *Grid) Cell(row, column int) []byte {
-	k := row*g.width + column
-	start, end := g.ends[k]+1, g.ends[k+1]
+func (g *Grid) trim(start, end int32) (_, _ int32) {
 	if g.text[start] == '"' {
-		return g.text[start+1 : end-1]
+		return start + 1, end - 1
 	}
-	return g.text[start:end]
+	for start < end && g.text[start] == ' ' {
+		start++
+	}
+	for start < end && g.text[end-1] == ' ' {
+		end--
+	}
+	return start, end
 }

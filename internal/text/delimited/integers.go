@@ -34,7 +34,7 @@ func Whole(field []byte) (value uint64, ok bool) {
 
 // Integers reads a block in which every line is the given number of plain whole
 // numbers, of up to 15 digits and without a sign or a leading zero. It stores
-// them row by row in the buffer, or in a larger one, and returns them. For any
+// them column by column in the buffer, or in a larger one, and returns them. For any
 // other block it reports false, and [Dialect.Rows] must be used. Most large edge
 // lists are of this kind, and are read three times faster so.
 func (d Dialect) Integers(b Block, width int, buffer []int64) ([]int64, bool) {
@@ -45,26 +45,28 @@ func (d Dialect) Integers(b Block, width int, buffer []int64) ([]int64, bool) {
 		buffer = make([]int64, b.Lines*width*9/8)
 	}
 	text, values := b.text[:len(b.text)+16], buffer[:b.Lines*width]
-	at, left := 0, width
-	for k := range values { // each line feed ends a row, so the last row ends the block
-		window := text[at : at+16]
-		digits := binary.LittleEndian.Uint64(window) ^ '0'*eachByte
-		n := bits.TrailingZeros64(notDigits(digits)) / 8
-		value := decimalValue(digits, n)
-		if n == 8 {
-			low := binary.LittleEndian.Uint64(window[8:]) ^ '0'*eachByte
-			if more := bits.TrailingZeros64(notDigits(low)) / 8; more > 0 {
-				value, n = value*wholePowers[more]+decimalValue(low, more), n+more
+	at := 0
+	for row := range b.Lines { // each line feed ends a row, so the last row ends the block
+		for k := row; k < len(values); k += b.Lines {
+			window := text[at : at+16]
+			digits := binary.LittleEndian.Uint64(window) ^ '0'*eachByte
+			n := bits.TrailingZeros64(notDigits(digits)) / 8
+			value := decimalValue(digits, n)
+			if n == 8 {
+				low := binary.LittleEndian.Uint64(window[8:]) ^ '0'*eachByte
+				if more := bits.TrailingZeros64(notDigits(low)) / 8; more > 0 {
+					value, n = value*wholePowers[more]+decimalValue(low, more), n+more
+				}
 			}
+			stop := d.Separator
+			if k+b.Lines >= len(values) {
+				stop = '\n'
+			}
+			if window[n&15] != stop || n == 0 || byte(digits) == 0 && n > 1 {
+				return buffer, false
+			}
+			values[k], at = int64(value), at+n+1
 		}
-		stop := d.Separator
-		if left--; left == 0 {
-			stop, left = '\n', width
-		}
-		if window[n&15] != stop || n == 0 || byte(digits) == 0 && n > 1 {
-			return buffer, false
-		}
-		values[k], at = int64(value), at+n+1
 	}
 	return values, true
 }

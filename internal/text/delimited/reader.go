@@ -15,6 +15,9 @@ import (
 	"github.com/tnkit/tnkit/internal/system/parallel"
 )
 
+// MaxLine is the limit on the length of a row, in bytes.
+const MaxLine = 1 << 20
+
 const (
 	blockSize = 1 << 18
 	slack     = 64 // the quick routes read this far past the end of a block
@@ -30,6 +33,15 @@ type Block struct {
 	FirstLine int
 
 	text []byte
+}
+
+// After returns the block without the lines up to the given one. No row may run on
+// beyond that line.
+func (b Block) After(line int) Block {
+	for ; b.FirstLine <= line && b.Lines > 0; b.FirstLine, b.Lines = b.FirstLine+1, b.Lines-1 {
+		b.text = b.text[bytes.IndexByte(b.text, '\n')+1:]
+	}
+	return b
 }
 
 // Reader reads a table. It is not safe for concurrent use.
@@ -109,7 +121,8 @@ func (r *Reader) read(buffer []byte) (Block, bool) {
 			return Block{}, false
 		}
 		if end > 0 {
-			b := Block{Index: r.blocks, Lines: bytes.Count(text[:end], newline), FirstLine: r.lines + 1, text: text[:end]}
+			b := Block{Index: r.blocks, FirstLine: r.lines + 1, text: text[:end]}
+			b.Lines = bytes.Count(b.text, newline)
 			r.rest = append(r.rest[:0], text[end:]...)
 			r.blocks, r.lines = r.blocks+1, r.lines+b.Lines
 			return b, true
@@ -157,7 +170,7 @@ func (r *Reader) Peek() iter.Seq[*Rows] {
 	return func(yield func(*Rows) bool) {
 		for i := 0; ; i++ {
 			if i == len(r.ahead) {
-				if err := limit.Memory(float64(i*blockSize), "the text", "split the file"); err != nil {
+				if err := limit.Total(float64(i*blockSize), "the text", "split the file"); err != nil {
 					r.err = err
 				}
 				b, ok := r.read(nil)

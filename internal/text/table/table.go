@@ -79,3 +79,36 @@ func (b *Batch) Number(i int) int {
 	}
 	return b.First + i
 }
+
+// Select returns a batch of the given rows. It shares the texts of b.
+func (b *Batch) Select(rows []int) *Batch {
+	out := &Batch{Rows: len(rows), Numbers: make([]int, len(rows)), Columns: make([]Column, len(b.Columns))}
+	for i, row := range rows {
+		out.Numbers[i] = b.Number(row)
+	}
+	for k, c := range b.Columns {
+		switch {
+		case c.Kind == Float:
+			c.Floats = pick(c.Floats, rows)
+		case c.Kind != Text:
+			c.Ints = pick(c.Ints, rows)
+		case c.Codes != nil:
+			c.Codes = pick(c.Codes, rows)
+		default:
+			c.Spans = pick(c.Spans, rows)
+		}
+		if c.Null != nil {
+			c.Null = pick(c.Null, rows)
+		}
+		out.Columns[k] = c
+	}
+	return out
+}
+
+func pick[T any](values []T, rows []int) []T {
+	out := make([]T, len(rows))
+	for i, row := range rows {
+		out[i] = values[row]
+	}
+	return out
+}

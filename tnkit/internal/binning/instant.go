@@ -7,6 +7,7 @@ import (
 	"errors"
 	"math"
 	"strconv"
+	"time"
 
 	"github.com/tnkit/tnkit/internal/text/delimited"
 	"github.com/tnkit/tnkit/tnkit/temporal"
@@ -135,4 +136,20 @@ func (a Instant) Times(unit int64) (Instant, bool) {
 	per := unit / Billion
 	millis := (int64(a.Nanos)*per + milli/2) / milli
 	return normal(a.Seconds*per, millis*milli), -MaxSeconds/per < a.Seconds && a.Seconds < MaxSeconds/per-1
+}
+
+// In returns a time since 1970 as a date.
+func (a Instant) In(zone *time.Location) time.Time {
+	return time.Unix(a.Seconds, int64(a.Nanos)).In(zone)
+}
+
+// Of returns a date as a time since 1970.
+func Of(date time.Time) Instant { return Instant{date.Unix(), int32(date.Nanosecond())} }
+
+// Tick divides a tick by ten until it divides the given nanoseconds.
+func Tick(tick time.Duration, nanos int) time.Duration {
+	for nanos%int(tick) != 0 {
+		tick /= 10
+	}
+	return tick
 }

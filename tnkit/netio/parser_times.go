@@ -1,0 +1,240 @@
+package netio
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tnkit/tnkit/internal/text/datetext"
+	"github.com/tnkit/tnkit/internal/text/table"
+	"github.com/tnkit/tnkit/tnkit/internal/binning"
+)
+
+func (p *parser) readStarts(b *table.Batch, c *binning.Chunk, seen *tally) (err error) {
+	if c.Start, err = p.readTimes(b, when); err == nil {
+		seen.starts = p.extent(b, c.Start, when)
+	}
+	return err
+}
+
+// readEnds reads the ends or the durations of links that last.
+func (p *parser) readEnds(b *table.Batch, c *binning.Chunk, seen *tally) (err error) {
+	if !p.lasting() || c.Start.Seconds == nil {
+		return nil
+	}
+	r := until
+	if p.slot[duration] >= 0 {
+		r = duration
+		c.End, err = p.addDurations(b, c.Start)
+	} else {
+		c.End, err = p.readTimes(b, until)
+	}
+	if err != nil {
+		return err
+	}
+	for row := range b.Rows {
+		start, end := c.Start.At(row), c.End.At(row)
+		if end.Before(start) && (p.at[until] == p.at[when] || p.day != "" || p.times.kind == clocks) {
+			end = after(end, instant{Seconds: day}, day*billion, p.times.zone) // a time of day past midnight
+			c.End.Set(row, end)
+		}
+		if end.Before(start) {
+			cause := fmt.Errorf("is before the start, %s", p.timeText(b, when, row))
+			return p.cellFault(b, row, r, string(p.timeText(b, r, row)), cause)
+		} else if end.Open() {
+			seen.endless++
+		}
+	}
+	seen.ends = p.extent(b, c.End, r)
+	return nil
+}
+
+// addDurations returns the ends of links. One without a duration is an instant.
+func (p *parser) addDurations(b *table.Batch, starts binning.Times) (binning.Times, error) {
+	ends, mark := binning.Times{Seconds: p.timeSlab.Take(b.Rows)}, markOf(p.column(b, duration), p.mark)
+	zone := time.UTC
+	if p.times.hasDates() {
+		zone = p.times.zone
+	}
+	for row := range b.Rows {
+		end := starts.At(row)
+		if cell := p.cell(b, duration, row); len(cell) > 0 && (cell[0]-'0' <= 9 || !isMissing(string(cell))) {
+			length, err := p.parseDuration(cell, mark)
+			if end = after(end, length, p.durationUnit, zone); err == nil && end.Seconds >= binning.MaxSeconds {
+				err = binning.ErrNotTime
+			}
+			if err != nil {
+				return ends, p.cellFault(b, row, duration, string(cell), err)
+			}
+		}
+		ends.Set(row, end)
+	}
+	return ends, nil
+}
+
+// readTimes reads the starts or the ends of a batch. It returns nothing with an error.
+func (p *parser) readTimes(b *table.Batch, r role) (binning.Times, error) {
+	c, times := p.column(b, r), binning.Times{Seconds: p.timeSlab.Take(b.Rows)}
+	p.timer.mark = markOf(c, p.times.mark)
+	quick := !p.composed(r) && !slices.Contains(c.Null, true)
+	for row := 0; row < b.Rows; row++ {
+		if quick {
+			if row = p.readPlainTimes(c, &times, row); row == b.Rows {
+				break
+			}
+		}
+		t, err := p.readTime(b, r, row)
+		if err != nil {
+			return binning.Times{}, err
+		}
+		times.Set(row, t)
+	}
+	return times, nil
+}
+
+// readPlainTimes reads the times that programs write most, from the given row on:
+// whole numbers, timestamps and ISO dates. It returns the first row that it leaves.
+func (p *parser) readPlainTimes(c *table.Column, times *binning.Times, row int) int {
+	out, timer := times.Seconds, &p.timer
+	switch {
+	case c.Kind == table.Integer && timer.kind == numbers:
+		return scaleIntegers(c.Ints, timer.unit, times, row)
+	case c.Kind == table.Timestamp && timer.kind == dates:
+		for ; row < len(out); row++ {
+			wall, nanos := c.Unix(row)
+			seconds, ok := timer.quickly(wall, c.UTC && c.Tick <= time.Second)
+			if !ok || max(wall, -wall) > 4*lastUnix || nanos != 0 && !timer.clock {
+				break
+			}
+			times.Set(row, instant{Seconds: seconds, Nanos: int32(nanos)})
+		}
+	case c.Kind == table.Text && timer.kind == dates:
+		for ; row < len(out); row++ {
+			entry := row
+			if c.Codes != nil {
+				entry = int(c.Codes[row])
+			}
+			text := c.Entry(entry)
+			wall, ok := datetext.ISO(text)
+			if !ok {
+				break
+			}
+			if out[row], ok = timer.quickly(wall, text[len(text)-1] == 'Z'); !ok {
+				break
+			}
+		}
+	}
+	return row
+}
+
+func scaleIntegers(values []int64, unit int64, times *binning.Times, row int) int {
+	out, plain := times.Seconds, unit%billion == 0 && unit <= billion
+	for ; row < len(out); row++ {
+		value := values[row]
+		if value >= binning.MaxSeconds || value <= -binning.MaxSeconds {
+			break
+		} else if plain {
+			out[row] = value
+			continue
+		}
+		t, ok := instant{Seconds: value}.Times(unit)
+		if !ok {
+			break
+		}
+		times.Set(row, t)
+	}
+	return row
+}
+
+// readTime reads any one start or end. A lasting link may lack either.
+func (p *parser) readTime(b *table.Batch, r role, row int) (instant, error) {
+	text := p.timeText(b, r, row)
+	t, err := p.timer.read(text, p.place(b, row))
+	switch {
+	case err == nil:
+		return t, nil
+	case r == until && (isMissing(string(text)) || vocabulary("inf infinity").has(fold(string(text)))):
+		return binning.Forever, nil
+	case r == when && p.slot[until] >= 0 && (len(text) == 0 || string(text) == "-Inf" || string(text) == "-inf"):
+		return binning.Always, nil
+	case errors.Is(err, datetext.ErrNotDate) && b.Number(row) == p.first.number && !p.composed(r):
+		err = errors.New("is neither a number nor a date")
+	}
+	return t, p.cellFault(b, row, r, string(text), err)
+}
+
+// composed reports whether a time is put together from more than its own column.
+func (p *parser) composed(r role) bool {
+	if r == until {
+		return p.slot[untilClock] >= 0 || p.day != ""
+	}
+	return r == when && (p.slot[clock] >= 0 || slices.Max(p.slot[quarter:]) >= 0 || p.day != "")
+}
+
+// partMarks stand before each part in a date such as 2019-02-18 13:05 or 2019-W08.
+var partMarks = [roles]string{quarter: "-Q", month: "-", week: "-W", dayOfMonth: "-", hour: " ", minute: ":"}
+
+// timeText returns a row's start, end or duration as one text, which holds until
+// the next call.
+func (p *parser) timeText(b *table.Batch, r role, row int) []byte {
+	cell := p.cell(b, r, row)
+	if !p.composed(r) || len(cell) == 0 {
+		return cell
+	}
+	text := p.stamp[:0]
+	if p.day != "" {
+		text = append(append(text, p.day...), ' ')
+	}
+	text = append(text, cell...)
+	for part := quarter; part < roles && r == when; part++ {
+		if p.slot[part] < 0 {
+			continue
+		}
+		cell = p.cell(b, part, row)
+		if text = append(text, partMarks[part]...); len(cell) == 1 {
+			text = append(text, '0')
+		}
+		text = append(text, cell...)
+	}
+	timeOfDay := clock
+	if r == until {
+		timeOfDay = untilClock
+	}
+	if cell = p.cell(b, timeOfDay, row); len(cell) > 0 {
+		text = append(append(text, ' '), cell...)
+	} else if r == until && p.at[until] == p.at[when] {
+		return nil
+	}
+	p.stamp = text
+	return text
+}
+
+// extent finds the earliest and the latest of a batch's times that are not open.
+func (p *parser) extent(b *table.Batch, times binning.Times, r role) extent {
+	soonest, latest := -1, -1
+	least, most := binning.Forever, binning.Always
+	for row, seconds := range times.Seconds {
+		if least.Seconds < seconds && seconds < most.Seconds {
+			continue
+		}
+		t := times.At(row)
+		if t.Before(least) && !t.Open() {
+			soonest, least = row, t
+		}
+		if most.Before(t) && !t.Open() {
+			latest, most = row, t
+		}
+	}
+	if soonest < 0 {
+		return extent{}
+	}
+	locate := func(row int) moment {
+		text := string(p.timeText(b, r, row))
+		if r == duration {
+			text = fmt.Sprintf("%s + %s", p.timeText(b, when, row), text)
+		}
+		return moment{times.At(row), p.place(b, row), text}
+	}
+	return extent{locate(soonest), locate(latest)}
+}
