@@ -2,19 +2,26 @@ package tnkit
 
 import (
 	"context"
+	"math"
 
 	"github.com/tnkit/tnkit/tnkit/gof"
+	"github.com/tnkit/tnkit/tnkit/statistic"
 )
 
 // GOFOptions configures [GOF].
 type GOFOptions = gof.Options
 
 // GOFResult is a goodness-of-fit test with its figures.
-type GOFResult struct{ *gof.Result }
+type GOFResult struct {
+	*gof.Result
+	// SpectralDistance is the mean over the snapshots of the distance between the
+	// observed and the expected spectrum, or NaN if no spectrum was measured.
+	SpectralDistance float64
+}
 
 // GOF tests whether a model could have produced the observed network; see
 // package [gof]. A model is a generator's options.Draw, [gof.Shuffle],
-// [gof.Rewire] or any function like them.
+// [gof.Rewire], another of package null, or any function like them.
 func GOF(observed Source, model gof.Model, opts GOFOptions) (*GOFResult, error) {
 	return computeGOF("The test", func(ctx context.Context) (*gof.Result, error) {
 		return gof.Fit(ctx, networkOf(observed), model, opts)
@@ -50,5 +57,11 @@ func computeGOF(title string, work func(context.Context) (*gof.Result, error)) (
 	if err != nil {
 		return nil, err
 	}
-	return &GOFResult{result}, nil
+	r := &GOFResult{result, math.NaN()}
+	for _, c := range r.Checks {
+		if c.Name == statistic.SpectralDistance {
+			r.SpectralDistance = c.Average.Observed
+		}
+	}
+	return r, nil
 }

@@ -34,7 +34,7 @@ func TestGOFViewsShowTheTest(t *testing.T) {
 		text  string
 		wants []string
 	}{
-		"card":     {fit.Card().String(), []string{"fickle", "  rejected at the 5% level", "0.025", "9 of 10, average"}},
+		"card":     {fit.Card().String(), []string{"fickle", "  rejected at the 5% level", "0.025", "9 of 10 points and the average"}},
 		"envelope": {written(fit.Envelope("Link persistence"), "svg"), []string{"Link persistence", "Global 95%", "Outside", "Time (days)"}},
 		"number":   {written(fit.Envelope("distinct <links>"), "svg"), []string{"Distinct &lt;links&gt;"}},
 		"curves":   {written(fit.Curves(), "csv"), []string{fmt.Sprintf("\nlinks,10,%d,", observed.EdgeCounts()[9]), fmt.Sprintf("\ndistinct <links>,0,%d,", len(observed.Links()))}},

@@ -7,10 +7,22 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/tnkit/tnkit/display"
 	"github.com/tnkit/tnkit/tnkit/gof"
 )
+
+// Finding gives the verdict and, for a rejected model, the reason.
+func (r *GOFResult) Finding() string {
+	if r.Rejected {
+		return fmt.Sprintf("The model is rejected (p = %s) because %s.", display.Format(r.P), r.Reason)
+	}
+	return fmt.Sprintf("The model is not rejected (p = %s): these curves do not tell it from the observed network.",
+		display.Format(r.P))
+}
+
+func (r *GOFResult) basis() basis { return basis{provenance: r.Provenance, cautions: r.Cautions} }
 
 // Card gives the verdict, with the table and the envelopes.
 func (r *GOFResult) Card() display.Figure {
@@ -18,6 +30,9 @@ func (r *GOFResult) Card() display.Figure {
 	add := func(name string, value any) { facts = append(facts, display.Fact{Name: name, Value: value}) }
 	if r.Model != "" {
 		add("Model", r.Model)
+	}
+	if r.Focal != "" {
+		add("Focal region", r.Focal)
 	}
 	verdict := "not rejected"
 	if r.Rejected {
@@ -29,8 +44,11 @@ func (r *GOFResult) Card() display.Figure {
 	if !math.IsNaN(r.SpectralDistance) {
 		add("Mean spectral distance", r.SpectralDistance)
 	}
-	return display.Card("Goodness of fit", facts, r.Doubts, r.Table(), r.Envelopes())
+	return r.basis().card("Goodness of fit", facts, r.Table(), r.Envelopes())
 }
+
+// Figures returns nothing, as the card holds every view.
+func (r *GOFResult) Figures() []display.Figure { return nil }
 
 // Table has a row for each curve: its observed average beside the model's, the
 // mean absolute deviation, the share of points within the pointwise band, what
@@ -40,14 +58,18 @@ func (r *GOFResult) Table() display.Figure {
 	for _, c := range r.Checks {
 		var outside []string
 		if len(c.Outside) > 0 {
-			outside = append(outside, fmt.Sprintf("%d of %d", len(c.Outside), len(c.Observed)))
+			outside = append(outside, fmt.Sprintf("%d of %d points", len(c.Outside), len(c.Observed)))
 		}
-		if a := c.Average; a.Observed < a.Low || a.Observed > a.High {
-			outside = append(outside, "average")
+		if c.AverageEscapes() {
+			outside = append(outside, "the average")
 		}
-		rows = append(rows, []any{c.Name, c.Average.Observed, c.Average.Mean, c.Deviation, display.Percent(c.Coverage), cmp.Or(strings.Join(outside, ", "), "none"), c.P})
+		rows = append(rows, []any{
+			c.Name, c.Average.Observed, c.Average.Mean, c.Deviation, display.Percent(c.Coverage),
+			cmp.Or(strings.Join(outside, " and "), "none"), c.P,
+		})
 	}
-	return display.Table([]string{"Curve", "Observed", "Model", "Mean deviation", "Coverage", "Outside envelope", "p alone"}, rows)
+	header := []string{"Curve", "Observed", "Model", "Mean deviation", "Coverage", "Outside envelope", "p alone"}
+	return display.Table(header, rows)
 }
 
 // Curves lists every point of every curve with its two bands, for export.
@@ -56,22 +78,60 @@ func (r *GOFResult) Curves() display.Figure {
 	for _, c := range r.Checks {
 		for t, observed := range c.Observed {
 			var at any = t
-			if len(c.Observed) == r.Snapshots {
+			if c.Over != "" {
+				at = r.length(c, t)
+			} else if len(c.Observed) == r.Snapshots {
 				at = snapshotTime(r.Axis, t)
 			}
 			rows = append(rows, []any{c.Name, at, observed, c.Mean[t], c.Low[t], c.High[t], c.PointLow[t], c.PointHigh[t]})
 		}
 	}
-	return display.Table([]string{"Curve", "At", "Observed", "Model mean", "Global low", "Global high", "Pointwise low", "Pointwise high"}, rows)
+	return display.Table([]string{
+		"Curve", "At", "Observed", "Model mean", "Global low", "Global high", "Pointwise low", "Pointwise high",
+	}, rows)
 }
 
-// Envelopes draws the [GOFResult.Envelope] of every curve.
+// length returns the lag or period of point t of a curve, in the unit of the time axis.
+func (r *GOFResult) length(c gof.Check, t int) float64 { return float64(c.First+t) * r.Axis.Width() }
+
+// JSON returns the object of "tnkit gof --json".
+func (r *GOFResult) JSON() map[string]any {
+	curves := make([]map[string]any, len(r.Checks))
+	for i, c := range r.Checks {
+		a := c.Average
+		curves[i] = map[string]any{
+			"name": c.Name, "p": c.P, "mean_absolute_deviation": c.Deviation, "coverage": c.Coverage,
+			"outside": c.Outside, "observed": c.Observed, "mean": c.Mean, "low": c.Low, "high": c.High,
+			"pointwise_low": c.PointLow, "pointwise_high": c.PointHigh,
+			"average": map[string]float64{"observed": a.Observed, "mean": a.Mean, "low": a.Low, "high": a.High},
+		}
+		if c.Over != "" {
+			curves[i]["over"] = c.Over
+			curves[i]["at"], _ = r.positions(c)
+		}
+	}
+	times := make([]string, r.Snapshots)
+	for t := range times {
+		times[t] = r.Axis.Label(t)
+	}
+	object := map[string]any{
+		"model": r.Model, "replicates": r.Replicates, "seed": r.Seed, "level": r.Level, "p": r.P,
+		"rejected": r.Rejected, "reason": r.Reason, "spectral_distance": r.SpectralDistance,
+		"unit": r.Axis.Unit.Plural(), "times": times, "curves": curves, "focal": nil,
+	}
+	if r.Focal != "" {
+		object["focal"] = r.Focal
+	}
+	return r.basis().object(object)
+}
+
+// Envelopes draws the [GOFResult.Envelope] of every curve, with hover and zoom.
 func (r *GOFResult) Envelopes() display.Figure {
 	var panels []display.Figure
 	for _, c := range r.Checks {
 		panels = append(panels, r.envelope(c))
 	}
-	return display.Grid(2, panels...)
+	return display.Grid(2, panels...).Interactive()
 }
 
 // Envelope draws the named curve of the observation over the model's mean, the
@@ -87,21 +147,34 @@ func (r *GOFResult) Envelope(name string) display.Figure {
 	return display.Failure(fmt.Errorf("the test has no curve %q; it has %q", name, names))
 }
 
-func (r *GOFResult) envelope(c gof.Check) display.Figure {
-	x, axis := timeline(r.Axis, r.Snapshots)
-	if len(c.Observed) != r.Snapshots {
-		x, axis = make([]float64, len(c.Observed)), display.Axis{Label: "Position"}
-		for t := range x {
-			x[t] = float64(t)
+// positions returns where the points of a curve lie, and the axis to plot them on.
+func (r *GOFResult) positions(c gof.Check) ([]float64, display.Axis) {
+	if c.Over == "" && len(c.Observed) == r.Snapshots {
+		return timeline(r.Axis, r.Snapshots)
+	}
+	x, label := make([]float64, len(c.Observed)), "Position"
+	for t := range x {
+		x[t] = float64(t)
+		if c.Over != "" {
+			x[t] = r.length(c, t)
 		}
 	}
+	if c.Over != "" {
+		label = fmt.Sprintf("%s (%s)", capitalised(c.Over), r.Axis.Unit.Plural())
+	}
+	return x, display.Axis{Label: label}
+}
+
+func (r *GOFResult) envelope(c gof.Check) display.Figure {
+	x, axis := r.positions(c)
 	bandX, widen := x, func(y []float64) []float64 { return y }
 	if len(x) == 1 { // a band needs two points to be seen
 		bandX, widen = []float64{-0.5, 0.5}, func(y []float64) []float64 { return slices.Repeat(y, 2) }
 		x, axis = []float64{0}, display.Axis{Categories: []string{""}}
 	}
+	global := fmt.Sprintf("Global %.4g%%", 100*(1-r.Level))
 	layers := []display.Layer{
-		display.Band{Name: fmt.Sprintf("Global %.4g%%", 100*(1-r.Level)), X: bandX, Low: widen(c.Low), High: widen(c.High), Color: display.Gray},
+		display.Band{Name: global, X: bandX, Low: widen(c.Low), High: widen(c.High), Color: display.Gray},
 		display.Band{Name: "Pointwise", X: bandX, Low: widen(c.PointLow), High: widen(c.PointHigh), Color: display.Blue},
 		display.Line{Name: "Mean", X: bandX, Y: widen(c.Mean), Color: display.Blue, Dashed: true, Width: 1},
 		display.Line{Name: "Observed", X: x, Y: c.Observed, Color: display.Black, Markers: true},
@@ -113,10 +186,22 @@ func (r *GOFResult) envelope(c gof.Check) display.Figure {
 		}
 		layers = append(layers, outside)
 	}
-	label := []rune(c.Name)
-	if len(label) > 0 {
-		label[0] = unicode.ToUpper(label[0])
+	title := capitalised(c.Name)
+	if c.AverageEscapes() && c.Average.Observed > c.Average.Mean {
+		title += ": above the model on average"
+	} else if c.AverageEscapes() {
+		title += ": below the model on average"
 	}
-	return display.Plot(display.Axes{X: axis, Y: display.Axis{Label: string(label)}}, layers...).
-		Alt(fmt.Sprintf("The observed %s against the model's envelope, which it leaves at %d of %d points.", c.Name, len(c.Outside), len(c.Observed)))
+	return display.Plot(display.Axes{X: axis, Y: display.Axis{Label: capitalised(c.Name)}}, layers...).Title(title).
+		Alt(fmt.Sprintf("The observed %s against the model's envelope, which it leaves at %d of %d points.",
+			c.Name, len(c.Outside), len(c.Observed)))
+}
+
+// capitalised returns the text with a capital first letter.
+func capitalised(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return text
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
 }

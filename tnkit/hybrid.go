@@ -1,9 +1,9 @@
 package tnkit
 
 import (
-	"slices"
-	"strings"
+	"errors"
 
+	"github.com/tnkit/tnkit/tnkit/doubt"
 	"github.com/tnkit/tnkit/tnkit/geo"
 	"github.com/tnkit/tnkit/tnkit/hybrid"
 	"github.com/tnkit/tnkit/tnkit/magnetic"
@@ -26,35 +26,52 @@ type (
 type HybridNetwork struct {
 	*hybrid.Network
 	boundaries *geo.Map
+	holdings   *Network // that it was contracted from, or nil
 }
 
+// Save writes the contracted network as [Network.Save] does. An edge list loads
+// back as a hybrid network, which no longer knows its holdings.
+func (h *HybridNetwork) Save(path string) error { return View(h.Temporal()).Save(path) }
+
+var errNotHybrid = errors.New("the network has no farms and regions; contract it around a focal region first")
+
 // TurnoverResult holds the turnover of links (TEA) and of nodes (TNA).
-type TurnoverResult struct{ *turnover.Result }
+type TurnoverResult struct {
+	*turnover.Result
+	basis basis
+}
 
 // WalkResult holds a random walk's distribution and π-mass in each snapshot.
-type WalkResult struct{ *walk.Result }
+type WalkResult struct {
+	*walk.Result
+	basis    basis
+	hasFarms bool
+}
 
 // MagneticResult holds the magnetic Laplacian's spectrum in each snapshot.
-type MagneticResult struct{ *magnetic.Result }
+type MagneticResult struct {
+	*magnetic.Result
+	basis basis
+}
 
 // Contract keeps the holdings of one region and makes one node of each other
 // region; see [hybrid.Contract]. Where regions have COROP codes, the focal one
 // may also be given by name.
 func Contract(net Source, opts ContractOptions) (*HybridNetwork, error) {
-	if networkOf(net) == nil {
-		return nil, errNoNetwork
-	}
-	regions, _ := net.Temporal().Attribute(hybrid.RegionAttribute) // Contract reports their absence
-	for _, place := range geo.COROP() {
-		if strings.EqualFold(place.Name, opts.Focal) && slices.Contains(regions, place.Code) {
-			opts.Focal = place.Code
-		}
-	}
 	contracted, err := analyse("Contraction", hybrid.Contract, net, opts)
 	if err != nil {
 		return nil, err
 	}
-	return &HybridNetwork{Network: contracted}, nil
+	if h, ok := net.(*HybridNetwork); ok {
+		return &HybridNetwork{contracted, h.boundaries, h.holdings}, nil
+	}
+	h := &HybridNetwork{Network: contracted}
+	if holdings := hybrid.Holdings(contracted.Network); holdings != nil && hybrid.Is(net.Temporal()) {
+		h.holdings = View(holdings)
+	} else if holdings != nil {
+		h.holdings = View(net) // which has the rows' own times
+	}
+	return h, nil
 }
 
 // Turnover counts the links and nodes that persist, are new, return and leave in
@@ -64,7 +81,7 @@ func Turnover(net Source, opts TurnoverOptions) (*TurnoverResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &TurnoverResult{result}, nil
+	return &TurnoverResult{result, basis{net.Temporal().Provenance(), opts, result.Cautions}}, nil
 }
 
 // Walk finds where a random walk on each snapshot spends its time, and its mass
@@ -74,7 +91,7 @@ func Walk(net Source, opts WalkOptions) (*WalkResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &WalkResult{result}, nil
+	return &WalkResult{result, basis{net.Temporal().Provenance(), opts, result.Cautions}, hybrid.Is(net.Temporal())}, nil
 }
 
 // Magnetic finds the smallest eigenvalues of each snapshot's magnetic Laplacian;
@@ -84,7 +101,7 @@ func Magnetic(net Source, opts MagneticOptions) (*MagneticResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &MagneticResult{result}, nil
+	return &MagneticResult{result, basis{net.Temporal().Provenance(), opts, result.Cautions}}, nil
 }
 
 // HybridOptions configures [Hybrid].
@@ -109,6 +126,10 @@ type HybridResult struct {
 	Turnover *TurnoverResult
 	Walk     *WalkResult
 	Magnetic *MagneticResult
+	// Cautions are the doubts about the load and about all three families.
+	doubt.Cautions
+
+	basis basis
 }
 
 // Hybrid does [Contract], [Turnover], [Walk] and [Magnetic] in one call.
@@ -132,5 +153,17 @@ func Hybrid(net Source, opts HybridOptions) (*HybridResult, error) {
 	if r.Magnetic, err = Magnetic(net, opts.Magnetic); err != nil {
 		return nil, err
 	}
+	r.Cautions = doubt.Join(r.Turnover.Cautions, r.Walk.Cautions, r.Magnetic.Cautions)
+	opts.Focal, opts.Unknown = "", "" // the provenance has them
+	r.basis = basis{net.Temporal().Provenance(), opts, r.Cautions}
 	return &r, nil
+}
+
+// On returns the result with its map drawn on the given boundaries; see [HybridNetwork.On].
+func (r *HybridResult) On(boundaries *geo.Map) *HybridResult {
+	moved := *r
+	if r.Network != nil {
+		moved.Network = r.Network.On(boundaries)
+	}
+	return &moved
 }

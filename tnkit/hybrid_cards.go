@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/tnkit/tnkit/display"
-	"github.com/tnkit/tnkit/tnkit/geo"
 	"github.com/tnkit/tnkit/tnkit/hybrid"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 	"github.com/tnkit/tnkit/tnkit/turnover"
@@ -17,78 +16,178 @@ import (
 
 // Card summarises the network, with its map and the volumes of its blocks.
 func (h *HybridNetwork) Card() display.Figure {
-	return display.Card("Hybrid network", h.facts(), nil, h.Player(), h.Volume())
+	c := h.clock()
+	return basis{provenance: h.Provenance()}.card("Hybrid network", h.facts(), h.above(c, h.volume(c).figure(unmarked)))
 }
 
-// Card summarises the turnover, with its two charts.
+// Card summarises the turnover, with its charts.
 func (r *TurnoverResult) Card() display.Figure {
-	return display.Card("Turnover", r.facts(), nil, r.TEA(), r.TNA())
+	c := r.clock()
+	charts := append([]timeChart{r.tea(c), r.tna(c)}, r.blockCharts(c)...)
+	return r.basis.card("Turnover", r.facts(), panels(2, figures(charts, unmarked)...))
 }
 
 // Card summarises the walk, with its mass over time.
 func (r *WalkResult) Card() display.Figure {
-	return display.Card("Random walk", r.facts(), r.Doubts, r.Mass())
+	return r.basis.card("Random walk", r.facts(), r.Mass())
 }
 
-// Card summarises the spectra, with their heatmap.
+// Card summarises the spectra, with their heatmap and their zeros.
 func (r *MagneticResult) Card() display.Figure {
-	return display.Card("Magnetic Laplacian", r.facts(), r.Doubts, r.Heatmap())
+	return r.basis.card("Magnetic Laplacian", r.facts(), r.Heatmap(), r.ZeroCounts())
 }
 
 // Card summarises the network and its statistics, with the dashboard.
 func (r *HybridResult) Card() display.Figure {
 	title, facts := "Turnover, walk and spectrum", []display.Fact{snapshotsFact(r.Turnover.Axis, len(r.Walk.Size))}
 	if r.Network != nil {
-		title, facts = "Hybrid network", r.Network.facts()
+		title, facts = "Hybrid network around "+r.Network.focalName(), r.Network.facts()
 	}
-	return display.Card(title, slices.Concat(facts, r.Turnover.facts(), r.Walk.facts(), r.Magnetic.facts()),
-		slices.Concat(r.Walk.Doubts, r.Magnetic.Doubts), r.Dashboard())
+	facts = slices.Concat(facts, r.Turnover.facts(), r.Walk.facts(), r.Magnetic.facts())
+	return r.basis.card(title, facts, r.dashboard())
 }
 
-// On returns the result with its map drawn on the given boundaries; see [HybridNetwork.On].
-func (r *HybridResult) On(boundaries *geo.Map) *HybridResult {
-	moved := *r
-	if r.Network != nil {
-		moved.Network = r.Network.On(boundaries)
+// Finding says what share of the trade the farms have, and how lasting it is.
+func (r *HybridResult) Finding() string {
+	share := definedMean(r.Walk.FarmShare)
+	if r.Network == nil || math.IsNaN(share) {
+		return r.Turnover.Finding()
 	}
-	return &moved
+	text := fmt.Sprintf("On average the farms of %s have %s of a snapshot's weight", r.Network.focalName(), share100(share))
+	if mass := definedMean(r.Walk.Farm); !math.IsNaN(mass) {
+		text += fmt.Sprintf(" and %s of the walk's mass", share100(mass))
+	}
+	return text + ", and " + r.Turnover.persistence() + "."
+}
+
+// Finding says what share of the links persist.
+func (r *TurnoverResult) Finding() string {
+	if math.IsNaN(r.Edges.Persistence) {
+		return "No snapshot has a link between two nodes."
+	}
+	return "On average " + r.persistence() + "."
+}
+
+// persistence compares the first and the last block that have links, which are
+// usually the links between farms and those between regions.
+func (r *TurnoverResult) persistence() string {
+	var shares []string
+	for b, part := range r.Blocks {
+		if part.Total > 0 {
+			shares = append(shares, fmt.Sprintf("%s of the links from %v", share100(part.Persistence), hybrid.Block(b)))
+		}
+	}
+	switch len(shares) {
+	case 0:
+		return fmt.Sprintf("%s of a snapshot's links persist from the one before, and %s are new",
+			share100(r.Edges.Persistence), share100(r.Edges.Novelty))
+	case 1:
+		return shares[0] + " persist from the snapshot before"
+	}
+	return shares[0] + " persist from the snapshot before, against " + shares[len(shares)-1]
+}
+
+// Finding compares the mass on the farms with their share of the weight.
+func (r *WalkResult) Finding() string {
+	if mass := definedMean(r.Farm); !math.IsNaN(mass) {
+		return fmt.Sprintf("On average the walk spends %s of its time on the farms, which have %s of the weight.",
+			share100(mass), share100(definedMean(r.FarmShare)))
+	}
+	return fmt.Sprintf("The walk is defined in %d of %d snapshots.", r.defined(), len(r.Size))
+}
+
+// Finding gives the number of zeros and the smallest eigenvalue above them.
+func (r *MagneticResult) Finding() string {
+	zeros, smallest := r.means()
+	if math.IsNaN(zeros) {
+		return "No snapshot has a link between two nodes."
+	}
+	text := "The mean number of pieces without circulation in a snapshot with links is " + display.Format(zeros)
+	if !math.IsNaN(smallest) {
+		text += ", and the smallest eigenvalue above 0 averages " + display.Format(smallest)
+	}
+	return text + "."
+}
+
+// share100 writes a share as a percentage, with two digits where it is small.
+func share100(share float64) string {
+	if share > 0 && share < 0.01 {
+		return fmt.Sprintf("%.*f%%", int(1-math.Floor(math.Log10(100*share))), 100*share)
+	}
+	return display.Format(display.Percent(share))
 }
 
 func snapshotsFact(axis temporal.Axis, snapshots int) display.Fact {
-	return display.Fact{Name: "Snapshots", Value: fmt.Sprintf("%s, from %s to %s",
-		display.Format(snapshots), strings.ToLower(snapshotName(axis, 0)), strings.ToLower(snapshotName(axis, snapshots-1)))}
+	first, last := strings.ToLower(snapshotName(axis, 0)), strings.ToLower(snapshotName(axis, snapshots-1))
+	value := fmt.Sprintf("%s, from %s to %s", display.Format(snapshots), first, last)
+	return display.Fact{Name: "Snapshots", Value: value}
 }
 
-func (h *HybridNetwork) facts() []display.Fact {
-	focal, farms := h.Focal, 0
-	if atlas, k, _ := h.atlas(); atlas != nil { // the map reports a region that it lacks
-		focal = regionName(atlas.Regions[k])
+// focalName returns the focal region with its name, where a map gives one.
+func (h *HybridNetwork) focalName() string {
+	if atlas, k, _ := h.atlas(); atlas != nil { // the map itself reports a region that it lacks
+		return regionName(atlas.Regions[k])
 	}
+	return h.Focal
+}
+
+// facts describe the contraction, on the network's card and on that of [Hybrid].
+func (h *HybridNetwork) facts() []display.Fact {
+	farms := 0
 	for _, farm := range h.Farm {
 		if farm {
 			farms++
 		}
 	}
-	facts := []display.Fact{{Name: "Focal region", Value: focal}, {Name: "Farms", Value: farms},
-		{Name: "Other regions", Value: h.Nodes() - farms}, snapshotsFact(h.Axis(), h.Len())}
+	facts := []display.Fact{
+		{Name: "Focal region", Value: h.focalName()},
+		{Name: "Farms", Value: farms},
+		{Name: "Other regions", Value: h.Nodes() - farms},
+		snapshotsFact(h.Axis(), h.Len()),
+	}
 	for b, volume := range h.Volumes {
 		facts = append(facts, display.Fact{Name: "Weight, " + hybrid.Block(b).String(), Value: floats.Sum(volume)})
 	}
 	return facts
 }
 
-func (r *TurnoverResult) facts() []display.Fact {
-	shares := func(s turnover.Series) string {
-		return fmt.Sprintf("novelty %s, persistence %s", display.Format(display.Percent(s.Novelty)), display.Format(display.Percent(s.Persistence)))
+func (r *TurnoverResult) facts() (facts []display.Fact) {
+	add := func(name string, novelty, persistence float64) {
+		if !math.IsNaN(novelty) {
+			value := fmt.Sprintf("novelty %s, persistence %s", share100(novelty), share100(persistence))
+			facts = append(facts, display.Fact{Name: name, Value: value})
+		}
 	}
-	return []display.Fact{{Name: "Links (TEA)", Value: shares(r.Edges)}, {Name: "Nodes (TNA)", Value: shares(r.Nodes)}}
+	addPart := func(name string, part *turnover.Part) {
+		if part != nil {
+			add(name, part.Novelty, part.Persistence)
+		}
+	}
+	for b, part := range r.Blocks {
+		addPart("Links, "+hybrid.Block(b).String(), part)
+	}
+	add("All links (TEA)", r.Edges.Novelty, r.Edges.Persistence)
+	addPart("Links before contraction", r.Holdings)
+	addPart("Active farms", r.Farms)
+	add("All active nodes (TNA)", r.Nodes.Novelty, r.Nodes.Persistence)
+	return facts
+}
+
+// defined returns the number of snapshots in which the walk is defined.
+func (r *WalkResult) defined() (count int) {
+	for _, size := range r.Size {
+		count += min(size, 1)
+	}
+	return count
 }
 
 func (r *WalkResult) facts() []display.Fact {
-	defined := slices.DeleteFunc(slices.Clone(r.Size), func(size int) bool { return size == 0 })
-	facts := []display.Fact{{Name: "Walk", Value: fmt.Sprintf("%s, defined in %s of %s snapshots", r.name(), display.Format(len(defined)), display.Format(len(r.Size)))}}
-	if r.hasFarms() {
-		facts = append(facts, display.Fact{Name: "Mean mass on farms", Value: definedMean(r.Farm)})
+	facts := []display.Fact{{Name: "Walk", Value: fmt.Sprintf("%s, defined in %s of %s snapshots",
+		r.name(), display.Format(r.defined()), display.Format(len(r.Size)))}}
+	if r.hasFarms {
+		facts = append(facts,
+			display.Fact{Name: "Mean mass on farms", Value: definedMean(r.Farm)},
+			display.Fact{Name: "Farms' mean share of the weight", Value: definedMean(r.FarmShare)})
 	}
 	if r.leaks() {
 		facts = append(facts, display.Fact{Name: "Mean leak per step", Value: definedMean(r.Leak)})
@@ -97,18 +196,48 @@ func (r *WalkResult) facts() []display.Fact {
 }
 
 func (r *MagneticResult) facts() []display.Fact {
-	var smallest []float64
-	for _, values := range r.Values {
-		smallest = append(smallest, values[:min(1, len(values))]...)
+	kept := "eigenvalues above 0"
+	if r.KeepZeros {
+		kept = "eigenvalues"
 	}
+	zeros, smallest := r.means()
 	return []display.Fact{
-		{Name: "Magnetic spectrum", Value: fmt.Sprintf("up to %s eigenvalues a snapshot, at q = %s", display.Format(r.K), display.Format(r.Charge))},
-		{Name: "Mean smallest eigenvalue", Value: math.Round(1e9*definedMean(smallest)) / 1e9}, // rounding error would hide a 0
+		{Name: "Magnetic spectrum", Value: fmt.Sprintf("up to %s %s a snapshot, at q = %s",
+			display.Format(r.K), kept, display.Format(r.Charge))},
+		{Name: "Mean number of zeros", Value: zeros},
+		{Name: "Mean smallest eigenvalue above 0", Value: smallest},
 	}
+}
+
+// means returns the mean number of zeros of the snapshots that have a spectrum,
+// and the mean of the smallest eigenvalue above 0 where that was kept.
+func (r *MagneticResult) means() (zeros, smallest float64) {
+	var spectra, found float64
+	for t, values := range r.Values {
+		if r.Nodes[t] == 0 {
+			continue
+		}
+		spectra++
+		zeros += float64(r.Zeros[t])
+		if r.KeepZeros {
+			values = values[min(r.Zeros[t], len(values)):]
+		}
+		if len(values) > 0 {
+			found++
+			smallest += values[0]
+		}
+	}
+	return zeros / spectra, smallest / found
 }
 
 // definedMean returns the mean of the values that are not NaN.
 func definedMean(values []float64) float64 {
-	defined := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
-	return floats.Sum(defined) / float64(len(defined))
+	var sum, count float64
+	for _, v := range values {
+		if !math.IsNaN(v) {
+			sum += v
+			count++
+		}
+	}
+	return sum / count
 }

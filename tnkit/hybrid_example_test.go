@@ -43,10 +43,10 @@ func ExampleTurnover() {
 
 func ExampleWalk() {
 	fmt.Printf("%.3f\n", tnkit.Must(tnkit.Walk(twoDays(), tnkit.WalkOptions{})).Farm)
-	// Output: [0.667 0.740]
+	// Output: [0.667 1.000]
 }
 
 func ExampleMagnetic() {
 	fmt.Printf("%.3f\n", tnkit.Must(tnkit.Magnetic(twoDays(), tnkit.MagneticOptions{})).Values)
-	// Output: [[0.134 1.000 1.866] [0.000 2.000]]
+	// Output: [[0.134 1.000 1.866] [2.000]]
 }

@@ -51,11 +51,11 @@ func TestHybridTable(t *testing.T) {
 	r := testutil.Must(Hybrid(fiveDays("x", "y", "z"), HybridOptions{Focal: "x", Walk: WalkOptions{Kind: walk.Closed}, Magnetic: MagneticOptions{K: 3}}))
 	rows := strings.Split(written(t, r.Table(), "csv"), "\n")
 	if want := "time,farm_to_farm,farm_to_region,region_to_farm,region_to_region,tea_persist,tea_new,tea_reactivated,tea_churn," +
-		"tna_persist,tna_new,tna_reactivated,tna_churn,pi_farm,pi_region,leak,walk_nodes,lambda_1,lambda_2,lambda_3"; rows[0] != want {
+		"tna_persist,tna_new,tna_reactivated,tna_churn,pi_farm,pi_region,leak,walk_nodes,lambda_1,lambda_2,lambda_3,zeros,farm_share,"; !strings.HasPrefix(rows[0], want) {
 		t.Errorf("the header is %s", rows[0])
 	}
-	// One link has no closed class and only two eigenvalues: neither gap is a zero.
-	if !strings.HasPrefix(rows[4], "3,1,0,0,0,0,0,1,3,2,0,0,2,,,,0,") || !strings.HasSuffix(rows[4], ",") {
+	// One link has no closed class and only one eigenvalue above 0: neither gap is a zero.
+	if !strings.HasPrefix(rows[4], "3,1,0,0,0,0,0,1,3,2,0,0,2,,,,0,2,,,1,1,0,0,1,0,") {
 		t.Errorf("the fourth day is %s", rows[4])
 	}
 }

@@ -51,9 +51,9 @@ func TestGOFAcceptsTheTrueModelAndRejectsOthers(t *testing.T) {
 		rejected bool
 		curves   int
 	}{
-		"--focal=CR15":                         {"other birth", false, 8},
-		"--focal=CR15 --persistence=0.4":       {"persistence 0.4,", true, 8},
-		"--focal=CR15 --model=shuffle":         {"shuffle", true, 8},
+		"--focal=CR15":                         {"other birth", false, 11},
+		"--focal=CR15 --persistence=0.4":       {"persistence 0.4,", true, 11},
+		"--focal=CR15 --model=shuffle":         {"shuffle", true, 11},
 		"--model=degree --statistics=turnover": {"degree", true, 6},
 	} {
 		fit := gofResult(t, append(strings.Fields(flags), file, "--bin=1d", "--replicates=39")...)
@@ -93,8 +93,8 @@ func TestGOFSaysWhatIsWrong(t *testing.T) {
 	file := shipmentFile(t, triangle)
 	for flags, want := range map[string]string{
 		"--model=ergm":                    `not "ergm"`,
-		"--model=shuffle --persistence=1": "belongs to the persistence model",
-		"--other-birth=0.1":               "needs --focal",
+		"--model=shuffle --persistence=1": `shuffle model has no parameter "persistence"`,
+		"--other-birth=0.1":               "(--focal)",
 		"--regions=holdings.csv":          "--regions needs --focal",
 		"--persistence=2":                 "[0, 1], not 2",
 		"--statistics=degree":             `not "degree"`,
@@ -103,7 +103,7 @@ func TestGOFSaysWhatIsWrong(t *testing.T) {
 		"--shard=0/3 --out=x":             "numbered from 1 to 3",
 		"--shard=1/3":                     "out",
 		"--merge":                         "--bin cannot be used with --merge",
-		"second.csv":                      "add --merge",
+		"1-of-2.shard":                    "add --merge",
 	} {
 		if _, err := execute(t, append([]string{"gof", file, "--bin=1d"}, strings.Fields(flags)...)...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: error %v, want %s", flags, err, want)

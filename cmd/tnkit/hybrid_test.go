@@ -20,6 +20,7 @@ type hybridDay struct {
 	TEA, TNA dayCounts
 	PiFarm   *float64 `json:"pi_farm"`
 	Spectrum []float64
+	Zeros    int
 	Volumes  map[string]float64
 }
 
@@ -61,7 +62,7 @@ func TestHybridGivesTheFixtureFromColumnsAndFromATable(t *testing.T) {
 		"drop_self_loops": {shipmentFile(t, columns), "--source-region", "here", "--target-region", "there", "--focal", "X"},
 		"keep_self_loops": {shipmentFile(t, plain), "--regions", shipmentFile(t, holdings), "--focal", "x", "--self-loops"},
 	} {
-		days, want := hybridDays(t, append(args, "--bin", "1d")...), fixture.Expected[policy]
+		days, want := hybridDays(t, append(args, "--bin=1d", "--restart=uniform", "--keep-zeros")...), fixture.Expected[policy]
 		if len(days) != 5 {
 			t.Fatalf("%s: %d days", policy, len(days))
 		}
@@ -91,10 +92,11 @@ const triangle = `date,source,target,weight,source_region,target_region
 func TestHybridFlagsReachTheStatistics(t *testing.T) {
 	file, root := shipmentFile(t, triangle), math.Sqrt(3)/2
 	for flags, want := range map[string][]float64{
-		"--walk=component":                                            {2.0 / 3, 0.292893, 0.741181, 1.965926},
-		"--walk=closed --sign-phase":                                  {2.0 / 3, 1 - root, 1, 1 + root},
-		"--beta=1 --unweighted --all-nodes":                           {0.5, 0, 0, 1.5, 1.5},
-		"--walk=Component --charge=0 --eigenvalues=2 --tz=Asia/Tokyo": {2.0 / 3, 0, 1.5},
+		"--walk=component":           {2.0 / 3, 0.292893, 0.741181, 1.965926},
+		"--walk=closed --sign-phase": {2.0 / 3, 1 - root, 1, 1 + root},
+		"--beta=1 --unweighted":      {2.0 / 3, 1.5, 1.5},
+		"--beta=1 --restart=uniform --unweighted --all-nodes --keep-zeros": {0.5, 0, 0, 1.5, 1.5},
+		"--walk=Component --charge=0 --eigenvalues=2 --tz=Asia/Tokyo":      {2.0 / 3, 1.5, 1.5},
 	} {
 		days := hybridDays(t, append(strings.Fields(flags), file, "--bin=1d", "--focal=utrecht")...)
 		testutil.Close(t, flags, append([]float64{*days[0].PiFarm}, days[0].Spectrum...), want, 1e-6)
@@ -141,12 +143,15 @@ func TestHybridAndGOFRunOnTheLivestockFile(t *testing.T) {
 	var links, distinct, holdings int
 	for _, day := range days {
 		links, distinct, holdings = links+day.TEA.Persist+day.TEA.New+day.TEA.Reactivated, distinct+day.TEA.New, holdings+day.TNA.New
-		if len(day.Spectrum) == 0 || !slices.IsSorted(day.Spectrum) || day.PiFarm != nil {
+		if len(day.Spectrum) == 0 || day.Spectrum[0] <= 0 || day.Zeros < 18 || !slices.IsSorted(day.Spectrum) || day.PiFarm != nil {
 			t.Fatalf("a day is %+v", day)
 		}
 	}
 	if len(days) != 92 || links != 17_024 || holdings != 11_904 || distinct > links {
 		t.Errorf("%d days, %d links (%d distinct), %d holdings", len(days), links, distinct, holdings)
+	}
+	if slices.Equal(days[0].Spectrum, days[1].Spectrum) {
+		t.Errorf("the spectrum is %v on two days", days[0].Spectrum)
 	}
 	if fit := gofResult(t, file, "--bin=1d", "--replicates=19"); !fit.Rejected {
 		t.Errorf("a model without weekends has p = %g", fit.P)

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/tnkit/tnkit/internal/system/atomicfile"
 	"github.com/tnkit/tnkit/internal/system/limit"
 )
 
@@ -35,6 +36,7 @@ type Options struct {
 
 // Load reads a GeoJSON file as [Read] does.
 func Load(path string, opts Options) (*Map, error) {
+	atomicfile.Protect(path)
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err

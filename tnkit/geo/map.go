@@ -2,7 +2,6 @@ package geo
 
 import (
 	"math"
-	"strings"
 
 	"github.com/paulmach/orb"
 )
@@ -47,7 +46,7 @@ func newMap(regions []Region) *Map {
 
 // alias removes what typing and spreadsheets change in a code or name.
 func alias(text string) string {
-	text = strings.ToLower(strings.TrimSpace(text))
+	text = RegionKey(text)
 	for len(text) > 1 && text[0] == '0' {
 		text = text[1:]
 	}

@@ -12,12 +12,11 @@ import (
 	"github.com/tnkit/tnkit/internal/system/limit"
 	"github.com/tnkit/tnkit/internal/system/parallel"
 	"github.com/tnkit/tnkit/internal/system/progress"
+	"github.com/tnkit/tnkit/internal/text/settings"
 	"github.com/tnkit/tnkit/tnkit/hybrid"
-	"github.com/tnkit/tnkit/tnkit/magnetic"
 	"github.com/tnkit/tnkit/tnkit/null"
+	"github.com/tnkit/tnkit/tnkit/statistic"
 	"github.com/tnkit/tnkit/tnkit/temporal"
-	"github.com/tnkit/tnkit/tnkit/turnover"
-	"github.com/tnkit/tnkit/tnkit/walk"
 )
 
 // Model draws one network, with r as its only source of chance. It is called
@@ -27,6 +26,13 @@ import (
 // regions, each replicate is contracted around the observation's focal region.
 type Model = null.Model
 
+type (
+	// Statistic measures a network; see package [statistic].
+	Statistic = statistic.Statistic
+	// Curve is a list of numbers that describes a network.
+	Curve = statistic.Curve
+)
+
 // Options configures [Fit] and [Simulate].
 type Options struct {
 	// Replicates is the number of networks drawn from the model; 0 means 999.
@@ -35,14 +41,33 @@ type Options struct {
 	Seed uint64
 	// Level is the chance of rejecting a true model; 0 means 0.05.
 	Level float64
-	// Statistics are tested together. The default is [Turnover], [FarmMass] and
-	// [Spectrum] with their default options.
+	// Statistics are tested together. The default is [statistic.Defaults].
 	Statistics []Statistic
 	// Name is what reports call the model.
-	Name string
+	Name string `setting:"-"`
 }
 
+// The settings that zero [Options] stand for.
+const (
+	DefaultReplicates = 999
+	DefaultLevel      = 0.05
+)
+
 const maxReplicates = 10_000_000
+
+// settings describes the options that differ from their defaults.
+func (o Options) settings() []string {
+	if o.Replicates == DefaultReplicates {
+		o.Replicates = 0
+	}
+	if o.Level == DefaultLevel {
+		o.Level = 0
+	}
+	if fmt.Sprint(o.Statistics) == fmt.Sprint(statistic.Defaults()) || len(o.Statistics) == 0 {
+		o.Statistics = nil
+	}
+	return settings.Of(o)
+}
 
 // Fit tests the model against the observed network. The replicates are computed
 // in parallel, and only their curves are kept.
@@ -69,13 +94,25 @@ type design struct {
 	Curves     []shape    `json:"curves"`
 	Snapshots  int        `json:"snapshots"`
 	Axis       storedAxis `json:"axis"`
+
+	// These say what was observed. Format 1 of a shard lacks them.
+	Focal      string   `json:"focal,omitzero"`
+	Input      string   `json:"input,omitzero"`
+	Weights    string   `json:"weights,omitzero"`
+	Settings   []string `json:"settings,omitzero"`
+	Doubts     []string `json:"doubts,omitzero"`
+	DoubtCodes []string `json:"doubt_codes,omitzero"`
 }
 
 type shape struct {
 	Name   string `json:"name"`
 	Length int    `json:"length"`
 	Width  int    `json:"width"`
+	Over   string `json:"over,omitzero"`
+	First  int    `json:"first,omitzero"`
 }
+
+func (s shape) String() string { return fmt.Sprintf("{%s %d %d}", s.Name, s.Length, s.Width) }
 
 func (d *design) check() error {
 	switch {
@@ -84,11 +121,15 @@ func (d *design) check() error {
 	case !(d.Level > 0 && d.Level < 1):
 		return fmt.Errorf("the level must lie between 0 and 1, as 0.05 does, not %g", d.Level)
 	case len(d.Curves) == 0:
-		return errors.New("the statistics have no curves to test; the farm mass needs a hybrid network")
+		return fmt.Errorf("the statistics %q have no curves for this network; "+
+			"some need a hybrid network, and some a longer record", d.Statistics)
+	case len(d.Doubts) != len(d.DoubtCodes):
+		return errors.New("the doubts and their codes differ in number")
 	}
 	for _, c := range d.Curves {
 		if c.Length < 1 || c.Length > math.MaxInt32 || c.Width < 0 || c.Length%max(c.Width, 1) != 0 {
-			return fmt.Errorf("the curve %q has %d values and width %d; it needs one or more whole points", c.Name, c.Length, c.Width)
+			return fmt.Errorf("the curve %q has %d values and width %d; it needs one or more whole points",
+				c.Name, c.Length, c.Width)
 		}
 	}
 	return nil
@@ -102,14 +143,15 @@ func (d *design) rowLength() (length int) {
 }
 
 func fitsMemory(rows, length int) error {
-	return limit.Memory(float64(rows)*(8*float64(length)+200), "the curves of the replicates", "use fewer replicates, snapshots or eigenvalues")
+	const rankingBytes = 200 // for the depths and averages of a row
+	bytes := float64(rows) * (8*float64(length) + rankingBytes)
+	return limit.Memory(bytes, "the curves of the replicates", "use fewer replicates, snapshots or statistics")
 }
 
 // experiment measures the replicates of a design.
 type experiment struct {
 	design
 	net        *temporal.Network
-	focal      string // empty unless net is hybrid
 	model      Model
 	statistics []Statistic
 	catalogue  *catalogue
@@ -121,12 +163,16 @@ func prepare(ctx context.Context, net *temporal.Network, model Model, opts Optio
 	if net == nil || model == nil {
 		return nil, errors.New("a test needs an observed network and a model")
 	}
-	e := &experiment{net: net, focal: hybrid.Focal(net), model: model, statistics: opts.Statistics, design: design{
-		Model: opts.Name, Replicates: cmp.Or(opts.Replicates, 999), Seed: opts.Seed, Level: cmp.Or(opts.Level, 0.05),
-		Snapshots: net.Len(), Axis: storedAxis(net.Axis()),
+	from := net.Provenance()
+	e := &experiment{net: net, model: model, statistics: opts.Statistics, design: design{
+		Model: opts.Name, Seed: opts.Seed,
+		Replicates: cmp.Or(opts.Replicates, DefaultReplicates), Level: cmp.Or(opts.Level, DefaultLevel),
+		Snapshots: net.Len(), Axis: storedAxis(net.Axis()), Focal: hybrid.Focal(net),
+		Input: from.Input, Weights: from.Weights, Settings: slices.Concat(from.Settings, opts.settings()),
+		Doubts: from.Doubts, DoubtCodes: from.DoubtCodes,
 	}}
 	if len(e.statistics) == 0 {
-		e.statistics = []Statistic{Turnover(turnover.Options{}), FarmMass(walk.Options{}), Spectrum(magnetic.Options{})}
+		e.statistics = statistic.Defaults()
 	}
 	for _, s := range e.statistics {
 		if s.Measure == nil {
@@ -152,7 +198,7 @@ func prepare(ctx context.Context, net *temporal.Network, model Model, opts Optio
 func (e *experiment) measure(ctx context.Context, net *temporal.Network) (row []float64, shapes []shape, err error) {
 	curves, order := make([][]Curve, len(e.statistics)), e.catalogue.order(net)
 	for i, s := range e.statistics {
-		if s.timeless && order != nil {
+		if s.PerSnapshot && order != nil {
 			curves[i] = reorder(e.curves[i], order)
 		} else if curves[i], err = s.Measure(ctx, net); err != nil {
 			return nil, nil, err
@@ -167,9 +213,11 @@ func (e *experiment) join(curves [][]Curve) (row []float64, shapes []shape, err 
 	for i, s := range e.statistics {
 		for _, c := range curves[i] {
 			if at := slices.IndexFunc(c.Values, func(v float64) bool { return math.IsInf(v, 0) }); at >= 0 {
-				return nil, nil, fmt.Errorf("the curve %q is infinite at position %d; use NaN for an undefined value", c.Name, at)
+				return nil, nil, fmt.Errorf("the curve %q is infinite at position %d; use NaN for an undefined value",
+					c.Name, at)
 			}
-			row, shapes = append(row, c.Values...), append(shapes, shape{cmp.Or(c.Name, s.Name), len(c.Values), c.Width})
+			row = append(row, c.Values...)
+			shapes = append(shapes, shape{cmp.Or(c.Name, s.Name), len(c.Values), c.Width, c.Over, c.First})
 		}
 	}
 	return row, shapes, nil
@@ -188,7 +236,8 @@ func (e *experiment) replicate(ctx context.Context, first, end int) ([][]float64
 			rows[i], shapes, err = e.measure(inner, net)
 		}
 		if err == nil && !slices.Equal(shapes, e.Curves) {
-			err = fmt.Errorf("its curves, as name, length and width, are %v and the observation's are %v", shapes, e.Curves)
+			err = fmt.Errorf("its curves, as name, length and width, are %v and the observation's are %v",
+				shapes, e.Curves)
 		}
 		if err != nil {
 			return fmt.Errorf("replicate %d: %w", first+i+1, err)
@@ -198,8 +247,8 @@ func (e *experiment) replicate(ctx context.Context, first, end int) ([][]float64
 }
 
 func (e *experiment) draw(ctx context.Context, i int) (*temporal.Network, error) {
-	// Generators use a seed's low streams. No replicate may repeat the
-	// observation that a generator made from the same seed.
+	// Generators use the streams of a seed from 0 up. Replicates use those from 2⁶³
+	// up, so that none repeats an observation that was generated from the same seed.
 	net, err := e.model(rng.New(e.Seed, 1<<63|uint64(i)))
 	switch {
 	case err != nil:
@@ -210,16 +259,17 @@ func (e *experiment) draw(ctx context.Context, i int) (*temporal.Network, error)
 		return nil, fmt.Errorf("the model drew %d snapshots and the observation has %d", net.Len(), e.net.Len())
 	case net.Directed() != e.net.Directed():
 		return nil, errors.New("the model's network and the observation must both be directed or both undirected")
-	case hybrid.Is(net) == (e.focal != ""):
+	case hybrid.Is(net) == (e.Focal != ""):
 		return net, nil
-	case e.focal == "":
+	case e.Focal == "":
 		return nil, errors.New("the model drew a hybrid network and the observation is not one; contract it first")
 	case !hybrid.HasRegions(net):
-		return nil, errors.New("the observation is a hybrid network and the model's nodes have no regions; see hybrid.Mark")
+		return nil, errors.New("the observation is a hybrid network and the model's nodes have no regions; " +
+			"see hybrid.Mark")
 	}
-	contracted, err := hybrid.Contract(ctx, net, hybrid.Options{Focal: e.focal})
+	contraction, err := hybrid.NewContraction(net, hybrid.Options{Focal: e.Focal})
 	if err != nil {
 		return nil, err
 	}
-	return contracted.Network, nil
+	return contraction.Apply(ctx, net)
 }

@@ -92,9 +92,12 @@ func TestWorkedByHand(t *testing.T) {
 	testutil.Close(t, "mean", c.Mean, []float64{2.5, 6}, 0)
 	testutil.Close(t, "global envelope", slices.Concat(c.Low, c.High), []float64{2, 5, 4, 8}, 0)
 	testutil.Close(t, "pointwise band", slices.Concat(c.PointLow, c.PointHigh), []float64{1, 4, 4, 8}, 0)
-	testutil.Close(t, "summaries", []float64{c.Average.Observed, c.Average.Mean, c.Average.Low, c.Average.High, c.Deviation, c.Coverage, r.SpectralDistance}, []float64{8, 4.25, 3.5, 5.5, 3.75, 0.5, nan}, 0)
+	testutil.Close(t, "summaries", []float64{c.Average.Observed, c.Average.Mean, c.Average.Low, c.Average.High, c.Deviation, c.Coverage}, []float64{8, 4.25, 3.5, 5.5, 3.75, 0.5}, 0)
 	if !r.Rejected || !slices.Equal(c.Outside, []int{0}) {
 		t.Errorf("rejected %t, outside at %v", r.Rejected, c.Outside)
+	}
+	if want := `the average of "weight" is 8, above the model's range of 3.5 to 5.5`; r.Reason != want {
+		t.Errorf("the reason is %s", r.Reason)
 	}
 }
 
@@ -124,6 +127,9 @@ func TestEveryLevelIsKeptAndEnvelopesAgreeWithTheVerdict(t *testing.T) {
 			left := result.Checks[0].Escapes() || result.Checks[1].Escapes()
 			if left && !result.Rejected || seed%6 == 2 && left != result.Rejected {
 				t.Errorf("seed %d: rejected is %t but leaving the envelope is %t", seed, result.Rejected, left)
+			}
+			if result.Rejected == (result.Reason == "") || strings.Contains(result.Reason, "NaN") {
+				t.Errorf("seed %d: rejected is %t, because %s", seed, result.Rejected, result.Reason)
 			}
 			p = append(p, result.P)
 		}
@@ -179,7 +185,7 @@ func TestSpectralDistanceIsThatOfTheSpectra(t *testing.T) {
 		apart[day] *= 0.75 // the observation is a quarter of the mean
 		mean += apart[day] / 4
 	}
-	testutil.Close(t, "distances", append(r.Checks[0].Observed, r.SpectralDistance), append(apart, mean), 1e-8)
+	testutil.Close(t, "distances", append(r.Checks[0].Observed, r.Checks[0].Average.Observed), append(apart, mean), 1e-8)
 }
 
 func TestResultDependsOnTheSeedAndNotOnTheWorkers(t *testing.T) {
@@ -264,7 +270,7 @@ func TestFitSaysWhatIsWrong(t *testing.T) {
 		"both be directed":       {plain, always(plain.Symmetrised()), gof.Options{}},
 		"contract it first":      {plain, small.Draw, gof.Options{}},
 		"nodes have no regions":  {farms, always(plain, nil), gof.Options{}},
-		"needs a hybrid network": {plain, always(plain, nil), only(gof.FarmMass(walk.Options{}))},
+		"need a hybrid network":  {plain, always(plain, nil), only(gof.FarmMass(walk.Options{}))},
 		"no function":            {plain, always(plain, nil), only(gof.Statistic{})},
 		"[{per node 48 0}]":      {farms, generators.PersistenceOptions{Farms: 9, Days: 4}.Draw, only(perNode)},
 		"infinite at position 0": {plain, always(plain, nil), only(gof.Daily("∞", func(*temporal.Snapshot) float64 { return math.Inf(1) }))},

@@ -17,8 +17,10 @@ type sample struct {
 	averages []float64
 	oneSided bool    // the curves are distances
 	depths   []depth // with the smaller p-value of the two orders as the rank
-	varies   bool
-	lacking  int // points where the observation is undefined and most replicates are not
+	varies   bool    // the networks differ at some point
+	lacking  int     // points where the observation is undefined and most replicates are not
+
+	averageDecides bool // the observation is more extreme by its average than by its points
 }
 
 func newSample(rows [][]float64, offset int, c shape) *sample {
@@ -105,7 +107,8 @@ func pValues(depths []depth) []float64 {
 	sorted := slices.SortedFunc(slices.Values(depths), depth.compare)
 	p := make([]float64, len(depths))
 	for i, d := range depths {
-		p[i] = float64(sort.Search(len(sorted), func(k int) bool { return sorted[k].compare(d) > 0 })) / float64(len(depths))
+		atLeast := sort.Search(len(sorted), func(k int) bool { return sorted[k].compare(d) > 0 })
+		p[i] = float64(atLeast) / float64(len(depths))
 	}
 	return p
 }
@@ -132,11 +135,12 @@ func (s *sample) rank(ctx context.Context, c *Check, level float64) error {
 		s.deepen(byPoints, column, sorted)
 	}
 	s.deepen(byAverage, s.averages, sortReplicates(sorted, s.averages))
-	for _, depths := range [][]depth{byPoints, byAverage} {
-		for i, p := range pValues(depths) {
-			s.depths[i].add(depth{p, depths[i].area})
-		}
+	ofPoints, ofAverage := pValues(byPoints), pValues(byAverage)
+	for i := range s.depths {
+		s.depths[i].add(depth{ofPoints[i], byPoints[i].area})
+		s.depths[i].add(depth{ofAverage[i], byAverage[i].area})
 	}
+	s.averageDecides = ofAverage[0] < ofPoints[0]
 	c.Average.Observed, c.Average.Mean = s.averages[0], average(s.averages[1:])
 	c.P = pValues(s.depths)[0]
 	return nil
@@ -157,7 +161,7 @@ func undefinedLike(curve []float64) []float64 {
 // one more replicate would fall with probability 1 − level or more.
 func (s *sample) band(sorted []float64, level float64) (mean, low, high float64) {
 	for _, v := range sorted {
-		mean += v - sorted[0]
+		mean += v - sorted[0] // equal values then have exactly their own mean
 	}
 	n := len(sorted)
 	mean = sorted[0] + mean/float64(n)

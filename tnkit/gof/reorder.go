@@ -10,7 +10,7 @@ import (
 )
 
 // catalogue recognises replicates that consist of the observed snapshots, as
-// those of [Shuffle] do. Their walks and spectra need not be solved again.
+// those of a shuffle do. Statistics of single snapshots need not be measured again.
 type catalogue struct {
 	net       *temporal.Network
 	farms     []bool
@@ -30,7 +30,8 @@ func newCatalogue(net *temporal.Network) *catalogue {
 // one of them is none.
 func (c *catalogue) order(net *temporal.Network) []int {
 	links, observed := net.Links(), c.net.Links()
-	derived := len(links) > 0 && len(observed) > 0 && &links[0] == &observed[0] // so the nodes are the same too
+	// A network that shares its list of links with the observation has the same nodes too.
+	derived := len(links) > 0 && len(observed) > 0 && &links[0] == &observed[0]
 	if !derived || !slices.Equal(hybrid.Farms(net), c.farms) {
 		return nil
 	}
@@ -47,8 +48,9 @@ func (c *catalogue) order(net *temporal.Network) []int {
 }
 
 func hashRow(index []int32, weight []float64) (hash uint64) {
+	const goldenRatio = 0x9e3779b97f4a7c15 // the multiplier of Fibonacci hashing
 	for k, j := range index {
-		hash = (hash ^ hash>>32 + uint64(j) + math.Float64bits(weight[k])) * 0x9e3779b97f4a7c15
+		hash = (hash ^ hash>>32 + uint64(j) + math.Float64bits(weight[k])) * goldenRatio
 	}
 	return hash
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tnkit/tnkit/internal/system/parallel"
+	"github.com/tnkit/tnkit/tnkit/doubt"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
@@ -23,21 +24,28 @@ type Result struct {
 	// P is the p-value of all curves together, and Rejected says that P ≤ Level.
 	P        float64
 	Rejected bool
+	// Reason says how the observation departs from a rejected model, as a clause
+	// that can follow "because". It is empty if the model is not rejected.
+	Reason string
 	// Checks holds a comparison for each curve.
 	Checks []Check
-	// SpectralDistance is the mean over the snapshots of the distance between the
-	// observed and the expected spectrum, or NaN if no spectrum was measured.
-	SpectralDistance float64
 	// Axis and Snapshots are those of the observation.
 	Axis      temporal.Axis
 	Snapshots int
-	// Doubts says, in whole sentences, why the verdict may mislead.
-	Doubts []string
+	// Focal is the observation's focal region, if it is hybrid.
+	Focal string
+	// Provenance is the observation's, with the test's own settings at the end.
+	Provenance temporal.Provenance
+	// Cautions are the doubts about the load and then those about the verdict.
+	doubt.Cautions
 }
 
 // Check compares one observed curve with the replicates' curves.
 type Check struct {
 	Name string
+	// Over and First say what the points belong to, as in [statistic.Curve].
+	Over  string
+	First int
 	// Observed is the observation's curve and Mean that of the replicates.
 	Observed, Mean []float64
 	// Low and High are the global envelope: the range of all networks but the
@@ -63,21 +71,27 @@ type Check struct {
 
 // Escapes reports whether the observed curve, or its average, leaves the global
 // envelope.
-func (c *Check) Escapes() bool {
-	return len(c.Outside) > 0 || c.Average.Observed < c.Average.Low || c.Average.Observed > c.Average.High
+func (c *Check) Escapes() bool { return len(c.Outside) > 0 || c.AverageEscapes() }
+
+// AverageEscapes reports whether the observed average leaves the global envelope.
+func (c *Check) AverageEscapes() bool {
+	return c.Average.Observed < c.Average.Low || c.Average.Observed > c.Average.High
 }
 
 // summarise makes the result of the rows of the observation and the replicates.
 func (d *design) summarise(ctx context.Context, rows [][]float64) (*Result, error) {
 	r := &Result{
-		Model: d.Model, Replicates: d.Replicates, Seed: d.Seed, Level: d.Level, Checks: make([]Check, len(d.Curves)),
-		SpectralDistance: math.NaN(), Axis: temporal.Axis(d.Axis), Snapshots: d.Snapshots,
+		Model: d.Model, Replicates: d.Replicates, Seed: d.Seed, Level: d.Level,
+		Checks: make([]Check, len(d.Curves)), Axis: temporal.Axis(d.Axis), Snapshots: d.Snapshots, Focal: d.Focal,
+		Cautions: doubt.Cautions{Doubts: d.Doubts, DoubtCodes: d.DoubtCodes},
 	}
+	r.Provenance = temporal.Provenance{Input: d.Input, Weights: d.Weights, Settings: d.Settings, Cautions: r.Cautions}
 	samples, offsets, uses := make([]*sample, len(d.Curves)), []int{0}, map[string]int{}
 	for c, shape := range d.Curves {
 		offsets = append(offsets, offsets[c]+shape.Length)
-		r.Checks[c].Name = shape.Name
-		if uses[shape.Name]++; uses[shape.Name] > 1 {
+		r.Checks[c] = Check{Name: shape.Name, Over: shape.Over, First: shape.First}
+		uses[shape.Name]++
+		if uses[shape.Name] > 1 {
 			r.Checks[c].Name += fmt.Sprintf(" (%d)", uses[shape.Name])
 		}
 	}
@@ -97,12 +111,27 @@ func (d *design) summarise(ctx context.Context, rows [][]float64) (*Result, erro
 	p := pValues(overall)
 	r.P, r.Rejected = p[0], p[0] <= d.Level
 
+	for c, s := range samples {
+		s.enclose(&r.Checks[c], func(network int) bool { return p[network] > d.Level })
+		r.Checks[c].score()
+	}
+	if !slices.ContainsFunc(r.Checks, func(c Check) bool { return !math.IsNaN(c.P) }) {
+		return nil, errors.New("nothing can be tested: " +
+			"no curve is defined at the same point for the observation and for a replicate")
+	}
+	if r.Rejected {
+		r.Reason = r.reason(samples)
+	}
+	r.doubtCurves(samples)
+	r.doubtVerdict(slices.Min(p))
+	return r, nil
+}
+
+// doubtCurves names the curves that test nothing, or not all of their points.
+func (r *Result) doubtCurves(samples []*sample) {
 	var constant, undefined, lacking []string
 	for c, s := range samples {
-		check := &r.Checks[c]
-		s.enclose(check, func(network int) bool { return p[network] > d.Level })
-		check.score()
-		switch {
+		switch check := r.Checks[c]; {
 		case math.IsNaN(check.P):
 			undefined = append(undefined, check.Name)
 		case !s.varies:
@@ -110,32 +139,32 @@ func (d *design) summarise(ctx context.Context, rows [][]float64) (*Result, erro
 		case s.lacking > 0:
 			lacking = append(lacking, fmt.Sprintf("%s (%d of %d)", check.Name, s.lacking, len(check.Observed)))
 		}
-		if check.Name == spectralDistance {
-			r.SpectralDistance = check.Average.Observed
+	}
+	report := func(names []string, code, format string) {
+		if names != nil {
+			doubt.Add(r, code, format, strings.Join(names, ", "))
 		}
 	}
-	if len(undefined) == len(samples) {
-		return nil, errors.New("nothing can be tested: no curve is defined at the same point for the observation and for a replicate")
-	}
-	if lacking != nil {
-		r.doubt("Some points are not tested because the observation is undefined there, unlike most replicates: %s.", strings.Join(lacking, ", "))
-	}
-	if undefined != nil {
-		r.doubt("These curves are undefined and test nothing: %s.", strings.Join(undefined, ", "))
-	}
-	if constant != nil {
-		r.doubt("These curves are the same in the observation and in every replicate, and test nothing: %s.", strings.Join(constant, ", "))
-	}
-	if 1/float64(len(rows)) > d.Level {
-		r.doubt("No model can be rejected at level %g with fewer than %.0f replicates.", d.Level, math.Ceil(1/d.Level)-1)
-	} else if chance := 2 * math.Sqrt(d.Level*(1-d.Level)/float64(len(rows))); math.Abs(r.P-d.Level) < chance && r.P > slices.Min(p) {
-		r.doubt("The p-value is so near the level that other replicates could change the verdict; use more of them.")
-	}
-	return r, nil
+	report(lacking, "points_untested",
+		"Some points are not tested because the observation is undefined there, unlike most replicates: %s.")
+	report(undefined, "curves_undefined", "These curves are undefined and test nothing: %s.")
+	report(constant, "curves_constant",
+		"These curves are the same in the observation and in every replicate, and test nothing: %s.")
 }
 
-func (r *Result) doubt(format string, args ...any) {
-	r.Doubts = append(r.Doubts, fmt.Sprintf(format, args...))
+// doubtVerdict says when there are too few replicates. least is the smallest
+// p-value of any network, which no observation could have gone below.
+func (r *Result) doubtVerdict(least float64) {
+	networks := float64(r.Replicates + 1)
+	standardError := math.Sqrt(r.Level * (1 - r.Level) / networks) // of a p-value at the level
+	switch {
+	case 1/networks > r.Level:
+		doubt.Add(r, "few_replicates",
+			"No model can be rejected at level %g with fewer than %.0f replicates.", r.Level, math.Ceil(1/r.Level)-1)
+	case math.Abs(r.P-r.Level) < 2*standardError && r.P > least:
+		doubt.Add(r, "near_level",
+			"The p-value is so near the level that other replicates could change the verdict; use more of them.")
+	}
 }
 
 // score fills in the summaries of a check's curves.

@@ -18,11 +18,12 @@ import (
 )
 
 // Shard holds the curves of the observation and of some of a test's replicates.
-// It holds no links and no names of nodes.
+// It holds no links and no list of nodes, but a doubt about the load may quote one.
 type Shard struct {
 	header
-	rows [][]float64 // the observation's first
-	path string      // where it was read from
+	version int         // of the format that it was read from
+	rows    [][]float64 // the observation's first
+	path    string      // where it was read from
 }
 
 type header struct {
@@ -61,12 +62,14 @@ func (s *Shard) String() string {
 
 // Simulate computes part number shard, counted from 1, of a test whose
 // opts.Replicates are divided into so many shards.
-func Simulate(ctx context.Context, observed *temporal.Network, model Model, opts Options, shard, shards int) (*Shard, error) {
+func Simulate(
+	ctx context.Context, observed *temporal.Network, model Model, opts Options, shard, shards int,
+) (*Shard, error) {
 	e, err := prepare(ctx, observed, model, opts)
 	if err != nil {
 		return nil, err
 	}
-	s := &Shard{header: header{Shard: shard, Shards: shards, design: e.design}}
+	s := &Shard{version: formatVersion, header: header{Shard: shard, Shards: shards, design: e.design}}
 	if err := s.checkShard(); err != nil {
 		return nil, err
 	}
@@ -110,7 +113,8 @@ func Merge(ctx context.Context, shards ...*Shard) (*Result, error) {
 	if len(shards) == 0 || slices.ContainsFunc(shards, func(s *Shard) bool { return s == nil || s.rows == nil }) {
 		return nil, errors.New("merging needs shards that were simulated or read")
 	}
-	shards = slices.SortedStableFunc(slices.Values(shards), func(a, b *Shard) int { return cmp.Compare(a.Shard, b.Shard) })
+	shards = slices.Clone(shards)
+	slices.SortStableFunc(shards, func(a, b *Shard) int { return cmp.Compare(a.Shard, b.Shard) })
 	usual := majority(shards)
 	for _, s := range shards {
 		if difference := s.differs(usual); difference != "" {
@@ -146,7 +150,8 @@ func Merge(ctx context.Context, shards ...*Shard) (*Result, error) {
 }
 
 // majority returns a shard of the test that most shards belong to, if there is
-// such a test, so that it is the stray shard that gets blamed.
+// such a test, so that it is the stray shard that gets blamed. It is the majority
+// vote of Boyer and Moore.
 func majority(shards []*Shard) (candidate *Shard) {
 	lead := 0
 	for _, s := range shards {
@@ -164,6 +169,9 @@ func majority(shards []*Shard) (candidate *Shard) {
 
 // differs says how the tests of two shards differ, or returns the empty text.
 func (s *Shard) differs(other *Shard) string {
+	if s.version != other.version {
+		return fmt.Sprintf("another release made it: its format has version %d, not %d", s.version, other.version)
+	}
 	if s.Observation != other.Observation {
 		return "it tests another observed network; the data or the options for reading it differ"
 	}
@@ -192,8 +200,9 @@ func (s *Shard) differs(other *Shard) string {
 	if s.Probe != other.Probe {
 		return "its model draws other networks from the same seed"
 	}
+	const tolerance = 1e-7 // processors round differently
 	if !slices.EqualFunc(s.rows[0], other.rows[0], func(a, b float64) bool {
-		return math.IsNaN(a) && math.IsNaN(b) || math.Abs(a-b) <= 1e-7*max(1, math.Abs(a))
+		return math.IsNaN(a) && math.IsNaN(b) || math.Abs(a-b) <= tolerance*max(1, math.Abs(a))
 	}) {
 		return "its statistics give other values on the same observed network"
 	}

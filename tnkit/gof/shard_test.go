@@ -79,7 +79,7 @@ func TestBadShardsAreRefusedByName(t *testing.T) {
 		"number of shards is 2, not 5":   save(observed, small.Draw, opts, 1, 2),
 		"replicates is 11, not 10":       save(observed, small.Draw, gof.Options{Replicates: 11}, 1, 5),
 		"seed is 7, not 0":               save(observed, small.Draw, gof.Options{Replicates: 10, Seed: 7}, 1, 5),
-		`"SignPhase":true`:               save(observed, small.Draw, gof.Options{Replicates: 10, Statistics: []gof.Statistic{gof.Spectrum(magnetic.Options{SignPhase: true})}}, 1, 5),
+		"spectrum (SignPhase)":           save(observed, small.Draw, gof.Options{Replicates: 10, Statistics: []gof.Statistic{gof.Spectrum(magnetic.Options{SignPhase: true})}}, 1, 5),
 	} {
 		refused(append([]string{stray}, good[1:]...), stray+") does not belong", want)
 	}
@@ -101,7 +101,7 @@ func TestBadShardsAreRefusedByName(t *testing.T) {
 	damaged(slices.Concat(whole, whole), "more values")
 	damaged([]byte("time,source,target\n"), "cannot be read as a shard")
 	damaged(zipped([]byte("time,source,target\n")), "another kind of file")
-	damaged(zipped([]byte("tnkit gof shard 2\n")), "use a newer tnkit")
+	damaged(zipped([]byte("tnkit gof shard 3\n")), "use a newer tnkit")
 }
 
 func zipped(content []byte) []byte {

@@ -20,10 +20,10 @@ import (
 
 // A shard file is a gzip stream, whose checksum covers everything. It holds a
 // line with the format's version, a line of JSON with the header, and the rows as
-// little-endian float64.
+// little-endian float64. Version 2 added keys to the header and changed nothing else.
 const (
 	signature     = "tnkit gof shard %d\n"
-	formatVersion = 1
+	formatVersion = 2
 	maxHeader     = 1 << 20
 	extension     = ".shard"
 )
@@ -32,19 +32,28 @@ const (
 // the path of the file. A job that is killed leaves no half-written shard. Saving
 // replaces the same shard of the same test, and never that of another.
 func (s *Shard) Save(folder string) (path string, err error) {
+	path, err = s.save(folder)
+	return path, atomicfile.Saved(err)
+}
+
+func (s *Shard) save(folder string) (path string, err error) {
+	if s == nil || s.rows == nil {
+		return "", errors.New("only a shard that was simulated or read can be saved")
+	}
 	path = filepath.Join(folder, fmt.Sprintf("%0*d-of-%d%s", len(fmt.Sprint(s.Shards)), s.Shard, s.Shards, extension))
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return "", err
 	}
 	if old, err := readFile(path); err == nil && old.differs(s) != "" {
-		return "", fmt.Errorf("%v is there already and belongs to another test: %s; remove it or use another folder", old, old.differs(s))
+		return "", fmt.Errorf("%v is there already and belongs to another test: %s; remove it or use another folder",
+			old, old.differs(s))
 	}
 	return path, atomicfile.Write(path, s.write)
 }
 
 func (s *Shard) write(w io.Writer) error {
 	z := gzip.NewWriter(w)
-	fmt.Fprintf(z, signature, formatVersion) // z keeps an error for the next call
+	fmt.Fprintf(z, signature, s.version) // z keeps an error for the next call
 	if err := json.NewEncoder(z).Encode(s.header); err != nil {
 		return err
 	}
@@ -66,6 +75,7 @@ func ReadShards(paths ...string) ([]*Shard, error) {
 			return nil, err
 		}
 		for _, file := range files {
+			atomicfile.Protect(file)
 			s, err := readFile(file)
 			if err != nil {
 				return nil, err
@@ -148,12 +158,12 @@ func (s *Shard) readHeader(r *bufio.Reader) error {
 	if err != nil {
 		return err
 	}
-	var version int
-	if _, err := fmt.Sscanf(string(line), signature, &version); err != nil {
+	if _, err := fmt.Sscanf(string(line), signature, &s.version); err != nil {
 		return errors.New("it is another kind of file")
 	}
-	if version != formatVersion {
-		return fmt.Errorf("its format has version %d and this release knows version %d; use a newer tnkit", version, formatVersion)
+	if s.version < 1 || s.version > formatVersion {
+		return fmt.Errorf("its format has version %d and this release knows versions 1 to %d; use a newer tnkit",
+			s.version, formatVersion)
 	}
 	if line, err = r.ReadSlice('\n'); err != nil {
 		return err

@@ -141,6 +141,35 @@ func TestSpellingsOfARegionAreOneRegion(t *testing.T) {
 	}
 }
 
+func TestACodeAndItsNameAreOneRegion(t *testing.T) {
+	net := national(
+		shipment{0, "a", "x", 1, "Agglomeratie ’s-Gravenhage", "Achterhoek"},
+		shipment{0, "b", "y", 1, "CR26", "CR14"},
+		shipment{0, "c", "z", 1, "AGGLOMERATIE 's-gravenhage", "Utrecht"})
+	for _, focal := range []string{"cr26", "agglomeratie 's-gravenhage", " Agglomeratie  ‘s-Gravenhage"} {
+		got := testutil.Must(hybrid.Contract(t.Context(), net, hybrid.Options{Focal: focal}))
+		if want := []string{"a", "b", "c", "CR14", "Utrecht"}; !slices.Equal(got.Labels(), want) || got.Focal != "CR26" {
+			t.Errorf("%s: nodes %q around %q, want %q", focal, got.Labels(), got.Focal, want)
+		}
+	}
+}
+
+func TestAContractedNetworkKnowsWhereItCameFrom(t *testing.T) {
+	net := national(shipment{0, "a", "x", 1, "X", ""}, shipment{1, "a", "y", 1, "X", "Y"})
+	net = net.WithProvenance(temporal.Provenance{Input: "moves.csv"})
+	got := testutil.Must(hybrid.Contract(t.Context(), net, hybrid.Options{Focal: "x", Unknown: "Y"}))
+	again := testutil.Must(hybrid.Contract(t.Context(), got.Network, hybrid.Options{}))
+	for _, h := range []*hybrid.Network{got, again} {
+		regions := testutil.Must(hybrid.Holdings(h.Network).Attribute(hybrid.RegionAttribute))
+		if p := h.Provenance(); fmt.Sprint(regions) != "[X Y Y]" || p.Input != "moves.csv" || len(p.Settings) != 1 {
+			t.Errorf("the holdings lie in %q, and the provenance is %+v", regions, p)
+		}
+	}
+	if hybrid.Holdings(net) != nil || hybrid.Holdings(testutil.Must(got.Window(0, 1))) != nil {
+		t.Error("a network that is not the contraction of any holdings has some")
+	}
+}
+
 func TestUnknownHoldingsCanBeGivenARegion(t *testing.T) {
 	got := testutil.Must(hybrid.Contract(t.Context(), national(shipment{0, "a", "x", 1, "X", ""}), hybrid.Options{Focal: "X", Unknown: "abroad"}))
 	if want := []string{"a", "abroad"}; !slices.Equal(got.Labels(), want) {

@@ -1,10 +1,12 @@
 package hybrid
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/tnkit/tnkit/internal/numerics/snap"
+	"github.com/tnkit/tnkit/internal/system/limit"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
@@ -33,8 +35,11 @@ const (
 
 // String returns the block's name, such as "farm to region".
 func (b Block) String() string {
-	roles := [2]string{farmRole, regionRole}
-	return roles[b>>1&1] + " to " + roles[b&1]
+	names := []string{"farm to farm", "farm to region", "region to farm", "region to region"}
+	if b < 0 || int(b) >= len(names) {
+		return fmt.Sprintf("block %d", int(b))
+	}
+	return names[b]
 }
 
 // Network is a temporal network of farms and regions. The farms come first; the
@@ -69,6 +74,10 @@ func describe(net *temporal.Network, focal string) (*Network, error) {
 	if err != nil {
 		return nil, err
 	}
+	const volumeBytes = 4 * 8
+	if err := limit.Memory(volumeBytes*float64(net.Len()), "the volumes", "use wider bins"); err != nil {
+		return nil, err
+	}
 	n := &Network{Network: net, Focal: focal, Farm: Farms(net), Region: regions}
 	for b := range n.Volumes {
 		n.Volumes[b] = make([]float64, net.Len())
@@ -88,6 +97,9 @@ func describe(net *temporal.Network, focal string) (*Network, error) {
 // farms, lie in the focal region, and each other node is the region of its label.
 // It serves models that generate hybrid networks directly.
 func Mark(net *temporal.Network, focal string, farms int) (*temporal.Network, error) {
+	if net == nil {
+		return nil, errors.New("marking farms needs a network")
+	}
 	if farms < 1 || farms > net.Nodes() {
 		return nil, fmt.Errorf("a hybrid network of %d nodes has 1 to %[1]d farms, not %d", net.Nodes(), farms)
 	}
@@ -123,7 +135,9 @@ func HasRegions(net *temporal.Network) bool {
 }
 
 // Is reports whether the network is hybrid.
-func Is(net *temporal.Network) bool { return slices.Contains(net.Attributes(), RoleAttribute) }
+func Is(net *temporal.Network) bool {
+	return net != nil && slices.Contains(net.Attributes(), RoleAttribute)
+}
 
 // Focal returns the region that the farms of a hybrid network lie in, and the
 // empty text for any other network.

@@ -10,6 +10,9 @@
 // of the undirected graph S; otherwise it responds to flow around cycles.
 // Reversing every link leaves the spectrum as it is.
 //
+// A sparse snapshot falls into many pieces, and each piece without circulation has
+// one eigenvalue 0. [Fit] counts those, and keeps the smallest eigenvalues above them.
+//
 // The operator is that of Fanuel, Alaíz and Suykens, "Magnetic eigenmaps for
 // community detection in directed networks", with the weighted phase of T. Qin's
 // post on hybrid COROP-farm networks.

@@ -25,7 +25,7 @@ type node struct {
 	next       int32   // the first of its links that has not been looked at
 	neighbours int32   // the ends of pairs that it holds
 	leaf       int32   // 1 + the first pair that ties a leaf to it
-	targets    uint64  // has bit id%64 of each node that it links to
+	targets    uint64  // has bit id%64 of each node that it links to, which rules most others out quickly
 	degree     float64 // the weight of its pairs
 }
 
@@ -40,6 +40,10 @@ type pair struct {
 	weight, turn float64
 }
 
+// Weights above hugeWeight are scaled down, so that their sums cannot overflow.
+// The spectrum does not depend on their unit.
+const hugeWeight = 1e290
+
 // read fills g from snapshot t, in time that is linear in its links.
 func (g *graph) read(net *temporal.Network, t int, opts Options) error {
 	index, weights := snap.Of(net).Row(t, &g.row)
@@ -51,7 +55,8 @@ func (g *graph) read(net *temporal.Network, t int, opts Options) error {
 			continue
 		}
 		if l.weight < 0 {
-			return fmt.Errorf("the link from %q to %q at time %s has weight %g; a magnetic Laplacian needs weights that are not negative",
+			return fmt.Errorf("the link from %q to %q at time %s has weight %g; "+
+				"a magnetic Laplacian needs weights that are not negative",
 				net.Label(int(l.From)), net.Label(int(l.To)), net.Axis().Label(t), l.weight)
 		}
 		if opts.Unweighted {
@@ -62,7 +67,7 @@ func (g *graph) read(net *temporal.Network, t int, opts Options) error {
 		}
 		g.links = append(g.links, l)
 	}
-	if heaviest > 1e290 { // the spectrum has no unit, but sums must not overflow
+	if heaviest > hugeWeight {
 		for i := range g.links {
 			g.links[i].weight = max(g.links[i].weight*0x1p-64, math.SmallestNonzeroFloat64)
 		}
@@ -106,7 +111,8 @@ func (g *graph) join(net *temporal.Network, signPhase bool) {
 		g.pairs = append(g.pairs, p)
 		g.nodes[u].neighbours++
 		g.nodes[v].neighbours++
-		if g.nodes[u].degree += p.weight; u != v {
+		g.nodes[u].degree += p.weight
+		if u != v {
 			g.nodes[v].degree += p.weight
 		}
 	}
@@ -118,7 +124,7 @@ func (g *graph) join(net *temporal.Network, signPhase bool) {
 // sign takes an imbalance that is mere rounding, as between 0.1 + 0.2 and 0.3,
 // for none.
 func sign(imbalance float64) float64 {
-	if math.Abs(imbalance) < 1e-14 {
+	if math.Abs(imbalance) < roundingError {
 		return 0
 	}
 	return math.Copysign(1, imbalance)
@@ -160,7 +166,8 @@ func (g *graph) mergeLeaves() (merged int) {
 			merged++
 			continue
 		}
-		if kept = append(kept, p); leaf.neighbours == 1 {
+		kept = append(kept, p)
+		if leaf.neighbours == 1 {
 			hub.leaf = int32(len(kept))
 		}
 	}

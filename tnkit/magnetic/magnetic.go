@@ -6,12 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/tnkit/tnkit/internal/numerics/snap"
 	"github.com/tnkit/tnkit/internal/system/limit"
 	"github.com/tnkit/tnkit/internal/system/parallel"
 	"github.com/tnkit/tnkit/internal/system/progress"
+	"github.com/tnkit/tnkit/tnkit/doubt"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
@@ -25,14 +28,17 @@ const (
 const All = -1
 
 // Options says which Laplacian to take and how much of its spectrum. The zero
-// value gives the 18 smallest eigenvalues on each snapshot's active nodes, with
-// the weighted phase at q = 0.25.
+// value gives the 18 smallest eigenvalues that are not zero, on each snapshot's
+// active nodes, with the weighted phase at q = 0.25.
 type Options struct {
 	// Charge is q, as in new(0.1) or new(0.0). Nil means [DefaultCharge].
 	Charge *float64
 	// K is how many of the smallest eigenvalues to keep, or [All]. Zero means
 	// [DefaultK].
 	K int
+	// KeepZeros counts the eigenvalues 0 among the K smallest, as the post does. A
+	// sparse snapshot may then show nothing else. [All] always keeps them.
+	KeepZeros bool
 	// SignPhase takes Θ(u,v) = 2πq sign(A(u,v) − A(v,u)), so that a nearly
 	// balanced pair of links turns as far as a one-way link.
 	SignPhase bool
@@ -46,9 +52,15 @@ type Options struct {
 
 // Result holds the spectrum of every snapshot.
 type Result struct {
-	// Values[t] holds the K smallest eigenvalues of snapshot t, ascending and
-	// with their multiplicities. A snapshot with fewer nodes has fewer.
+	// Values[t] holds the K smallest eigenvalues of snapshot t, ascending and with
+	// their multiplicities. They leave out the zeros unless KeepZeros is set. A
+	// small snapshot has fewer than K.
 	Values [][]float64
+	// Zeros[t] is the number of eigenvalues 0 of snapshot t. Each connected piece
+	// without circulation, such as a tree, has one.
+	Zeros []int
+	// KeepZeros says whether Values begin with the zeros.
+	KeepZeros bool
 	// Nodes[t] is the order of the Laplacian of snapshot t.
 	Nodes []int
 	// K is the number of eigenvalues asked for. After [All] it is the largest
@@ -58,8 +70,7 @@ type Result struct {
 	Charge float64
 	// Axis is the network's time axis.
 	Axis temporal.Axis
-	// Doubts lists reasons to read the result with care.
-	Doubts []string
+	doubt.Cautions
 }
 
 // Fit returns the spectrum of every snapshot of net. A negative weight is an
@@ -75,61 +86,67 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, err
 	if opts.K < All {
 		return nil, fmt.Errorf("the number K of eigenvalues must be positive, or magnetic.All, not %d", opts.K)
 	}
-	m := net.Len()
-	r := &Result{Values: make([][]float64, m), Nodes: make([]int, m), K: opts.K, Charge: *opts.Charge, Axis: net.Axis()}
+	r := &Result{K: opts.K, KeepZeros: opts.KeepZeros || opts.K == All, Charge: *opts.Charge, Axis: net.Axis()}
 	if opts.K == All {
-		opts.K = net.Nodes()
+		opts.K, opts.KeepZeros = net.Nodes(), true
 	}
-	if err := limit.Memory(8*valueCount(net, opts), "the spectra", "ask for fewer eigenvalues"); err != nil {
+	if err := limit.Memory(resultBytes(net, opts), "the spectra", "use wider bins or fewer eigenvalues"); err != nil {
 		return nil, err
 	}
+	m := net.Len()
+	r.Values, r.Zeros, r.Nodes = make([][]float64, m), make([]int, m), make([]int, m)
 	ctx, meter := progress.Start(ctx, m)
-	err := parallel.For(ctx, m, func(_, t int) (err error) {
+	err := parallel.For(ctx, m, func(_, t int) error {
+		defer meter.Add(1)
+		if snap.Of(net).Count(t) == 0 && !opts.AllNodes {
+			return nil
+		}
 		s := solvers.Get().(*solver)
 		defer solvers.Put(s)
-		r.Values[t], r.Nodes[t], err = s.spectrum(ctx, net, t, opts)
-		meter.Add(1)
+		day, err := s.spectrum(ctx, net, t, opts)
+		r.Values[t], r.Zeros[t], r.Nodes[t] = day.values, day.zeros, day.nodes
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	if r.K == All {
-		for _, values := range r.Values {
-			r.K = max(r.K, len(values))
-		}
+		r.K = slices.Max(r.Nodes)
 	}
-	r.Doubts = r.doubts(net)
+	r.addDoubts(net)
 	return r, nil
 }
 
-func (r *Result) doubts(net *temporal.Network) (doubts []string) {
+func (r *Result) addDoubts(net *temporal.Network) {
 	if !net.Directed() {
-		doubts = append(doubts, "The network is undirected, so the charge has no effect: this is the ordinary normalised Laplacian.")
+		doubt.Add(r, "undirected_spectrum",
+			"The network is undirected, so the charge has no effect: this is the ordinary normalised Laplacian.")
 	}
 	blank := 0
 	for t, values := range r.Values {
-		if n := len(values); n > 1 && n < r.Nodes[t] && values[n-1] == 0 {
+		if r.KeepZeros && len(values) > 1 && len(values) <= r.Zeros[t] && len(values) < r.Nodes[t] {
 			blank++
 		}
 	}
 	if blank > 0 {
-		doubts = append(doubts, fmt.Sprintf("In %d of %d snapshots the %d smallest eigenvalues are all 0, since each separate piece "+
-			"without circulation gives one. Ask for more eigenvalues or use wider bins.", blank, len(r.Values), r.K))
+		doubt.Add(r, "only_zeros", "In %d of %d snapshots the %d smallest eigenvalues are all 0, since each "+
+			"separate piece without circulation gives one. Leave the zeros out, or use wider bins.",
+			blank, len(r.Values), r.K)
 	}
-	return doubts
 }
 
-// valueCount bounds the number of eigenvalues in the result.
-func valueCount(net *temporal.Network, opts Options) float64 {
-	k, count := min(opts.K, net.Nodes()), 0.0
-	if opts.AllNodes {
-		return float64(k) * float64(net.Len())
+// resultBytes bounds the size of the result.
+func resultBytes(net *temporal.Network, opts Options) float64 {
+	const snapshotBytes = 24 + 8 + 8 // an entry in each of Values, Zeros and Nodes
+	values := 0
+	for t := range net.Len() {
+		nodes := net.Nodes()
+		if !opts.AllNodes || !opts.KeepZeros {
+			nodes = min(nodes, 2*snap.Of(net).Count(t))
+		}
+		values += min(opts.K, nodes)
 	}
-	for _, links := range net.EdgeCounts() {
-		count += float64(min(k, 2*links))
-	}
-	return count
+	return snapshotBytes*float64(net.Len()) + 8*float64(values)
 }
 
 // Matrix returns the spectra with a row per snapshot and a column per

@@ -144,9 +144,12 @@ func TestFixture(t *testing.T) {
 			}
 		}
 		net, want, tol := network(len(c.Adjacency), links), f.Expected.Cases[i], f.Tolerance.Absolute
-		testutil.Close(t, c.Name, fit(net, magnetic.Options{Charge: &c.Q}).Values[0], want.Weighted, tol)
-		testutil.Close(t, c.Name+", sign", fit(net, magnetic.Options{Charge: &c.Q, SignPhase: true}).Values[0], want.Sign, tol)
-		testutil.Close(t, c.Name+", all nodes", fit(net, magnetic.Options{Charge: &c.Q, AllNodes: true}).Values[0],
+		opts := magnetic.Options{Charge: &c.Q, KeepZeros: true}
+		testutil.Close(t, c.Name, fit(net, opts).Values[0], want.Weighted, tol)
+		opts.SignPhase = true
+		testutil.Close(t, c.Name+", sign", fit(net, opts).Values[0], want.Sign, tol)
+		opts.SignPhase, opts.AllNodes = false, true
+		testutil.Close(t, c.Name+", all nodes", fit(net, opts).Values[0],
 			append(make([]float64, want.Isolated), want.Weighted...), tol)
 	}
 }
@@ -168,6 +171,7 @@ func TestTrianglesByHand(t *testing.T) {
 		"unweighted":          {twoWay, magnetic.Options{Unweighted: true}, 0},
 		"balanced by decimal": {rounded, magnetic.Options{SignPhase: true}, 0},
 	} {
+		c.opts.KeepZeros = true
 		testutil.Close(t, name, fit(c.net, c.opts).Values[0], cycleSpectrum(3, c.theta), 1e-14)
 	}
 }
@@ -185,12 +189,20 @@ func TestEveryOptionMatchesTheDefinition(t *testing.T) {
 			opts := magnetic.Options{
 				Charge: &[]float64{0, 0.1, 0.25, 0.5, -0.37}[r.IntN(5)], K: []int{1, 5, 18, magnetic.All}[r.IntN(4)],
 				SignPhase: flags&1 != 0, Unweighted: flags&2 != 0, AllNodes: flags&4 != 0, SelfLoops: flags&8 != 0,
+				KeepZeros: flags&16 != 0,
 			}
 			result := fit(net, opts)
 			for day, got := range result.Values {
 				want := definition(net.Snapshot(day), opts)
 				if result.Nodes[day] != len(want) {
 					t.Errorf("trial %d: %d nodes, want %d", trial, result.Nodes[day], len(want))
+				}
+				zeros, _ := slices.BinarySearch(want, 1e-12)
+				if result.Zeros[day] != zeros {
+					t.Errorf("trial %d: %d zeros, want %d", trial, result.Zeros[day], zeros)
+				}
+				if !opts.KeepZeros && opts.K != magnetic.All {
+					want = want[zeros:]
 				}
 				testutil.Close(t, fmt.Sprint(name, " trial ", trial), got, want[:min(result.K, len(want))], 1e-12)
 			}
@@ -211,15 +223,27 @@ func TestReversalAndUnitsChangeNothing(t *testing.T) {
 }
 
 func TestTwoCopiesOfALongCycle(t *testing.T) {
-	const n = 3000 // at q = 1/4 one copy has double eigenvalues already
+	const n = 3000 // at q = 1/4 one copy has double eigenvalues already, and a 0
 	var twice []float64
 	one := cycleSpectrum(n, math.Pi/2)[:18]
 	for _, v := range one[:9] {
 		twice = append(twice, v, v)
 	}
-	got := fit(network(2*n, cycle(0, n), append(cycle(0, n), cycle(n, n)...)), magnetic.Options{})
+	got := fit(network(2*n, cycle(0, n), append(cycle(0, n), cycle(n, n)...)), magnetic.Options{KeepZeros: true})
 	testutil.Close(t, "one copy", got.Values[0], one, 1e-11)
 	testutil.Close(t, "two copies", got.Values[1], twice, 1e-11)
+}
+
+// Around a cycle of n links the phases add up to n/4 turns. Only a whole number
+// gives an eigenvalue 0, however small the others are.
+func TestZerosAreToldFromTinyEigenvalues(t *testing.T) {
+	const n = 60_000
+	got := fit(network(n+1, cycle(0, n), cycle(0, n+1)), magnetic.Options{K: 1})
+	if !slices.Equal(got.Zeros, []int{1, 0}) {
+		t.Errorf("the cycles have %v zeros", got.Zeros)
+	}
+	want := []float64{1 - math.Cos(2*math.Pi/n), 1 - math.Cos(math.Pi/2/(n+1))}
+	testutil.Close(t, "smallest", slices.Concat(got.Values...), want, 1e-11)
 }
 
 func TestSameForAnyWorkers(t *testing.T) {
@@ -236,7 +260,7 @@ func TestSameForAnyWorkers(t *testing.T) {
 func TestShortAndEmptySnapshots(t *testing.T) {
 	r := fit(network(5, cycle(0, 3), nil, []link{{0, 1, 2}, {4, 4, 1}}), magnetic.Options{})
 	nan := math.NaN()
-	testutil.Close(t, "matrix", r.Matrix().RawMatrix().Data, append(cycleSpectrum(3, math.Pi/2), nan, nan, nan, 0, 2, nan), 1e-14)
+	testutil.Close(t, "matrix", r.Matrix().RawMatrix().Data, append(cycleSpectrum(3, math.Pi/2), nan, nan, nan, 2, nan, nan), 1e-14)
 	if !slices.Equal(r.Nodes, []int{3, 0, 2}) || len(r.Doubts) != 0 {
 		t.Errorf("nodes %v, doubts %q", r.Nodes, r.Doubts)
 	}
@@ -244,7 +268,7 @@ func TestShortAndEmptySnapshots(t *testing.T) {
 
 func TestDoubts(t *testing.T) {
 	net := network(6, []link{{0, 1, 1}, {2, 3, 1}, {4, 5, 1}}, cycle(0, 3))
-	if d := fit(net, magnetic.Options{K: 3}).Doubts; len(d) != 1 || !strings.Contains(d[0], "In 1 of 2 snapshots the 3 smallest") {
+	if d := fit(net, magnetic.Options{K: 3, KeepZeros: true}).Doubts; len(d) != 1 || !strings.Contains(d[0], "In 1 of 2 snapshots the 3 smallest") {
 		t.Errorf("separate pieces: %q", d)
 	}
 	if d := fit(testutil.Must(net.Symmetrised()), magnetic.Options{}).Doubts; len(d) != 1 || !strings.Contains(d[0], "undirected") {
@@ -299,6 +323,7 @@ func TestRealNetworks(t *testing.T) {
 		all, few := fit(net, magnetic.Options{K: magnetic.All}), fit(net, magnetic.Options{K: c.k})
 		for day, values := range all.Values {
 			testutil.Close(t, "trace", []float64{floats.Sum(values)}, []float64{float64(all.Nodes[day])}, 1e-9)
+			values = values[few.Zeros[day]:]
 			testutil.Close(t, "smallest", few.Values[day], values[:min(c.k, len(values))], 1e-10)
 		}
 	}

@@ -3,6 +3,7 @@ package magnetic
 import (
 	"context"
 	"math"
+	"math/cmplx"
 	"slices"
 	"sync"
 
@@ -20,7 +21,7 @@ type solver struct {
 	hermitian  linalg.HermitianSolver
 }
 
-// Goodness of fit calls Fit for thousands of small networks.
+// solvers are reused, because goodness of fit calls Fit for thousands of small networks.
 var solvers = sync.Pool{New: func() any { return new(solver) }}
 
 // member says where a node is in the Laplacian of its component.
@@ -40,64 +41,114 @@ type component struct {
 // spectrum, because there are none or no cycles. Then it starts with 0.
 func (c component) flat() bool { return !c.turns || c.pairs < c.nodes }
 
-// spectrum returns the smallest eigenvalues of snapshot t and the order of its
-// Laplacian. The options have no defaults left to fill in.
-func (s *solver) spectrum(ctx context.Context, net *temporal.Network, t int, opts Options) (values []float64, nodes int, err error) {
+// spectrum is the part of a [Result] that belongs to one snapshot.
+type spectrum struct {
+	values       []float64
+	zeros, nodes int
+}
+
+// spectrum solves snapshot t. The options have no defaults left to fill in.
+func (s *solver) spectrum(ctx context.Context, net *temporal.Network, t int, opts Options) (spectrum, error) {
 	if err := s.read(net, t, opts); err != nil {
-		return nil, 0, err
+		return spectrum{}, err
 	}
-	if nodes = len(s.nodes); opts.AllNodes {
-		nodes = net.Nodes()
+	day := spectrum{nodes: len(s.nodes)}
+	if opts.AllNodes {
+		day.nodes, day.zeros = net.Nodes(), net.Nodes()-len(s.nodes)
 	}
-	ones, zeros := s.mergeLeaves(), nodes-len(s.nodes)
-	s.findComponents(*opts.Charge)
-	for _, c := range s.components {
-		if c.flat() {
-			zeros++
-		}
-	}
-	values = make([]float64, min(opts.K, nodes))
-	wanted := len(values) - zeros
-	if wanted <= 0 {
-		return values, nodes, nil
-	}
-	s.fillEntries(*opts.Charge)
+	wanted := min(opts.K, len(s.nodes))
 	s.values = s.values[:0]
-	for range min(ones, wanted) {
+	for range min(s.mergeLeaves(), wanted) {
 		s.values = append(s.values, 1)
 	}
+	s.findComponents(*opts.Charge)
+	s.fillEntries(*opts.Charge)
 	for _, c := range s.components {
-		if err := s.solve(ctx, c, wanted); err != nil {
-			return nil, 0, err
+		hasZero, err := s.solve(ctx, c, wanted)
+		if err != nil {
+			return spectrum{}, err
+		}
+		if hasZero {
+			day.zeros++
 		}
 	}
 	slices.Sort(s.values)
-	copy(values[zeros:], s.values)
-	return values, nodes, nil
+	shown := 0
+	if opts.KeepZeros {
+		shown = min(day.zeros, opts.K)
+	}
+	day.values = make([]float64, min(opts.K, shown+len(s.values)))
+	copy(day.values[shown:], s.values)
+	return day, nil
 }
 
-// solve appends up to wanted eigenvalues of c to s.values, after the 0 of a flat
-// component.
-func (s *solver) solve(ctx context.Context, c component, wanted int) error {
-	known := 0
-	if c.flat() {
-		known = 1
+const (
+	// roundingError is the error of the direct solver, and of a quotient of weights.
+	roundingError = 1e-14
+	// An eigenvalue above nearZero is not 0, whichever solver found it.
+	nearZero = 1e-9
+)
+
+// solve appends to s.values the smallest eigenvalues of c that are not zero, at
+// least as many as are wanted if it has them. A connected graph has at most one
+// eigenvalue 0, and solve reports whether c has it.
+func (s *solver) solve(ctx context.Context, c component, wanted int) (hasZero bool, err error) {
+	if c.nodes == 2 && c.pairs == 1 { // most pieces of a sparse snapshot are one pair or a star
+		s.values = append(s.values, 2)
+		return true, nil
 	}
-	start, count := len(s.values), min(known+wanted, c.nodes)
+	start, count := len(s.values), min(wanted+1, c.nodes)
 	s.values = slices.Grow(s.values, count)[:start+count]
-	found := s.values[start:]
-	if err := s.hermitian.Largest(ctx, found, c.nodes, s.entries[c.end-c.pairs:c.end]); err != nil {
-		return err
+	found, entries := s.values[start:], s.entries[c.end-c.pairs:c.end]
+	if err := s.hermitian.Largest(ctx, found, c.nodes, entries); err != nil {
+		return false, err
 	}
 	for i, value := range found {
-		// The values 0, 1 and 2 come from the shape of a graph. Left with their
+		// The values 1 and 2 come from the shape of a graph. Left with their
 		// rounding errors, equal spectra would rank as different.
-		if found[i] = min(max(1-value, 0), 2); math.Abs(value-math.Round(value)) < 1e-14 {
-			found[i] = 1 - math.Round(value)
+		if whole := math.Round(value); whole < 1 && math.Abs(value-whole) < roundingError {
+			value = whole
+		}
+		found[i] = min(max(1-value, 0), 2)
+	}
+	hasZero = c.flat() || found[0] < nearZero && phasesCancel(c.nodes, entries)
+	if hasZero {
+		s.values = slices.Delete(s.values, start, start+1)
+	}
+	return hasZero, nil
+}
+
+// phasesCancel reports whether the phases of a connected graph add up to whole
+// turns around every cycle, which is when its Laplacian has the eigenvalue 0. The
+// size of an eigenvalue cannot tell: a long cycle has very small ones.
+//
+// It gives each node a phase along a spanning tree, which a union-find builds, and
+// compares every other entry with the phases of its ends.
+func phasesCancel(nodes int, entries []linalg.Entry) bool {
+	const tolerance = 1e-9                                        // radians; above the rounding error along a path of a million links
+	parent, phase := make([]int32, nodes), make([]float64, nodes) // the phase is relative to the parent's
+	for i := range parent {
+		parent[i] = int32(i)
+	}
+	root := func(i int32) (_ int32, fromRoot float64) {
+		for ; parent[i] != i; i = parent[i] {
+			up := parent[i]
+			parent[i], phase[i] = parent[up], math.Remainder(phase[i]+phase[up], 2*math.Pi)
+			fromRoot = math.Remainder(fromRoot+phase[i], 2*math.Pi)
+		}
+		return i, fromRoot
+	}
+	for _, e := range entries {
+		a, rowPhase := root(e.Row)
+		b, columnPhase := root(e.Column)
+		mismatch := math.Remainder(cmplx.Phase(e.Value)-rowPhase+columnPhase, 2*math.Pi)
+		if a != b {
+			parent[a], phase[a] = b, mismatch
+		} else if math.Abs(mismatch) > tolerance {
+			return false
 		}
 	}
-	s.values = slices.Delete(s.values, start, start+known)
-	return nil
+	return true
 }
 
 // findComponents fills s.members and s.components.
@@ -108,7 +159,8 @@ func (s *solver) findComponents(charge float64) {
 		members[i].parent = int32(i)
 	}
 	root := func(i int32) int32 {
-		for i = members[members[i].parent].parent; members[i].parent != i; { // two steps nearly always do
+		// The root is nearly always within two steps, and taking them without a test is quicker.
+		for i = members[members[i].parent].parent; members[i].parent != i; {
 			members[i].parent = members[members[i].parent].parent
 			i = members[i].parent
 		}
@@ -117,14 +169,16 @@ func (s *solver) findComponents(charge float64) {
 	for _, p := range s.pairs {
 		a, b := root(p.u), root(p.v)
 		low := min(a, b)
-		members[a].parent, members[b].parent, members[p.u].parent, members[p.v].parent = low, low, low, low
+		members[a].parent, members[b].parent = low, low
+		members[p.u].parent, members[p.v].parent = low, low
 	}
 	for i, n := range s.nodes {
 		if n.neighbours == 0 {
 			continue
 		}
 		m := &members[i]
-		if m.component = members[m.parent].component; m.parent == int32(i) { // parents come first
+		m.component = members[m.parent].component // a parent has a lower number, so it has been labelled
+		if m.parent == int32(i) {
 			m.component = int32(len(s.components))
 			s.components = append(s.components, component{})
 		}

@@ -3,10 +3,11 @@ package netio
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
-	"strings"
 
 	"github.com/tnkit/tnkit/internal/text/names"
+	"github.com/tnkit/tnkit/tnkit/geo"
 )
 
 // regionAttribute is the node attribute that holds regions.
@@ -65,20 +66,23 @@ func (l *regionLog) claims(number []int32) []claim {
 	return claims
 }
 
-// settleRegions returns each node's region. Spellings that differ in letter
-// case are one region, which goes by the first of them in sorted order.
+// settleRegions returns each node's region. Spellings with the same
+// [geo.RegionKey] are one region.
 func settleRegions(labels []string, claims []claim) ([]string, error) {
-	spelling, folded := map[string]string{}, map[string]string{}
+	spelling := map[string]string{}
 	for _, c := range claims {
-		if _, known := folded[c.region]; !known {
-			key := strings.ToLower(c.region)
-			folded[c.region], spelling[key] = key, min(c.region, cmp.Or(spelling[key], c.region))
-		}
+		spelling[c.region] = ""
+	}
+	written := slices.Collect(maps.Keys(spelling))
+	respelled := slices.Clone(written)
+	geo.Respell(respelled)
+	for i, name := range written {
+		spelling[name] = respelled[i]
 	}
 	regions := make([]string, len(labels))
 	var disputed []claim
 	for _, c := range claims {
-		name := spelling[folded[c.region]]
+		name := spelling[c.region]
 		if regions[c.node] == "" {
 			regions[c.node] = name
 		} else if name != "" && name != regions[c.node] {
@@ -94,7 +98,7 @@ func settleRegions(labels []string, claims []claim) ([]string, error) {
 		return cmp.Or(cmp.Compare(a.at.file.index, b.at.file.index), cmp.Compare(a.at.line, b.at.line))
 	})
 	first := about[0]
-	second := about[slices.IndexFunc(about, func(c claim) bool { return folded[c.region] != folded[first.region] })]
+	second := about[slices.IndexFunc(about, func(c claim) bool { return spelling[c.region] != spelling[first.region] })]
 	err := fmt.Errorf("%s is in the region %s on %s and in %s on %s; a node can be in only one",
 		quote(labels[node]), quote(first.region), first.at, quote(second.region), second.at)
 	if second.at.file.index != tableOfNodes {

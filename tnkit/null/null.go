@@ -42,7 +42,9 @@ type builder func(net *temporal.Network, given map[string]float64) (model Model,
 // Kinds returns every null model. A new model needs only an entry here.
 func Kinds() []Kind {
 	return []Kind{
-		{"persistence", "links survive and are born at random", persistenceParameters, fitPersistence},
+		{"persistence", "links between holdings survive and are born at random", probabilities, fitToHoldings},
+		{"hybrid-persistence", "the same for the links of the contracted network, as in NetSpectra",
+			probabilities, fitPersistence},
 		{"shuffle", "the snapshots in a random order", nil, titled("time shuffle", Shuffle)},
 		{"shift", "each link's series shifted in time by its own random amount", nil, titled("link shift", Shift)},
 		{"degree", "each snapshot rewired, keeping every node's degrees", nil,
@@ -95,9 +97,13 @@ var errNoNetwork = errors.New("a null model needs a network")
 func modelOf(source temporal.Source, prepare func(*temporal.Network) Model) Model {
 	net := networkOf(source)
 	if net == nil {
-		return func(*rand.Rand) (*temporal.Network, error) { return nil, errNoNetwork }
+		return failing(errNoNetwork)
 	}
 	return prepare(net)
+}
+
+func failing(err error) Model {
+	return func(*rand.Rand) (*temporal.Network, error) { return nil, err }
 }
 
 func networkOf(source temporal.Source) *temporal.Network {

@@ -29,6 +29,7 @@ func snapshots(net *temporal.Network) (all []string) {
 func varied(t *testing.T) []*temporal.Network {
 	national := testutil.Must(generators.Shipments(generators.ShipmentsOptions{Holdings: 5000, Days: 7, PerDay: 600}))
 	contracted := testutil.Must(hybrid.Contract(t.Context(), national, hybrid.Options{Focal: "CR15"})).Network
+	contracted = contracted.WithOrigin(nil) // as if it had been generated
 	return []*temporal.Network{national, testutil.Must(national.Symmetrised()), contracted, testutil.Must(contracted.Symmetrised()), contracted.Binary()}
 }
 
@@ -152,5 +153,24 @@ func TestEveryNamedModelDrawsAndRefusesNoNetwork(t *testing.T) {
 	}
 	if _, err := null.Shuffle(nil)(rng.New(0, 0)); err == nil {
 		t.Error("a shuffle of no network draws one")
+	}
+}
+
+func TestModelsOfAContractedNetworkDrawItsHoldings(t *testing.T) {
+	national := testutil.Must(generators.Shipments(generators.ShipmentsOptions{Holdings: 400, Days: 5}))
+	contract := func(net *temporal.Network) *hybrid.Network {
+		return testutil.Must(hybrid.Contract(t.Context(), net, hybrid.Options{Focal: "Twente"}))
+	}
+	net := contract(national)
+	got, want := testutil.Must(null.Rewire(net)(rng.New(0, 0))), contract(testutil.Must(null.Rewire(national)(rng.New(0, 0))))
+	if !slices.Equal(snapshots(got), snapshots(want.Network)) || !slices.Equal(got.Labels(), net.Labels()) {
+		t.Error("rewiring a contracted network is not contracting the rewired holdings")
+	}
+	model, _, err := null.Named("persistence", net, nil)
+	if drawn := testutil.Must(model(rng.New(0, 0))); err != nil || snapshots(drawn)[0] != snapshots(net.Network)[0] {
+		t.Errorf("the persistence model does not start from the observed first day (%v)", err)
+	}
+	if _, err := null.Rewire(testutil.Must(net.Window(0, 2)))(rng.New(0, 0)); err == nil {
+		t.Error("a window of a contracted network is rewired as if its regions were holdings")
 	}
 }

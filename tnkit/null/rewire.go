@@ -16,7 +16,11 @@ const sweeps = 10
 //
 // It conserves each snapshot's self-loops, its list of weights, and every node's
 // in- and out-degree. In a directed network it conserves out-strengths too.
-func Rewire(source temporal.Source) Model { return modelOf(source, rewire) }
+//
+// For a contracted network it rewires the holdings, and then contracts them.
+func Rewire(source temporal.Source) Model {
+	return modelOf(source, func(net *temporal.Network) Model { return onHoldings(net, rewire) })
+}
 
 func rewire(net *temporal.Network) Model {
 	return func(r *rand.Rand) (*temporal.Network, error) {
@@ -60,7 +64,8 @@ func sweep(r *rand.Rand, links []temporal.Link, present *linkSet) {
 			picks[i] = r.IntN(2 * len(links))
 		}
 		for _, pick := range picks[:len(batch)] {
-			present.touched += links[pick/2].To // read together, the partners reach the cache together
+			// Reading all partners first lets the processor fetch them from memory at once.
+			present.touched += links[pick/2].To
 		}
 		for i, pick := range picks[:len(batch)] {
 			present.swap(&batch[i], &links[pick/2], pick%2 == 0)

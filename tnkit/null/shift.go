@@ -29,14 +29,19 @@ func shift(net *temporal.Network) Model {
 	case *snap.Sparse:
 		shifted = byLink(m).shift
 	}
-	snapshots := int32(net.Len())
 	return func(r *rand.Rand) (*temporal.Network, error) {
-		offsets := make([]int32, len(net.Links()))
-		for j := range offsets {
-			offsets[j] = r.Int32N(snapshots)
-		}
-		return snap.With(net, shifted(offsets)), nil
+		return snap.With(net, shifted(Shifts(r, len(net.Links()), net.Len()))), nil
 	}
+}
+
+// Shifts returns the offset of each link in the draw that [Shift] makes with r:
+// the weight of link j in snapshot t moves to snapshot (t + offsets[j]) mod snapshots.
+func Shifts(r *rand.Rand, links, snapshots int) (offsets []int32) {
+	offsets = make([]int32, links)
+	for j := range offsets {
+		offsets[j] = r.Int32N(int32(snapshots))
+	}
+	return offsets
 }
 
 // wrap returns t modulo snapshots, for 0 ≤ t < 2 × snapshots.

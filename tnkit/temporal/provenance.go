@@ -18,6 +18,8 @@ type Provenance struct {
 	Weights string
 	// Cautions are the doubts about the load.
 	doubt.Cautions
+
+	origin origin
 }
 
 // Then returns the provenance with one more entry in Settings.

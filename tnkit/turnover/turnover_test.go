@@ -7,8 +7,10 @@ import (
 	"math"
 	"testing"
 
+	"github.com/tnkit/tnkit/generators"
 	"github.com/tnkit/tnkit/internal/numerics/rng"
 	"github.com/tnkit/tnkit/internal/testutil"
+	"github.com/tnkit/tnkit/tnkit/hybrid"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 	"github.com/tnkit/tnkit/tnkit/turnover"
 )
@@ -103,4 +105,32 @@ func ExampleFit() {
 	tea := result.Edges
 	fmt.Println("persist", tea.Persist, "new", tea.New, "reactivated", tea.Reactivated, "churn", tea.Churn)
 	// Output: persist [0 1 1] new [2 0 1] reactivated [0 0 1] churn [0 1 0]
+}
+
+// Each block is checked against the turnover of a network of its links alone.
+func TestBlocksAreCountedApart(t *testing.T) {
+	national := testutil.Must(generators.Shipments(generators.ShipmentsOptions{Holdings: 200, PerDay: 60, Days: 15}))
+	net := testutil.Must(hybrid.Contract(t.Context(), national, hybrid.Options{Focal: "CR15"}))
+	got := testutil.Must(turnover.Fit(t.Context(), net.Network, turnover.Options{}))
+	same := func(what string, part *turnover.Part, alone *temporal.Network) {
+		want := testutil.Must(turnover.Fit(t.Context(), alone, turnover.Options{})).Edges
+		for day := range net.Len() {
+			if part.At(day) != want.At(day) {
+				t.Errorf("%s, day %d: %+v, want %+v", what, day, part.At(day), want.At(day))
+			}
+		}
+		testutil.Close(t, what, []float64{part.Novelty, part.Persistence}, []float64{want.Novelty, want.Persistence}, 1e-14)
+	}
+	same("holdings", got.Holdings, national)
+	for block, part := range got.Blocks {
+		var b temporal.Builder
+		for day := range net.Len() {
+			for link := range net.Snapshot(day).Edges() {
+				if net.Block(link) == hybrid.Block(block) {
+					b.Add(day, int(link.From), int(link.To), 1)
+				}
+			}
+		}
+		same(hybrid.Block(block).String(), part, testutil.Must(b.Build(net.Spec())))
+	}
 }

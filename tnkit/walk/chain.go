@@ -20,6 +20,16 @@ const (
 	// Below this probability a move can carry the only traffic between two parts
 	// of a chain without an iteration noticing it.
 	faint = 1e-7
+	// Sweeps that have not settled in a quarter of quickSweeps may be cycling. From
+	// then on each state keeps the share laziness of its old value, which damps that.
+	laziness = 0.2
+	// A relative change below roundingError is no change.
+	roundingError = 1e-15
+	// Flows are rescaled when they pass hugeFlow, as they may span more than the
+	// range of a float.
+	hugeFlow = 1e100
+	// maxPowerSteps bounds the iteration for a quasi-stationary distribution.
+	maxPowerSteps = 1_000_000
 )
 
 // move is a transition between two states. A state's moves are taken in
@@ -34,7 +44,7 @@ type chain struct {
 	start, from []int32
 	weight      []float64
 	exit, total []float64 // the weight of each state's moves, without and with self-loops
-	rows        []row     // the space of iterate
+	rows        []row     // with inner, the moves as split lays them out for sweep
 	inner       []inflow
 }
 
@@ -164,10 +174,11 @@ func (c *chain) iterate(ctx context.Context, x []float64, sweeps int) bool {
 	c.split()
 	for sweep := range sweeps {
 		keep := 0.0
-		if sweep >= quickSweeps/4 { // a lazy sweep cannot cycle
-			if keep = 0.2; ctx.Err() != nil {
+		if sweep >= quickSweeps/4 {
+			if ctx.Err() != nil {
 				return false
 			}
+			keep = laziness
 		}
 		if progress.settled(c.sweep(x, keep)) {
 			return true
@@ -183,7 +194,7 @@ type convergence struct{ last float64 }
 func (c *convergence) settled(change float64) bool {
 	rate := change / c.last
 	c.last = change
-	return change < 1e-15 || change < tolerance*(1-rate)
+	return change < roundingError || change < tolerance*(1-rate)
 }
 
 // eliminate writes the stationary distribution, up to a factor, to x. It is the
@@ -196,7 +207,8 @@ func (c *chain) eliminate(ctx context.Context, x []float64) {
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order[:n-1], func(i, j int) int { return int(c.start[i+1] - c.start[i] - c.start[j+1] + c.start[j]) })
+	inflows := func(i int) int { return int(c.start[i+1] - c.start[i]) }
+	slices.SortStableFunc(order[:n-1], func(i, j int) int { return inflows(i) - inflows(j) })
 	for k, i := range order {
 		place[i] = k
 	}
@@ -219,7 +231,7 @@ func (c *chain) eliminate(ctx context.Context, x []float64) {
 	flow := make([]float64, n)
 	flow[n-1] = 1
 	for i := n - 1; i >= 0; i-- {
-		if flow[i] > 1e100 { // flows may span more than the range of a float
+		if flow[i] > hugeFlow {
 			normalise(flow, flow[i])
 		}
 		floats.AddScaled(flow[:i], flow[i], p[i*n:i*n+i])
@@ -238,7 +250,7 @@ func quasiStationary(ctx context.Context, moves []move, staying, leaving []float
 	}
 	x, next := slices.Repeat([]float64{1 / float64(len(staying))}, len(staying)), make([]float64, len(staying))
 	var progress convergence
-	for sweep := 0; sweep < min(1e6, patience/len(moves)) && ctx.Err() == nil; sweep++ {
+	for sweep := 0; sweep < min(maxPowerSteps, patience/len(moves)) && ctx.Err() == nil; sweep++ {
 		clear(next)
 		for _, m := range moves {
 			next[m.to] += m.weight * x[m.from]

@@ -3,6 +3,7 @@ package walk
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 
@@ -23,6 +24,9 @@ type walker struct {
 
 var walkers = sync.Pool{New: func() any { return new(walker) }}
 
+// Weights above hugeWeight are scaled down, so that their sums cannot overflow.
+const hugeWeight = 1e290
+
 func (w *walker) load(net *temporal.Network, t int, opts Options) error {
 	if len(w.local) < net.Nodes() {
 		w.local = make([]int32, net.Nodes())
@@ -42,7 +46,8 @@ func (w *walker) load(net *temporal.Network, t int, opts Options) error {
 		case opts.Unweighted:
 			weight = 1
 		case weight < 0:
-			return fmt.Errorf("the link from %q to %q at time %s has weight %g; a walk needs weights of 0 or more, or the unweighted option",
+			return fmt.Errorf("the link from %q to %q at time %s has weight %g; "+
+				"a walk needs weights of 0 or more, or the unweighted option",
 				net.Label(int(link.From)), net.Label(int(link.To)), net.Axis().Label(t), weight)
 		case weight == 0:
 			continue
@@ -53,7 +58,7 @@ func (w *walker) load(net *temporal.Network, t int, opts Options) error {
 			w.moves = append(w.moves, move{to, from, weight})
 		}
 	}
-	if largest > 1e290 { // sums of weights must not overflow
+	if largest > hugeWeight {
 		for k := range w.moves {
 			w.moves[k].weight /= 1 << 64
 		}
@@ -69,6 +74,25 @@ func (w *walker) activate(node int32) int32 {
 	return w.local[node] - 1
 }
 
+// share returns the share of the weight that lies on the farms, with half of a
+// move's weight for each end. It is NaN without moves or without farms.
+func (w *walker) share(farm []bool) float64 {
+	if farm == nil {
+		return math.NaN()
+	}
+	var onFarms, total float64
+	for _, m := range w.moves {
+		total += 2 * m.weight
+		if farm[w.nodes[m.from]] {
+			onFarms += m.weight
+		}
+		if farm[w.nodes[m.to]] {
+			onFarms += m.weight
+		}
+	}
+	return onFarms / total
+}
+
 // strengths returns the total weight of the moves from each of n states.
 func strengths(moves []move, n int) []float64 {
 	out := make([]float64, n)
@@ -80,23 +104,30 @@ func strengths(moves []move, n int) []float64 {
 
 // teleport solves the walk with restarts. Restarts pass through one extra state,
 // which keeps the chain sparse. Nodes without links need no state: each gets the
-// restarts that land on it and nothing else.
+// restarts that land on it and nothing else. If restart is nil, the restarts
+// follow the weight that leaves each node.
 func (w *walker) teleport(ctx context.Context, beta float64, restart []float64) distribution {
 	n := len(w.nodes)
 	hub, out := int32(n), strengths(w.moves, n)
 	for k, m := range w.moves {
 		w.moves[k].weight = (1 - beta) * (m.weight / out[m.from])
 	}
-	idle := 1.0
+	idle, total := 1.0, sum(out)
 	for i, node := range w.nodes {
 		leave := beta
 		if out[i] == 0 {
 			leave = 1
 		}
-		w.moves = append(w.moves, move{int32(i), hub, leave}, move{hub, int32(i), restart[node]})
-		idle -= restart[node]
+		chance := out[i] / total
+		if restart != nil {
+			chance = restart[node]
+		}
+		w.moves = append(w.moves, move{int32(i), hub, leave}, move{hub, int32(i), chance})
+		idle -= chance
 	}
-	idle = max(idle, 0)
+	if idle < 0 || restart == nil { // what is left is rounding error
+		idle = 0
+	}
 	w.moves = append(w.moves, move{hub, hub, idle})
 	pi := w.chain.stationary(ctx, w.moves, n+1, beta)
 	if pi == nil {

@@ -64,7 +64,7 @@ func TestFixture(t *testing.T) {
 	for i, c := range fixture.Input.Cases {
 		e := fixture.Expected.Cases[i]
 		for kind, want := range map[walk.Kind]answer{walk.Component: e.Component, walk.QuasiStationary: e.Quasi, walk.Closed: e.Closed, walk.Teleport: e.Teleport} {
-			got := fit(t, graph(strings.Join(c.Types, ""), c.Edges...), walk.Options{Kind: kind})
+			got := fit(t, graph(strings.Join(c.Types, ""), c.Edges...), walk.Options{Kind: kind, UniformRestart: kind == walk.Teleport})
 			testutil.Close(t, fmt.Sprint(c.Name, " ", kind), append(got.Pi(0), got.Farm[0], got.Region[0]), append(want.Pi, want.Farm, want.Region), 1e-10)
 		}
 	}
@@ -72,7 +72,7 @@ func TestFixture(t *testing.T) {
 
 func TestHalfRestartsOnTheLeakyTriangle(t *testing.T) {
 	net := graph("FFRRF", [][3]float64{{0, 1, 1}, {1, 2, 1}, {2, 0, 1}, {2, 3, 1}, {3, 4, 1}, {4, 3, 1}}...)
-	got := fit(t, net, walk.Options{Beta: 0.5}).Pi(0)
+	got := fit(t, net, walk.Options{Beta: 0.5, UniformRestart: true}).Pi(0)
 	floats.Scale(225, got)
 	testutil.Close(t, "225 π", got, []float64{33, 39, 42, 59, 52}, 1e-9)
 }
@@ -96,10 +96,10 @@ func TestLeakyComponentClosedClassAndEmptyDay(t *testing.T) {
 	testutil.Close(t, "a closed class of one node", chain.Farm, []float64{nan, nan}, 0)
 }
 
-// denseTeleport solves π (I − P) = 0 with Σπ = 1 on the whole matrix.
+// denseTeleport solves (I − (1 − β)Pᵀ) x = v on the whole matrix, and scales x to sum 1.
 func denseTeleport(a mat.Matrix, opts walk.Options) []float64 {
 	n, _ := a.Dims()
-	system := mat.NewDense(n, n, nil)
+	system, restart := mat.NewDense(n, n, nil), slices.Repeat([]float64{1}, n)
 	for u := range n {
 		row := mat.Row(nil, u, a)
 		for v, w := range row {
@@ -109,20 +109,31 @@ func denseTeleport(a mat.Matrix, opts walk.Options) []float64 {
 				row[v] = 1
 			}
 		}
+		out := floats.Sum(row)
 		for v, w := range row {
-			p := 1 / float64(n)
-			if out := floats.Sum(row); out > 0 {
-				p = (1-opts.Beta)*w/out + opts.Beta/float64(n)
+			if w > 0 {
+				system.Set(v, u, -(1-opts.Beta)*w/out)
 			}
-			system.Set(v, u, 1-p) // the 1 adds Σπ to every equation
 		}
 		system.Set(u, u, system.At(u, u)+1)
+		if !opts.UniformRestart {
+			restart[u] = out
+		}
 	}
-	var pi mat.VecDense
-	if err := pi.SolveVec(system, mat.NewVecDense(n, slices.Repeat([]float64{1}, n))); err != nil {
+	var x mat.VecDense
+	if err := x.SolveVec(system, mat.NewVecDense(n, restart)); err != nil {
 		panic(err)
 	}
-	return pi.RawVector().Data
+	x.ScaleVec(1/mat.Sum(&x), &x)
+	return x.RawVector().Data
+}
+
+func TestIdleFarmsHaveNoMassAndNoShare(t *testing.T) {
+	idle := fit(t, graph("FFFFFFRR", [3]float64{6, 7, 5}, [3]float64{0, 0, 9}), walk.Options{})
+	testutil.Close(t, "idle farms", []float64{idle.Farm[0], idle.FarmShare[0]}, []float64{0, 0}, 0)
+	// The restarts fall 1 : 9 on the farm and the first region, and each sends 0.85 of its mass on.
+	busy := fit(t, graph("FFFFFFRR", [3]float64{0, 7, 1}, [3]float64{6, 7, 9}), walk.Options{})
+	testutil.Close(t, "one farm", []float64{busy.Farm[0], busy.FarmShare[0]}, []float64{0.1 / 1.85, 0.05}, 1e-12)
 }
 
 func TestTeleportMatchesADenseSolve(t *testing.T) {
@@ -136,8 +147,10 @@ func TestTeleportMatchesADenseSolve(t *testing.T) {
 		}
 		net := testutil.Must(b.Build(temporal.Spec{Labels: temporal.Numbered(n), Snapshots: 1, Undirected: seed&1 != 0}))
 		opts := walk.Options{Beta: []float64{0.15, 1, 1e-3, 0.6, 0.02}[seed%5], SelfLoops: seed&2 != 0, Unweighted: seed&4 != 0}
+		opts.UniformRestart = seed&8 != 0
 		got := fit(t, net, opts)
 		testutil.Close(t, fmt.Sprint("seed ", seed), got.Pi(0), denseTeleport(net.Snapshot(0), opts), 1e-10)
+		testutil.Close(t, "the mean of one snapshot", got.MeanPi(), got.Pi(0), 1e-14)
 		if !math.IsNaN(got.Farm[0]) {
 			t.Fatalf("a network without farms has farm mass %g", got.Farm[0])
 		}
@@ -197,6 +210,7 @@ func TestFitSaysWhatIsWrong(t *testing.T) {
 		`not "lazy"`:            {Kind: "lazy"},
 		`(0, 1], not 1.5`:       {Beta: 1.5},
 		`never restarts`:        {Kind: walk.Closed, Beta: 0.1},
+		`not both`:              {UniformRestart: true, Restart: map[string]float64{"0": 1}},
 		`cannot restart at "z"`: {Restart: map[string]float64{"z": 1}},
 		`add up to 0`:           {Restart: map[string]float64{"0": 0}},
 	} {
@@ -220,7 +234,7 @@ func ExampleFit() {
 		fmt.Printf("%s: farm mass %.3f, leak %.3f\n", kind, result.Farm[0], result.Leak[0])
 	}
 	// Output:
-	// teleport: farm mass 0.284, leak 0.000
+	// teleport: farm mass 0.301, leak 0.000
 	// component: farm mass 1.000, leak 0.167
 	// closed: farm mass 0.000, leak 0.000
 }

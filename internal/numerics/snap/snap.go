@@ -138,3 +138,14 @@ func (d *Dense) Row(t int, buf *Buffer) (index []int32, weight []float64) {
 	buf.index, buf.weight = index, weight
 	return index, weight
 }
+
+// Active returns the numbers of the snapshots that have a link, ascending.
+func Active(m Matrix) (active []int) {
+	snapshots, _ := m.Dims()
+	for t := range snapshots {
+		if m.Count(t) > 0 {
+			active = append(active, t)
+		}
+	}
+	return active
+}
