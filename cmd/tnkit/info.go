@@ -1,9 +1,12 @@
 package main
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
 	"github.com/tnkit/tnkit/tnkit"
+	"github.com/tnkit/tnkit/tnkit/netio"
 )
 
 func init() { commands = append(commands, infoCommand) }
@@ -19,13 +22,24 @@ func infoCommand() *cobra.Command {
 			"  tnkit info tij.dat.gz --columns time,source,target --bin 1d --json\n" +
 			"  tnkit info 'days/*.csv' --where 'species=pig'",
 	}
-	var save string
-	analysis(cmd, func(net *tnkit.Network) (*tnkit.Network, error) {
-		if save == "" {
-			return net, nil
+	var save, nodes, links string
+	analysis(cmd, func(net *tnkit.Network) (_ *tnkit.Network, err error) {
+		if save != "" {
+			err = net.Save(save)
 		}
-		return net, net.Save(save)
+		if nodes != "" && err == nil {
+			err = net.NodeTable().Save(nodes)
+		}
+		if links != "" && err == nil {
+			err = net.LinkTable().Save(links)
+		}
+		return net, err
 	})
-	outputFlag(cmd, &save, "save", "also write the binned network to `FILE`, in the format of its extension")
+	outputFlag(cmd, &save, "save", "also write the binned network to `FILE`: .csv, .parquet, .gexf, .graphml or .npy")
+	outputFlag(cmd, &nodes, "node-table", "also write a plain table of the nodes to `FILE`, as --table does")
+	outputFlag(cmd, &links, "link-table", "also write a plain table of the snapshots' links to `FILE`")
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		return cmp.Or(checkOutputs(cmd), netio.CheckSave(save)) // before a long load
+	}
 	return cmd
 }

@@ -2,6 +2,7 @@ package netio
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/tnkit/tnkit/internal/system/parallel"
@@ -105,23 +106,39 @@ func (l *loader) numberNodes() (chunks []binning.Chunk, nodes nodeFacts, err err
 		nodes.labels, numbers = names.Merge(sets)
 		nodes.attributes = listedAttributes(l.listed, numbers[0], len(nodes.labels))
 	}
-	var owners []int
 	for i, p := range l.parsers {
-		for _, c := range p.chunks {
-			chunks, owners = append(chunks, c), append(owners, i)
-		}
 		nodes.claims = append(nodes.claims, p.regions.claims(numbers[i])...)
 	}
+	chunks = renumber(l.parsers, numbers)
 	l.parsers = nil
-	parallel.Each(len(chunks), func(_, k int) {
-		number := numbers[owners[k]]
-		for _, list := range [][]int32{chunks[k].From, chunks[k].To} {
+	return chunks, nodes, nil
+}
+
+// renumber returns the parsers' chunks in the order of the files, with the nodes
+// that each parser's own numbers stand for.
+func renumber(parsers []*parser, numbers [][]int32) []binning.Chunk {
+	type owned struct {
+		chunk
+		number []int32
+	}
+	var all []owned
+	for i, p := range parsers {
+		for _, c := range p.chunks {
+			all = append(all, owned{c, numbers[i]})
+		}
+	}
+	slices.SortFunc(all, func(a, b owned) int { return a.at.compare(b.at) })
+	chunks := make([]binning.Chunk, len(all))
+	parallel.Each(len(all), func(_, k int) {
+		chunks[k] = all[k].Chunk
+		for _, list := range [][]int32{all[k].From, all[k].To} {
+			number := all[k].number
 			for i, own := range list {
 				list[i] = number[own]
 			}
 		}
 	})
-	return chunks, nodes, nil
+	return chunks
 }
 
 func listedAttributes(lists []listedNodes, number []int32, nodes int) map[string][]string {

@@ -65,6 +65,9 @@ func loadThrough(ctx context.Context, folder cache.Folder, in inputs, o Options)
 	if err != nil {
 		return nil, err
 	}
+	if record.rows != nil { // so that it is the same record as the cache gives
+		record.readAgain(in.paths, o)
+	}
 	// A file that changed meanwhile may not be the one that the key describes.
 	if again, err := cache.Key(ctx, description, files...); err == nil && again == key {
 		_ = folder.Write(key, encodeRecord(record)) // the next load tries again
@@ -102,7 +105,7 @@ func encodeRecord(r *Record) [][]byte {
 	net, axis := r.Network, r.Network.Axis()
 	s := summary{
 		Nodes: net.Nodes(), Snapshots: net.Len(), Attributes: len(net.Attributes()),
-		Undirected: !net.Directed(), HasRows: r.rows != nil || r.paths != nil,
+		Undirected: !net.Directed(), HasRows: r.paths != nil,
 		Axis:  temporal.Axis{Start: axis.Start, Step: axis.Step, Unit: axis.Unit},
 		Dated: axis.Dated(), Origin: instant{Seconds: axis.Origin.Unix(), Nanos: int32(axis.Origin.Nanosecond())},
 		Zone: axis.Origin.Location().String(), Report: r.Report, Provenance: net.Provenance(),

@@ -36,8 +36,15 @@ func TestEveryLayoutComesBackAndNothingGoesStale(t *testing.T) {
 	path, nodes := write(t, "links", twoDays), write(t, "nodes", "id,team\na,x\nb,y\n")
 	for i, o := range []Options{{}, {Binary: true}, {Bin: "1h", Zone: "Europe/Amsterdam", Undirected: true}, {Nodes: nodes}} {
 		checkCached(t, folder, path, o)
-		if again := checkCached(t, folder, path, o); again.rows != nil || len(entries(folder.Dir)) != i+1 {
-			t.Errorf("%+v was loaded twice", o)
+		before := entries(folder.Dir)
+		for _, entry := range before {
+			testutil.Must(0, os.Chmod(entry, 0o400)) // an entry that is written again has another mode
+		}
+		checkCached(t, folder, path, o)
+		for _, entry := range entries(folder.Dir) {
+			if len(before) != i+1 || testutil.Must(os.Stat(entry)).Mode() != 0o400 {
+				t.Errorf("%+v was loaded twice", o)
+			}
 		}
 	}
 	earlier := checkCached(t, folder, path, Options{})

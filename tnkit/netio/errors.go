@@ -58,9 +58,11 @@ type place struct {
 
 func (p place) found() bool { return p.file != nil }
 
-func (p place) before(q place) bool {
-	return p.file.index < q.file.index || p.file == q.file && p.line < q.line
+func (p place) compare(q place) int {
+	return cmp.Or(cmp.Compare(p.file.index, q.file.index), cmp.Compare(p.line, q.line))
 }
+
+func (p place) before(q place) bool { return p.compare(q) < 0 }
 
 // note moves p to q if that comes first.
 func (p *place) note(q place) {

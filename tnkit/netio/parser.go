@@ -21,7 +21,7 @@ type parser struct {
 	timer   timeReader
 	nodes   names.Set
 	regions regionLog
-	chunks  []binning.Chunk
+	chunks  []chunk
 	seen    tally
 
 	// The chunks' arrays are cut from these.
@@ -31,6 +31,12 @@ type parser struct {
 
 	dictionaries  [target + 1]dictionary
 	buffer, stamp []byte
+}
+
+// chunk is a [binning.Chunk] with the place of its first row.
+type chunk struct {
+	binning.Chunk
+	at place
 }
 
 // begin prepares for the rows of another file.
@@ -58,7 +64,7 @@ func (p *parser) batch(b *table.Batch) error {
 	}
 	p.seen.add(&seen)
 	if len(c.From) > 0 {
-		p.chunks = append(p.chunks, c)
+		p.chunks = append(p.chunks, chunk{c, p.place(links, 0)})
 	}
 	return nil
 }

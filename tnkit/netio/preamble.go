@@ -25,7 +25,7 @@ type preamble struct {
 	names      []string
 	attributes map[string][]string
 	layout     *layout
-	// spelled says that cells hold names as [spell] writes them.
+	// spelled says that cells hold names as [spell] writes them, and not [portableLabels].
 	spelled bool
 	// asSaved says that rows go into the snapshots they were saved from, and not
 	// into new bins.
@@ -189,11 +189,11 @@ func (p *preamble) check(rows int) error {
 // numberNodes returns, for each set, the listed nodes that its names stand for.
 func (p *preamble) numberNodes(sets []*names.Set) (numbers [][]int32, err error) {
 	known := make(map[string]int32, len(p.spec.Labels))
-	for i, label := range p.spec.Labels {
+	for i, cell := range portableLabels(p.spec.Labels) {
 		if p.spelled {
-			label = spell(label)
+			cell = spell(p.spec.Labels[i])
 		}
-		known[label] = int32(i)
+		known[cell] = int32(i)
 	}
 	for _, set := range sets {
 		number := make([]int32, len(set.Names()))

@@ -94,9 +94,7 @@ func settleRegions(labels []string, claims []claim) ([]string, error) {
 	}
 	node := slices.MinFunc(disputed, func(a, b claim) int { return cmp.Compare(a.node, b.node) }).node
 	about := slices.DeleteFunc(claims, func(c claim) bool { return c.node != node || c.region == "" })
-	slices.SortFunc(about, func(a, b claim) int {
-		return cmp.Or(cmp.Compare(a.at.file.index, b.at.file.index), cmp.Compare(a.at.line, b.at.line))
-	})
+	slices.SortFunc(about, func(a, b claim) int { return a.at.compare(b.at) })
 	first := about[0]
 	second := about[slices.IndexFunc(about, func(c claim) bool { return spelling[c.region] != spelling[first.region] })]
 	err := fmt.Errorf("%s is in the region %s on %s and in %s on %s; a node can be in only one",

@@ -26,7 +26,7 @@ func (c heading) holdsWrittenDates() bool { return all(c.values, isDate) && !isN
 
 func (c heading) namesTime() bool {
 	_, usual := usualNames()[when][c.bare]
-	dated := c.holdsWrittenDates() && (startWords.hasAny(c.words) || slices.Contains(c.words, "at"))
+	dated := (startWords.hasAny(c.words) || slices.Contains(c.words, "at")) && c.holdsWrittenDates()
 	return usual || dated || timeWords.hasAny(c.words) || c.namesBound(startWords)
 }
 

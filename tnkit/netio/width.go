@@ -91,6 +91,9 @@ func (l *loader) suitableWidth(chunks []binning.Chunk, t timeline) (width binnin
 	span, rows := times.latest.Minus(times.soonest.instant), l.seen.rows-l.seen.incomplete-l.seen.filtered
 	plain := f.unit == 0 && !t.dated
 	step, steps := ownStep(chunks, times.soonest.instant, span)
+	if steps == 1 {
+		step = instant{Seconds: max(1, f.unit/billion)}
+	}
 	// Plain numbers in steps of 1 or less count steps rather than seconds.
 	counted := plain && !(instant{Seconds: 1}).Before(step) || l.first.lasting()
 	if steps <= fewSteps || steps <= float64(rows) && (counted || filledShare(chunks, times, step, steps) >= seriesShare) {
@@ -132,7 +135,7 @@ func ownStep(chunks []binning.Chunk, first, span instant) (step instant, steps f
 	if span.Seconds > math.MaxInt64/scale-1 {
 		return instant{Nanos: 1}, math.Inf(1)
 	} else if span == (instant{}) {
-		return instant{Seconds: 1}, 1
+		return span, 1
 	}
 	ticks := func(t instant) int64 { return t.Seconds*scale + int64(t.Nanos) }
 	divisor := ticks(span)
