@@ -109,3 +109,11 @@ func counts(n int, a *uint64, aRow int, b *uint64, bRow int, out *[16]uint64) (d
 	countsAVX2(n, a, aRow, b, bRow, out)
 	return n &^ 3
 }
+
+func outerProducts(dst, src *float64, start *int, n int, index *int32, weight *float64) {
+	if active == avx512 {
+		outerProductsAVX512(dst, src, start, n, index, weight)
+	} else {
+		outerProductsAVX2(dst, src, start, n, index, weight)
+	}
+}

@@ -28,3 +28,5 @@ func tile(rows, columns, k int, alpha float64, a *float64, aRow, aStep int, b *f
 }
 
 func reduce(k Packing, a, v, w, u, p, q *float64, from, to int) {}
+
+func outerProducts(dst, src *float64, start *int, n int, index *int32, weight *float64) {}

@@ -1204,6 +1204,56 @@ row_done:
 	VZEROUPPER
 	RET
 
+// func outerProductsAVX2(dst *float64, src *float64, start *int, n int, index *int32, weight *float64)
+// Requires: AVX, FMA3
+TEXT ·outerProductsAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ start+16(FP), DX
+	MOVQ n+24(FP), BX
+	MOVQ index+32(FP), SI
+	MOVQ weight+40(FP), DI
+	SUBQ $0x01, BX
+	JL   vector_done
+
+vector:
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	MOVQ   (DX), R8
+
+gather:
+	MOVLQSX      (SI)(R8*4), R9
+	SHLQ         $0x06, R9
+	VBROADCASTSD (DI)(R8*8), Y4
+	VFMADD231PD  (CX)(R9*1), Y4, Y0
+	VFMADD231PD  32(CX)(R9*1), Y4, Y1
+	INCQ         R8
+	CMPQ         R8, 8(DX)
+	JL           gather
+	MOVQ         (DX), R8
+
+scatter:
+	MOVLQSX      (SI)(R8*4), R9
+	SHLQ         $0x06, R9
+	VBROADCASTSD (DI)(R8*8), Y4
+	VMOVUPD      (AX)(R9*1), Y5
+	VFMADD231PD  Y0, Y4, Y5
+	VMOVUPD      Y5, (AX)(R9*1)
+	VMOVUPD      32(AX)(R9*1), Y5
+	VFMADD231PD  Y1, Y4, Y5
+	VMOVUPD      Y5, 32(AX)(R9*1)
+	INCQ         R8
+	CMPQ         R8, 8(DX)
+	JL           scatter
+	ADDQ         $+8, DX
+	SUBQ         $0x01, BX
+	JGE          vector
+
+vector_done:
+	ADDQ $0x01, BX
+	VZEROUPPER
+	RET
+
 // func dotAVX512(x *float64, y *float64, n int) float64
 // Requires: AVX, AVX512DQ, AVX512F, SSE2
 TEXT ·dotAVX512(SB), NOSPLIT, $0-32
@@ -2894,6 +2944,51 @@ entry_done:
 	JGE         row
 
 row_done:
+	ADDQ $0x01, BX
+	VZEROUPPER
+	RET
+
+// func outerProductsAVX512(dst *float64, src *float64, start *int, n int, index *int32, weight *float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·outerProductsAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ start+16(FP), DX
+	MOVQ n+24(FP), BX
+	MOVQ index+32(FP), SI
+	MOVQ weight+40(FP), DI
+	SUBQ $0x01, BX
+	JL   vector_done
+
+vector:
+	VXORPD Z0, Z0, Z0
+	MOVQ   (DX), R8
+
+gather:
+	MOVLQSX      (SI)(R8*4), R9
+	SHLQ         $0x06, R9
+	VBROADCASTSD (DI)(R8*8), Z4
+	VFMADD231PD  (CX)(R9*1), Z4, Z0
+	INCQ         R8
+	CMPQ         R8, 8(DX)
+	JL           gather
+	MOVQ         (DX), R8
+
+scatter:
+	MOVLQSX      (SI)(R8*4), R9
+	SHLQ         $0x06, R9
+	VBROADCASTSD (DI)(R8*8), Z4
+	VMOVUPD      (AX)(R9*1), Z5
+	VFMADD231PD  Z0, Z4, Z5
+	VMOVUPD      Z5, (AX)(R9*1)
+	INCQ         R8
+	CMPQ         R8, 8(DX)
+	JL           scatter
+	ADDQ         $+8, DX
+	SUBQ         $0x01, BX
+	JGE          vector
+
+vector_done:
 	ADDQ $0x01, BX
 	VZEROUPPER
 	RET

@@ -29,6 +29,7 @@ func main() {
 		s.reduce(2)
 		s.bisect()
 		s.gather()
+		s.outerProducts()
 	}
 	avx2.countsByTable()
 	avx512.counts()
