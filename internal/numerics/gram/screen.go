@@ -40,37 +40,3 @@ func (e embedding) screen(ctx context.Context) (b *Basis, sure bool, err error) 
 	}
 	return b.Head(keep), true, nil
 }
-
-// krylov estimates k leading eigenpairs of H·Hᵀ from a few blocks of products.
-// Those that stand clear of the rest are accurate, and the others are too low.
-func (e embedding) krylov(ctx context.Context, k int) ([]float64, *mat.Dense, error) {
-	const blocks = 7
-	basis, images := mat.NewDense(e.used, blocks*k, nil), mat.NewDense(e.used, blocks*k, nil)
-	block := gaussian(e.used, k)
-search:
-	for lo := 0; lo < blocks*k; lo += k {
-		if err := ctx.Err(); err != nil {
-			return nil, nil, err
-		}
-		before := mat.Norm(block, 2)
-		for pass := range 3 { // the first pass may leave only rounding errors, which need two more
-			if lo > 0 {
-				earlier := Columns(basis, 0, lo)
-				linalg.MulAdd(block, -1, earlier, linalg.Mul(earlier.T(), block))
-			}
-			if pass == 0 && mat.Norm(block, 2) < 1e-12*before { // H has no more directions
-				basis, images = Columns(basis, 0, lo), Columns(images, 0, lo)
-				break search
-			}
-			block, _ = linalg.QR(block)
-		}
-		Columns(basis, lo, lo+k).Copy(block)
-		e.operator(block, block)
-		Columns(images, lo, lo+k).Copy(block)
-	}
-	values, vectors, err := linalg.SymLeading(ctx, linalg.Mul(basis.T(), images), k)
-	if err != nil {
-		return nil, nil, err
-	}
-	return values, linalg.Mul(basis, vectors), nil
-}

@@ -55,7 +55,11 @@ func (e embedding) route(k int) route {
 		consider(byLinks, c.covariance+eigen(w)+c.product*float64(k))
 	}
 	if 10*float64(k) < min(n, w) {
-		consider(byProducts, vectors*(2*c.product*float64(e.Delays+1)+n*vectors*fmaCost*4))
+		product, order := 2*c.product*float64(e.Delays+1), n
+		if s, ok := e.plainSparse(); ok {
+			product, order = s.outerCost()
+		}
+		consider(byProducts, vectors*(product+order*vectors*fmaCost*4))
 	}
 	if w < n {
 		consider(direct, w*w*(8*fmaCost*n+10*w))
@@ -107,9 +111,9 @@ func (e embedding) squared(ctx context.Context, way route, k int) (*Basis, float
 	case byLinks:
 		b.Values, vectors, err = e.linkEigen(ctx, k)
 	case roughly:
-		b.Values, vectors, err = e.krylov(ctx, k)
+		b.Values, vectors, err = krylov(ctx, e.operator, e.used, k, k)
 	default:
-		b.Values, vectors, err = linalg.Leading(ctx, e.operator, e.used, k)
+		b.Values, vectors, err = e.iterate(ctx, k)
 	}
 	if err != nil {
 		return nil, 0, err
@@ -121,6 +125,26 @@ func (e embedding) squared(ctx context.Context, way route, k int) (*Basis, float
 		b.Scores = e.scores(way, b.Values, Columns(vectors, 0, found))
 	}
 	return b, scale, nil
+}
+
+// plainSparse returns the layout if it is sparse and H is Y itself.
+func (e embedding) plainSparse() (sparse, bool) {
+	s, ok := e.layout.(sparse)
+	return s, ok && e.used == e.rows && !e.recentres()
+}
+
+// iterate returns up to k eigenpairs of H·Hᵀ from products alone.
+func (e embedding) iterate(ctx context.Context, k int) ([]float64, *mat.Dense, error) {
+	s, ok := e.plainSparse()
+	if !ok {
+		return linalg.Leading(ctx, e.operator, e.used, k)
+	}
+	o := s.outerSum(nil)
+	values, vectors, err := linalg.Leading(ctx, o.apply, len(o.length), min(k, len(o.length)))
+	if err != nil {
+		return nil, nil, err
+	}
+	return values, o.expanded(vectors), nil
 }
 
 // recentres reports whether the decomposed rows have a mean left to take off.
