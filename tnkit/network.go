@@ -20,8 +20,12 @@ type Network struct {
 	log *lineage
 }
 
-// View gives a generated or computed network the figures of a loaded one.
+// View gives a generated or computed network the figures of a loaded one. The view
+// of a nil network is nil, which every analysis and [display.Show] refuse.
 func View(source Source) *Network {
+	if networkOf(source) == nil {
+		return nil
+	}
 	if net, ok := source.(*Network); ok {
 		return net
 	}
@@ -76,6 +80,14 @@ func (n *Network) Symmetrised() (*Network, error) { return n.part(n.Network.Symm
 
 // Binary returns the network with weight 1 wherever n has a weight other than 0.
 func (n *Network) Binary() *Network { return n.derived(n.Network.Binary(), step{binary: true}) }
+
+// Sqrt returns the network with the square root of each weight, so that heavy
+// links count for less. A negative weight keeps its sign.
+func (n *Network) Sqrt() *Network { return View(n.Network.Sqrt()) }
+
+// Log returns the network with log(1 + w) for each weight w, so that heavy links
+// count for much less. A negative weight keeps its sign.
+func (n *Network) Log() *Network { return View(n.Network.Log()) }
 
 // WithAttribute returns the network with one more attribute, a value per node.
 func (n *Network) WithAttribute(name string, values []string) (*Network, error) {

@@ -11,6 +11,9 @@ import (
 // same attributes, direction and time axis, and the same links with exactly the
 // same weights.
 func (n *Network) Equal(other *Network) bool {
+	if n == nil || other == nil {
+		return n == other
+	}
 	a, b := n.axis, other.axis
 	if n.undirected != other.undirected || n.Len() != other.Len() || !slices.Equal(n.labels, other.labels) ||
 		!maps.EqualFunc(n.attributes, other.attributes, slices.Equal) ||

@@ -44,7 +44,7 @@ func FromGraphs(axis Axis, graphs []graph.Graph) (*Network, error) {
 	spec := Spec{Snapshots: len(graphs), Undirected: true, Axis: axis}
 	number := map[int64]int{}
 	for t, g := range graphs {
-		if g == nil {
+		if isNil(g) {
 			return nil, fmt.Errorf("graph %d is nil", t)
 		} else if _, directed := g.(graph.Directed); directed {
 			spec.Undirected = false

@@ -37,7 +37,7 @@ func (n *Network) Group(attribute string) (*Network, error) {
 	}
 	spec := n.Spec()
 	spec.Labels = names
-	grouped, err := n.rebuild(spec, 0, n.Len(), func(b *Builder, t int, l Link, w float64) {
+	grouped, err := n.transformed("grouped by "+attribute, spec, 0, n.Len(), func(b *Builder, t int, l Link, w float64) {
 		b.Add(t, groupOf[l.From], groupOf[l.To], w)
 	})
 	if err != nil {
@@ -49,7 +49,9 @@ func (n *Network) Group(attribute string) (*Network, error) {
 			grouped.attributes[name] = shared
 		}
 	}
-	grouped.provenance = n.provenance.Then("grouped by " + attribute)
+	if weights := n.provenance.Weights; weights != "" {
+		grouped.provenance.Weights = weights + ", summed over the members' links"
+	}
 	return grouped, nil
 }
 

@@ -16,7 +16,7 @@ import (
 // Snapshots is ignored and its Labels may be nil, which numbers the nodes. The
 // matrices of an undirected network must be symmetric.
 func FromMatrices(spec Spec, matrices []mat.Matrix) (*Network, error) {
-	if len(matrices) == 0 || slices.Contains(matrices, nil) {
+	if len(matrices) == 0 || slices.ContainsFunc(matrices, isNil) {
 		return nil, errors.New("a network needs at least one matrix, and none may be nil")
 	}
 	if spec.Labels == nil {
@@ -57,13 +57,20 @@ func (b *Builder) buildMatrices(spec Spec) (*Network, error) {
 	return net.upperTriangle()
 }
 
+// builtEntryBytes is the peak memory for each link that passes through a [Builder].
+const builtEntryBytes = 50
+
 // FromRows is [FromMatrices] for matrices that are not in memory. It calls fill
 // for each row u of each snapshot t, in order.
 func FromRows(spec Spec, fill func(t, u int, row []float64) error) (*Network, error) {
+	if fill == nil {
+		return nil, errors.New("the function that fills the rows is nil")
+	}
 	if err := spec.check(); err != nil {
 		return nil, err
 	}
 	n, entries := len(spec.Labels), 0
+	denseBytes := 8 * float64(spec.Snapshots) * float64(n) * float64(n)
 	var b Builder
 	row := make([]float64, n)
 	for t := range spec.Snapshots {
@@ -71,7 +78,7 @@ func FromRows(spec Spec, fill func(t, u int, row []float64) error) (*Network, er
 			if err := fill(t, u, row); err != nil {
 				return nil, err
 			}
-			if t == 0 && u == 0 && isDense(row) && limit.Memory(8*float64(spec.Snapshots)*float64(n)*float64(n), "", "") == nil {
+			if t == 0 && u == 0 && isDense(row) && limit.Memory(denseBytes, "", "") == nil {
 				return fromDense(spec, row, fill)
 			}
 			for v, w := range row {
@@ -81,7 +88,8 @@ func FromRows(spec Spec, fill func(t, u int, row []float64) error) (*Network, er
 				}
 			}
 		}
-		if err := limit.Memory(50*float64(entries), fmt.Sprintf("the first %d matrices", t+1), "use fewer"); err != nil {
+		what := fmt.Sprintf("the first %d matrices", t+1)
+		if err := limit.Total(builtEntryBytes*float64(entries), what, "use fewer"); err != nil {
 			return nil, err
 		}
 	}

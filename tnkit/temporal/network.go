@@ -56,8 +56,24 @@ func (n *Network) Directed() bool { return !n.undirected }
 // Axis returns the time axis.
 func (n *Network) Axis() Axis { return n.axis }
 
-// Label returns the name of node i.
-func (n *Network) Label(i int) string { return n.labels[i] }
+// Label returns the name of node i. Like an index out of range, a number outside
+// 0 to Nodes()−1 is a mistake in the program and panics, with the range.
+func (n *Network) Label(i int) string {
+	if uint(i) >= uint(len(n.labels)) {
+		panic(rangeError{"node", i, len(n.labels)})
+	}
+	return n.labels[i]
+}
+
+// rangeError says that a numbered thing does not exist.
+type rangeError struct {
+	what          string
+	number, count int
+}
+
+func (e rangeError) Error() string {
+	return fmt.Sprintf("there is no %s %d: they are numbered 0 to %d", e.what, e.number, e.count-1)
+}
 
 // Labels returns the names of all nodes.
 func (n *Network) Labels() []string { return slices.Clone(n.labels) }

@@ -18,8 +18,12 @@ type Snapshot struct {
 	weight []float64
 }
 
-// Snapshot returns snapshot t, for t in [0, n.Len()).
+// Snapshot returns snapshot t. Like an index out of range, a number outside 0 to
+// Len()−1 is a mistake in the program and panics, with the range.
 func (n *Network) Snapshot(t int) *Snapshot {
+	if t < 0 || t >= n.Len() {
+		panic(rangeError{"snapshot", t, n.Len()})
+	}
 	index, weight := snap.Of(n).Row(t, new(snap.Buffer))
 	return &Snapshot{n, index, weight}
 }

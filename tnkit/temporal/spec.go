@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 
@@ -46,7 +47,8 @@ func (s Spec) check() error {
 	case s.Snapshots < 1 || s.Snapshots > MaxSnapshots:
 		return fmt.Errorf("a network needs 1 to %d snapshots, not %d", MaxSnapshots, s.Snapshots)
 	case axis.Step < 0 || !finite(axis.Step) || !finite(axis.Start):
-		return fmt.Errorf("a time axis needs a finite start and a positive step, not %g and %g", axis.Start, axis.Step)
+		return fmt.Errorf("a time axis needs a finite start and a positive step, not %g and %g",
+			axis.Start, axis.Step)
 	case axis.Dated() && axis.Unit == Steps:
 		return errors.New("a dated time axis needs a unit, such as temporal.Day")
 	case axis.Dated() && (axis.Origin.UTC().Year() < 0 || axis.Origin.UTC().Year() > 9999):
@@ -54,7 +56,9 @@ func (s Spec) check() error {
 	case calendar && axis.Step != math.Trunc(axis.Step):
 		return fmt.Errorf("a dated time axis counts whole %s, not %g", axis.Unit.Plural(), axis.Step)
 	}
-	ascending := true // by length and then by text, as numbers do, which shows them distinct
+	// Labels that ascend by length and then by text, as numbers do, are distinct
+	// without the cost of a set.
+	ascending := true
 	for i := 1; i < len(s.Labels) && ascending; i++ {
 		a, b := s.Labels[i-1], s.Labels[i]
 		ascending = len(a) < len(b) || len(a) == len(b) && a < b
@@ -72,12 +76,21 @@ func (s Spec) check() error {
 }
 
 func (s Spec) network(links []Link, storage snap.Matrix) *Network {
-	return &Network{labels: slices.Clone(s.Labels), undirected: s.Undirected, axis: s.Axis, links: links, stored: snap.NewStore(storage)}
+	return &Network{
+		labels: slices.Clone(s.Labels), undirected: s.Undirected, axis: s.Axis,
+		links: links, stored: snap.NewStore(storage),
+	}
 }
 
 func (s Spec) weightError(t int, link Link, weight float64) error {
 	return fmt.Errorf("the link from %q to %q at time %s has weight %g; weights must be finite",
 		s.Labels[link.From], s.Labels[link.To], s.Axis.Label(t), weight)
+}
+
+// isNil reports whether v is nil, or an interface that holds a nil pointer.
+func isNil[T any](v T) bool {
+	value := reflect.ValueOf(v)
+	return !value.IsValid() || value.Kind() == reflect.Pointer && value.IsNil()
 }
 
 func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sort"
+	"strings"
 
 	"github.com/tnkit/tnkit/internal/numerics/snap"
 )
@@ -16,7 +17,8 @@ func (n *Network) Window(from, to int) (*Network, error) {
 	}
 	spec := n.Spec()
 	spec.Snapshots, spec.Axis = to-from, n.axis.Shift(from)
-	return n.rebuild(spec, from, to, func(b *Builder, t int, l Link, w float64) {
+	step := fmt.Sprintf("from %s until %s", n.axis.Label(from), n.axis.Label(to))
+	return n.transformed(step, spec, from, to, func(b *Builder, t int, l Link, w float64) {
 		b.Add(t-from, int(l.From), int(l.To), w)
 	})
 }
@@ -47,6 +49,10 @@ func (n *Network) Between(start, end string) (*Network, error) {
 // Subset returns the named nodes, in the order given, with the links among
 // them and their attributes.
 func (n *Network) Subset(labels ...string) (*Network, error) {
+	return n.subset(fmt.Sprintf("%d of %d nodes", len(labels), n.Nodes()), labels)
+}
+
+func (n *Network) subset(step string, labels []string) (*Network, error) {
 	known := make(map[string]int, n.Nodes())
 	for i, label := range n.labels {
 		known[label] = i
@@ -61,7 +67,7 @@ func (n *Network) Subset(labels ...string) (*Network, error) {
 	}
 	spec := n.Spec()
 	spec.Labels = labels
-	subset, err := n.rebuild(spec, 0, n.Len(), func(b *Builder, t int, l Link, w float64) {
+	subset, err := n.transformed(step, spec, 0, n.Len(), func(b *Builder, t int, l Link, w float64) {
 		if from, to := number[l.From], number[l.To]; from >= 0 && to >= 0 {
 			b.Add(t, from, to, w)
 		}
@@ -101,7 +107,7 @@ func (n *Network) Where(attribute string, values ...string) (*Network, error) {
 			labels = append(labels, n.labels[i])
 		}
 	}
-	return n.Subset(labels...)
+	return n.subset("nodes whose "+attribute+" is "+strings.Join(values, " or "), labels)
 }
 
 // Coarsen returns the network whose snapshots are the sums of every factor
@@ -112,7 +118,7 @@ func (n *Network) Coarsen(factor int) (*Network, error) {
 	}
 	spec := n.Spec()
 	spec.Snapshots, spec.Axis.Step = (n.Len()+factor-1)/factor, n.axis.Width()*float64(factor)
-	return n.rebuild(spec, 0, n.Len(), func(b *Builder, t int, l Link, w float64) {
+	return n.transformed(fmt.Sprintf("coarsened by %d", factor), spec, 0, n.Len(), func(b *Builder, t int, l Link, w float64) {
 		b.Add(t/factor, int(l.From), int(l.To), w)
 	})
 }
@@ -126,41 +132,41 @@ func (n *Network) Symmetrised() (*Network, error) {
 	}
 	spec := n.Spec()
 	spec.Undirected = true
-	return n.rebuild(spec, 0, n.Len(), func(b *Builder, t int, l Link, w float64) {
+	return n.transformed("symmetrised", spec, 0, n.Len(), func(b *Builder, t int, l Link, w float64) {
 		b.Add(t, int(l.From), int(l.To), w)
 	})
 }
 
-// Binary returns the network with weight 1 wherever n has a weight other than 0.
-func (n *Network) Binary() *Network {
-	if s, ok := snap.Of(n).(*snap.Sparse); ok && slices.Contains(s.Weight, 0) {
-		binary, _ := n.rebuild(n.Spec(), 0, n.Len(), func(b *Builder, t int, l Link, w float64) { // n's own spec is sound
-			if w != 0 {
-				b.Add(t, int(l.From), int(l.To), 1)
-			}
-		})
-		return binary
+// Remaining returns the numbers of the snapshots that are left when those in skip,
+// and the empty ones if skipEmpty is set, are left out.
+func (n *Network) Remaining(skipEmpty bool, skip []int) ([]int, error) {
+	skipped := make([]bool, n.Len())
+	for _, t := range skip {
+		if t < 0 || t >= n.Len() {
+			return nil, rangeError{"snapshot", t, n.Len()}
+		}
+		skipped[t] = true
 	}
-	ones := &snap.Sparse{Links: len(n.links), Start: []int{0}}
-	switch s := snap.Of(n).(type) {
-	case *snap.Bits:
-		return n
-	case *snap.Sparse:
-		ones.Start, ones.Index = s.Start, s.Index
-	default:
-		var buf snap.Buffer
-		for t := range n.Len() {
-			index, _ := s.Row(t, &buf)
-			ones.Index = append(ones.Index, index...)
-			ones.Start = append(ones.Start, len(ones.Index))
+	var remaining []int
+	for t := range skipped {
+		if !skipped[t] && (!skipEmpty || snap.Of(n).Count(t) > 0) {
+			remaining = append(remaining, t)
 		}
 	}
-	return snap.With(n, snap.Compact(ones))
+	return remaining, nil
+}
+
+// adder puts a link of snapshot t into the network that is being built.
+type adder func(b *Builder, t int, l Link, weight float64)
+
+// transformed is rebuild for a step that the provenance records.
+func (n *Network) transformed(step string, spec Spec, from, to int, add adder) (*Network, error) {
+	return n.WithProvenance(n.provenance.Then(step)).rebuild(spec, from, to, add)
 }
 
 // rebuild passes the links of snapshots from to to−1 through add, and gives the
 // result n's attributes and provenance.
-func (n *Network) rebuild(spec Spec, from, to int, add func(b *Builder, t int, l Link, weight float64)) (*Network, error) {
+func (n *Network) rebuild(spec Spec, from, to int, add adder) (*Network, error) {
 	var b Builder
 	var buf snap.Buffer
 	for t := from; t < to; t++ {
