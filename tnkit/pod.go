@@ -1,18 +1,23 @@
 package tnkit
 
 import (
-	"gonum.org/v1/gonum/mat"
+	"fmt"
+	"sync"
 
+	"github.com/tnkit/tnkit/display"
 	"github.com/tnkit/tnkit/tnkit/pod"
 )
 
-// PODOptions says how many modes [POD] finds. The zero value asks for ten.
+// PODOptions says how many modes [POD] finds, and which snapshots it leaves out.
+// The zero value asks for ten modes of all snapshots.
 type PODOptions = pod.Options
 
 // PODResult is a proper orthogonal decomposition with its figures. Modes are
 // numbered from 1.
 type PODResult struct {
 	*pod.Result
+	options   PODOptions
+	shiftTest func() (*pod.ShiftTest, error)
 }
 
 // POD finds the patterns of links that carry most of a network's variation, and
@@ -22,11 +27,48 @@ func POD(net Source, opts PODOptions) (*PODResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &PODResult{result}, nil
+	shiftTest := func() (*pod.ShiftTest, error) { return compute("The test of the modes", result.ShiftTest) }
+	return &PODResult{result, opts, sync.OnceValues(shiftTest)}, nil
 }
 
-// Project returns the coordinates of another network's snapshots, as
-// [pod.Result.Project] does.
-func (r *PODResult) Project(other Source) (*mat.Dense, error) {
-	return r.Result.Project(networkOf(other))
+// ShiftTest says which modes exceed those of a network whose links are shifted
+// independently in time: see [pod.ShiftTest]. It runs once, when the card, the
+// table or this method first needs it.
+func (r *PODResult) ShiftTest() (*pod.ShiftTest, error) { return r.shiftTest() }
+
+func (r *PODResult) basis() basis { return basis{r.Network.Provenance(), r.options, r.Cautions} }
+
+// Projection holds the coordinates of another network's snapshots. It is a gonum
+// matrix with a row for each.
+type Projection struct {
+	*pod.Projection
+}
+
+// Project returns the coordinates of another network's snapshots, and how many
+// nodes and links the two networks share: see [pod.Result.Project].
+func (r *PODResult) Project(other Source) (*Projection, error) {
+	net := networkOf(other)
+	if net == nil {
+		return nil, errNoNetwork
+	}
+	p, err := r.Result.Project(net)
+	if err != nil {
+		return nil, err
+	}
+	return &Projection{p}, nil
+}
+
+// Card says what the two networks share, and plots the first three coordinates.
+func (p *Projection) Card() display.Figure {
+	outOf := func(part, whole int) string { return display.Format(part) + " of its " + display.Format(whole) }
+	facts := []display.Fact{
+		snapshotsFact(p.Network.Axis(), p.Network.Len()),
+		{Name: "Shared nodes", Value: outOf(p.SharedNodes, p.Network.Nodes())},
+		{Name: "Shared links", Value: outOf(p.SharedLinks, len(p.Network.Links()))},
+		{Name: "Weight on shared links", Value: display.Percent(p.SharedWeight)},
+	}
+	_, rank := p.Dims()
+	name := func(k int) string { return fmt.Sprint("Mode ", k) }
+	plot := coordinateLines(p.Network.Axis(), p.Dense, leadingModes(rank), name)
+	return basis{p.Network.Provenance(), nil, p.Cautions}.card("Projection on the modes", facts, plot)
 }

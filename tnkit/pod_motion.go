@@ -17,7 +17,9 @@ func (r *PODResult) ReturnMap(k int) display.Figure {
 		return display.Failure(err)
 	}
 	return display.Plot(display.Axes{
-		X: display.Axis{Label: fmt.Sprintf("Mode %d at t", k)}, Y: display.Axis{Label: fmt.Sprintf("Mode %d at t + 1", k)}, Equal: true,
+		X:     display.Axis{Label: fmt.Sprintf("Mode %d at t", k)},
+		Y:     display.Axis{Label: fmt.Sprintf("Mode %d at t + 1", k)},
+		Equal: true,
 	}, display.Points{X: a[:len(a)-1], Y: a[1:]}).Title("Return map")
 }
 
@@ -27,7 +29,8 @@ type DisplacementOptions = pod.DisplacementOptions
 // DisplacementResult is a mean-square displacement with its figures.
 type DisplacementResult struct {
 	*pod.Displacement
-	axis temporal.Axis
+	axis  temporal.Axis
+	basis basis
 }
 
 // Displacement measures how far the orbit moves in a given time, and fits a
@@ -37,16 +40,17 @@ func (r *PODResult) Displacement(opts DisplacementOptions) (*DisplacementResult,
 	if err != nil {
 		return nil, err
 	}
-	return &DisplacementResult{d, r.Network.Axis()}, nil
+	return &DisplacementResult{d, r.Network.Axis(), basis{r.Network.Provenance(), opts, d.Cautions}}, nil
 }
 
 // Card summarises the displacement, with its plot.
 func (d *DisplacementResult) Card() display.Figure {
-	return display.Card("Mean-square displacement", []display.Fact{
+	lag := func(snapshots int) string { return d.axis.Unit.Format(float64(snapshots) * d.axis.Width()) }
+	return d.basis.card("Mean-square displacement", []display.Fact{
 		{Name: "Modes", Value: d.Modes},
-		{Name: "Fitted lags", Value: d.axis.Unit.Format(float64(d.From)*d.axis.Width()) + " to " + d.axis.Unit.Format(float64(d.To)*d.axis.Width())},
+		{Name: "Fitted lags", Value: lag(d.From) + " to " + lag(d.To)},
 		{Name: "Exponent", Value: d.Exponent},
-	}, d.Doubts, d.Plot().Title(""))
+	}, d.Plot().Title(""))
 }
 
 // Plot draws the displacement and its fit on logarithmic axes, with a line of
@@ -56,9 +60,11 @@ func (d *DisplacementResult) Plot() display.Figure {
 	if !math.IsNaN(d.Exponent) {
 		from, to := float64(d.From), float64(d.To)
 		span, start := []float64{from * d.axis.Width(), to * d.axis.Width()}, d.Scale*math.Pow(from, d.Exponent)
+		fit := []float64{start, d.Scale * math.Pow(to, d.Exponent)}
+		diffusion := []float64{start, start * to / from}
 		layers = append(layers,
-			display.Line{Name: fmt.Sprintf("Fit: exponent %.2f", d.Exponent), X: span, Y: []float64{start, d.Scale * math.Pow(to, d.Exponent)}},
-			display.Line{Name: "Diffusion: 1", X: span, Y: []float64{start, start * to / from}, Color: display.Gray, Dashed: true})
+			display.Line{Name: fmt.Sprintf("Fit: exponent %.2f", d.Exponent), X: span, Y: fit},
+			display.Line{Name: "Diffusion: 1", X: span, Y: diffusion, Color: display.Gray, Dashed: true})
 	}
 	return display.Plot(display.Axes{
 		X: display.Axis{Label: d.lagLabel(), Log: true}, Y: display.Axis{Label: "Mean squared distance", Log: true},

@@ -10,6 +10,9 @@ import (
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
+// listedLinks is how many links a report lists.
+const listedLinks = 10
+
 // strongestLinks lists the count links of largest magnitude in a mode of unit
 // norm. The weights go in a column of the given name.
 func strongestLinks(mode *temporal.Snapshot, count int, name string) display.Figure {

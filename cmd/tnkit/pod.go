@@ -1,6 +1,10 @@
 package main
 
 import (
+	"fmt"
+	"strconv"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/tnkit/tnkit/display"
@@ -14,43 +18,82 @@ func podCommand() *cobra.Command {
 		Use:   "pod FILE",
 		Short: "Find the patterns of links that carry most variation",
 		Long: "Compute the proper orthogonal decomposition of a temporal network: its leading modes,\n" +
-			"their shares of the energy, and the coordinates of each snapshot.",
-		Example: "  tnkit pod contacts.csv --bin 1h --undirected --html pod.html\n  tnkit pod contacts.csv --bin 1d --energy 0.9 --json",
-		GroupID: analysisGroup,
-		Args:    cobra.ExactArgs(1),
+			"their shares of the energy, which of them stand out, and the coordinates of each snapshot.",
+		Example: "  tnkit pod contacts.csv --bin 1h --undirected --sqrt --skip-empty --html pod.html\n" +
+			"  tnkit pod contacts.csv --bin 1d --energy 0.9 --json",
 	}
-	in, out := addInput(cmd), addOutputFlags(cmd)
-	var opts tnkit.PODOptions
+	var (
+		opts  tnkit.PODOptions
+		shape reshaping
+		skip  []string
+	)
+	analysis(cmd, func(net *tnkit.Network) (result podSummary, err error) {
+		if opts.Skip, err = snapshotNumbers(skip, net.Len()); err != nil {
+			return result, err
+		}
+		if net, err = shape.apply(net); err != nil {
+			return result, err
+		}
+		result.PODResult, err = tnkit.POD(net, opts)
+		return result, err
+	})
 	flags := cmd.Flags()
 	flags.IntVar(&opts.Rank, "rank", 0, "find `N` modes (default 10)")
 	flags.Float64Var(&opts.Energy, "energy", 0, "find the fewest modes that hold this `SHARE` of the energy, such as 0.9")
 	flags.BoolVar(&opts.FullSpectrum, "full", false, "find every mode")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		net, err := in.load(cmd, args[0])
-		if err != nil {
-			return err
-		}
-		r, err := tnkit.POD(net, opts)
-		if err != nil {
-			return err
-		}
-		return out.emit(cmd, results{
-			card: func() display.Figure { return display.Column(r.Card(), r.Table()) },
-			more: func() []display.Figure {
-				figures := []display.Figure{display.Row(r.Timeline(), r.MeanNetwork())}
-				for k := 1; k <= min(3, r.Rank()); k++ {
-					figures = append(figures, r.Mode(k), r.StrongestLinks(k, 10))
-				}
-				return figures
-			},
-			object: func() map[string]any {
-				return map[string]any{
-					"eigenvalues": r.Eigenvalues, "energy": r.Energy, "coordinates": r.Coordinates,
-					"total": r.Total, "rank": r.Rank(), "nodes": net.Nodes(), "snapshots": net.Len(),
-					"doubts": r.Doubts,
-				}
-			},
-		})
-	}
+	flags.BoolVar(&opts.SkipEmpty, "skip-empty", false, "leave out the snapshots that have no link")
+	flags.StringSliceVar(&skip, "skip", nil, "leave out these `SNAPSHOTS`, counted from 0, such as 3,10-20")
+	flags.BoolVar(&shape.sqrt, "sqrt", false, "take the square root of each weight in a bin")
+	flags.BoolVar(&shape.log, "log", false, "take log(1 + w) of each weight w in a bin")
+	flags.StringVar(&shape.group, "group", "", groupUsage)
+	cmd.MarkFlagsMutuallyExclusive("sqrt", "log")
 	return cmd
+}
+
+// podSummary prints the table of modes below the card.
+type podSummary struct{ *tnkit.PODResult }
+
+func (s podSummary) Card() display.Figure { return display.Column(s.PODResult.Card(), s.Table()) }
+
+const groupUsage = "analyse the network between the groups of the node attribute `NAME`"
+
+// reshaping holds the flags that change a network after it is loaded.
+type reshaping struct {
+	group     string
+	sqrt, log bool
+}
+
+func (r reshaping) apply(net *tnkit.Network) (_ *tnkit.Network, err error) {
+	if r.group != "" {
+		if net, err = net.Group(r.group); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case r.sqrt:
+		return net.Sqrt(), nil
+	case r.log:
+		return net.Log(), nil
+	}
+	return net, nil
+}
+
+// snapshotNumbers reads numbers and ranges, such as "3" and "10-20", ends included.
+func snapshotNumbers(items []string, snapshots int) (numbers []int, err error) {
+	for _, item := range items {
+		from, to, isRange := strings.Cut(item, "-")
+		if !isRange {
+			to = from
+		}
+		first, firstErr := strconv.Atoi(strings.TrimSpace(from))
+		last, lastErr := strconv.Atoi(strings.TrimSpace(to))
+		if firstErr != nil || lastErr != nil || first > last || last >= snapshots {
+			return nil, fmt.Errorf("--skip takes snapshots from 0 to %d, or ranges of them such as 10-20, not %q",
+				snapshots-1, item)
+		}
+		for t := first; t <= last; t++ {
+			numbers = append(numbers, t)
+		}
+	}
+	return numbers, nil
 }

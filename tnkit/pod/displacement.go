@@ -2,6 +2,7 @@ package pod
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 
@@ -9,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/tnkit/tnkit/internal/system/parallel"
+	"github.com/tnkit/tnkit/tnkit/doubt"
 )
 
 // DisplacementOptions configures [Result.Displacement].
@@ -36,9 +38,19 @@ type Displacement struct {
 	Exponent, Scale float64
 	// Modes, From and To are the options, with the defaults filled in.
 	Modes, From, To int
-	// Doubts are sentences on what a reader of the result should know.
-	Doubts []string
+	doubt.Cautions
 }
+
+const (
+	// lagsPerStep makes the step from one lag to the next a hundredth of the lag.
+	lagsPerStep = 100
+	// nearlyAll is the share of the energy from which the modes left out cannot
+	// change the exponent much.
+	nearlyAll = 0.99
+	// returned is the share of the largest squared distance that counts as none: the
+	// square of the coordinates' ten accurate digits.
+	returned = 1e-20
+)
 
 // Displacement measures how far the orbit moves in a given time.
 func (r *Result) Displacement(opts DisplacementOptions) (*Displacement, error) {
@@ -48,13 +60,18 @@ func (r *Result) Displacement(opts DisplacementOptions) (*Displacement, error) {
 	if err := r.check(d.Modes); err != nil {
 		return nil, err
 	}
-	if d.From < 1 || d.From >= d.To || d.To >= m {
-		return nil, fmt.Errorf("a fit needs lags with 1 ≤ From < To < %d, the number of snapshots, not %d to %d", m, d.From, d.To)
+	if r.Decomposed < m {
+		return nil, errors.New("the displacement needs evenly spaced snapshots, so none may be left out of the POD")
 	}
+	if d.From < 1 || d.From >= d.To || d.To >= m {
+		return nil, fmt.Errorf("a fit needs lags with 1 ≤ From < To < %d, the number of snapshots, not %d to %d",
+			m, d.From, d.To)
+	}
+	// The steps are cut short so that From and To are among the lags.
 	var first, last int
 	for lag := 1; lag <= max(m/2, d.To); {
 		d.Lags = append(d.Lags, float64(lag))
-		next := lag + max(1, lag/100)
+		next := lag + max(1, lag/lagsPerStep)
 		if lag <= d.From {
 			first, next = len(d.Lags)-1, min(next, max(d.From, lag+1))
 		}
@@ -63,7 +80,7 @@ func (r *Result) Displacement(opts DisplacementOptions) (*Displacement, error) {
 		}
 		lag = next
 	}
-	// In one run of memory, a lag is a shift of the whole orbit.
+	// With the rows end to end, the differences at one lag are those of two slices.
 	orbit := make([]float64, 0, m*d.Modes)
 	for t := range m {
 		orbit = append(orbit, r.Coordinates.RawRowView(t)[:d.Modes]...)
@@ -77,24 +94,25 @@ func (r *Result) Displacement(opts DisplacementOptions) (*Displacement, error) {
 		d.MSD[i] = sum / float64(m-lag)
 	})
 	d.fit(first, last)
-	if held := floats.Sum(r.Energy[:d.Modes]); d.Exponent > 1 && held < 0.99 {
-		d.Doubts = append(d.Doubts, "The leading modes keep the slowest changes, which raises the exponent: "+
-			"in their plane even an ordinary random walk seems superdiffusive. Compare with all modes of a full spectrum.")
+	if held := floats.Sum(r.Energy[:d.Modes]); d.Exponent > 1 && held < nearlyAll {
+		doubt.Add(d, "few_modes", "The leading modes keep the slowest changes, which raises the exponent: "+
+			"in their plane even an ordinary random walk seems superdiffusive. "+
+			"Compare with all modes of a full spectrum.")
 	}
 	return d, nil
 }
 
 // fit fits the power law to the lags at positions first to last.
 func (d *Displacement) fit(first, last int) {
-	if floats.Min(d.MSD[first:last]) <= 1e-20*floats.Max(d.MSD) {
+	if floats.Min(d.MSD[first:last]) <= returned*floats.Max(d.MSD) {
 		d.Exponent, d.Scale = math.NaN(), math.NaN()
-		d.Doubts = append(d.Doubts, "The orbit repeats exactly within the fitted lags, so it follows no power law.")
+		doubt.Add(d, "exact_return", "The orbit repeats exactly within the fitted lags, so it follows no power law.")
 		return
 	}
 	var x, y, weight []float64
 	for i := first; i < last; i++ {
 		x, y = append(x, math.Log(d.Lags[i])), append(y, math.Log(d.MSD[i]))
-		weight = append(weight, max(1, math.Floor(d.Lags[i]/100))) // the lags that it stands for
+		weight = append(weight, max(1, math.Floor(d.Lags[i]/lagsPerStep))) // the lags that it stands for
 	}
 	intercept, slope := stat.LinearRegression(x, y, weight, false)
 	d.Exponent, d.Scale = slope, math.Exp(intercept)

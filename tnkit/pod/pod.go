@@ -5,11 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/tnkit/tnkit/internal/numerics/gram"
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
+	"github.com/tnkit/tnkit/internal/numerics/snap"
+	"github.com/tnkit/tnkit/internal/system/limit"
+	"github.com/tnkit/tnkit/tnkit/doubt"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
@@ -19,8 +23,8 @@ const DefaultRank = 10
 // ErrNoVariation is returned for a network whose snapshots are all the same.
 var ErrNoVariation = gram.ErrNoVariation
 
-// Options says how many modes to find. Set at most one field. A network that
-// has fewer modes gives those that it has.
+// Options says how many modes to find, and in which snapshots. Set at most one of
+// Rank, Energy and FullSpectrum. A network that has fewer modes gives those that it has.
 type Options struct {
 	// Rank is the number of modes; 0 means [DefaultRank].
 	Rank int
@@ -28,6 +32,10 @@ type Options struct {
 	Energy float64
 	// FullSpectrum asks for every mode whose eigenvalue is not zero.
 	FullSpectrum bool
+	// SkipEmpty leaves out the snapshots that have no link, such as nights.
+	SkipEmpty bool
+	// Skip lists more snapshots to leave out, counted from 0.
+	Skip []int
 }
 
 func (o Options) request(snapshots int) (gram.Request, error) {
@@ -62,13 +70,20 @@ type Result struct {
 	Energy []float64
 	// Total is the sum of all eigenvalues, those not computed too: Σₜ ‖a(t)‖².
 	Total float64
-	// Coordinates has a row per snapshot and a column per mode.
+	// Spread is the number of links over which each mode is spread: 1 / Σ p², where
+	// p is a link's share of the mode. It is n for n links of equal weight.
+	Spread []float64
+	// Coordinates has a row per snapshot and a column per mode. The rows of snapshots
+	// that were left out are NaN.
 	Coordinates *mat.Dense
+	// Decomposed is the number of snapshots that were not left out.
+	Decomposed int
 	// Complete reports that the network is known to have no further modes.
 	Complete bool
-	// Doubts are sentences on what a reader of the result should know.
-	Doubts []string
+	doubt.Cautions
 
+	kept    *temporal.Network // the decomposed snapshots alone
+	scores  *mat.Dense        // their coordinates
 	data    *gram.Data
 	leading *mat.Dense // the first modes, a row per link
 }
@@ -85,11 +100,15 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, err
 	if net.Len() < 2 {
 		return nil, errors.New("POD needs at least 2 snapshots and the network has 1; use narrower bins")
 	}
-	req, err := opts.request(net.Len())
+	kept, numbers, err := opts.choose(net)
 	if err != nil {
 		return nil, err
 	}
-	data, err := gram.New(net, net.Len(), true)
+	req, err := opts.request(kept.Len())
+	if err != nil {
+		return nil, err
+	}
+	data, err := gram.New(kept, kept.Len(), true)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +118,10 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, err
 	}
 	r := &Result{
 		Network: net, Eigenvalues: basis.Values, Total: basis.Total, Complete: basis.Complete,
-		Coordinates: mat.DenseCopyOf(basis.Scores), data: data,
+		Decomposed: kept.Len(), kept: kept, scores: basis.Scores, data: data,
+	}
+	if raw := r.scores.RawMatrix(); raw.Stride != raw.Cols {
+		r.scores = mat.DenseCopyOf(r.scores)
 	}
 	for _, value := range r.Eigenvalues {
 		r.Energy = append(r.Energy, min(value/r.Total, 1))
@@ -108,14 +130,50 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, err
 		return nil, err
 	}
 	data.Release()
-	r.Doubts = r.doubts(opts)
+	if err := r.place(numbers); err != nil {
+		return nil, err
+	}
+	r.addDoubts(opts)
 	return r, nil
+}
+
+// choose returns the network of the snapshots to decompose and, unless they are
+// all, their numbers.
+func (o Options) choose(net *temporal.Network) (*temporal.Network, []int, error) {
+	if !o.SkipEmpty && len(o.Skip) == 0 {
+		return net, nil, nil
+	}
+	numbers, err := net.Remaining(o.SkipEmpty, o.Skip)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(numbers) < 2 {
+		return nil, nil, fmt.Errorf("POD needs at least 2 snapshots, and all but %d are left out", len(numbers))
+	}
+	return snap.With(net, snap.Select(snap.Of(net), numbers)), numbers, nil
+}
+
+// place makes the coordinates of all snapshots from those of the numbered ones.
+func (r *Result) place(numbers []int) error {
+	if numbers == nil {
+		r.Coordinates = r.scores
+		return nil
+	}
+	size := r.Network.Len() * r.Rank()
+	if err := limit.Memory(8*float64(size), "the coordinates", "ask for fewer modes or use wider bins"); err != nil {
+		return err
+	}
+	r.Coordinates = mat.NewDense(r.Network.Len(), r.Rank(), slices.Repeat([]float64{math.NaN()}, size))
+	for i, t := range numbers {
+		r.Coordinates.SetRow(t, r.scores.RawRowView(i))
+	}
+	return nil
 }
 
 // Rank returns the number of modes.
 func (r *Result) Rank() int { return len(r.Eigenvalues) }
 
-// orient gives each mode its sign, and keeps the first batch of them.
+// orient gives each mode its sign, measures its spread, and keeps the first batch of them.
 func (r *Result) orient(ctx context.Context) error {
 	for lo := 0; lo < r.Rank(); lo += r.data.Batch() {
 		if err := ctx.Err(); err != nil {
@@ -126,8 +184,9 @@ func (r *Result) orient(ctx context.Context) error {
 		if lo == 0 {
 			r.leading = modes
 		}
+		r.Spread = append(r.Spread, r.spreads(modes)...)
 		signs := largestSigns(modes)
-		for _, a := range []*mat.Dense{modes, gram.Columns(r.Coordinates, lo, hi)} {
+		for _, a := range []*mat.Dense{modes, gram.Columns(r.scores, lo, hi)} {
 			gram.ScaleColumns(a, func(k int) float64 { return signs[k] })
 		}
 	}
@@ -137,34 +196,38 @@ func (r *Result) orient(ctx context.Context) error {
 // largestSigns returns the sign of each column's first entry of largest magnitude.
 func largestSigns(a *mat.Dense) []float64 {
 	rows, columns := a.Dims()
-	signs, beat := make([]float64, columns), make([]float64, columns)
+	signs, toExceed := make([]float64, columns), make([]float64, columns)
 	for j := range rows {
 		for k, w := range a.RawRowView(j) {
-			if math.Abs(w) > beat[k] {
-				signs[k], beat[k] = math.Copysign(1, w), math.Abs(w)*(1+gram.Tie)
+			if math.Abs(w) > toExceed[k] {
+				signs[k], toExceed[k] = math.Copysign(1, w), math.Abs(w)*(1+gram.Tie)
 			}
 		}
 	}
 	return signs
 }
 
+// weakMode is the share of the first eigenvalue below which the rounding errors of
+// the leading modes, about 10⁻¹⁶ of it, reach the eighth digit of a mode.
+const weakMode = 1e-8
+
 // modes returns the modes lo to hi, counted from 0, with a row per link.
 func (r *Result) modes(lo, hi int) *mat.Dense {
 	if r.leading != nil && hi <= r.leading.RawMatrix().Cols {
 		return gram.Columns(r.leading, lo, hi)
 	}
-	c := mat.DenseCopyOf(gram.Columns(r.Coordinates, lo, hi))
+	c := mat.DenseCopyOf(gram.Columns(r.scores, lo, hi))
 	gram.ScaleColumns(c, func(k int) float64 { return 1 / r.Eigenvalues[lo+k] })
 	modes := r.data.Combine(c)
-	if r.Eigenvalues[hi-1] < 1e-8*r.Eigenvalues[0] {
-		r.purify(modes, lo)
+	if r.Eigenvalues[hi-1] < weakMode*r.Eigenvalues[0] {
+		r.reorthogonalise(modes, lo)
 	}
 	return modes
 }
 
-// purify takes out of weak modes, which begin with mode lo, the traces of the
-// leading ones that rounding leaves in them. A projection would magnify those.
-func (r *Result) purify(modes *mat.Dense, lo int) {
+// reorthogonalise makes weak modes, the first of which is mode lo, orthogonal to the
+// leading modes before them. A projection would magnify the rounding errors otherwise.
+func (r *Result) reorthogonalise(modes *mat.Dense, lo int) {
 	strong := r.leading
 	if strong == nil {
 		strong = modes
@@ -186,7 +249,7 @@ func (r *Result) counted(weights *mat.Dense) *mat.Dense {
 	return &out
 }
 
-// Mean returns the time mean of the snapshots.
+// Mean returns the time mean of the decomposed snapshots.
 func (r *Result) Mean() *temporal.Snapshot { return r.Network.Weighted(r.data.Mean()) }
 
 // ModeMatrix returns mode k, counted from 1, as a weighted graph.
@@ -210,24 +273,4 @@ func (r *Result) check(k int) error {
 		return fmt.Errorf("there is no mode %d; the modes are numbered 1 to %d", k, r.Rank())
 	}
 	return nil
-}
-
-func (r *Result) doubts(opts Options) []string {
-	var doubts []string
-	if opts.Rank > r.Rank() {
-		doubts = append(doubts, fmt.Sprintf("%d modes were asked for, but the network has only %d.", opts.Rank, r.Rank()))
-	}
-	for k := range min(2, r.Rank()-1) {
-		if r.Eigenvalues[k]-r.Eigenvalues[k+1] < 1e-6*r.Eigenvalues[k] {
-			doubts = append(doubts, fmt.Sprintf(
-				"Modes %d and %d hold the same energy, so any rotation of the two would serve as well.", k+1, k+2))
-		}
-	}
-	for t := range r.Network.Len() {
-		if a := r.Coordinates.At(t, 0); r.Network.Len() >= 10 && a*a > 0.8*r.Eigenvalues[0] {
-			doubts = append(doubts, fmt.Sprintf(
-				"Mode 1 describes little more than one snapshot, that at %s.", r.Network.Axis().Label(t)))
-		}
-	}
-	return doubts
 }

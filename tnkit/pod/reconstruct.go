@@ -35,7 +35,7 @@ func (r *Result) Truncation(rank int) (Truncation, error) {
 	if !r.Complete {
 		lost += max(0, r.Total-floats.Sum(r.Eigenvalues))
 	}
-	m, links := float64(r.Network.Len()), float64(len(r.Network.Links()))
+	m, links := float64(r.Decomposed), float64(len(r.Network.Links()))
 	return Truncation{
 		Rank: rank, SquaredError: lost, RelativeError: math.Sqrt(lost / r.Total),
 		Compression: m * links / (links + float64(rank)*(links+m)),
@@ -49,14 +49,18 @@ type Reconstruction struct {
 	Truncation
 }
 
+func (r *Result) leftOut(t int) bool { return math.IsNaN(r.Coordinates.At(t, 0)) }
+
 // Reconstruct rebuilds the network from so many modes. The result has a weight
-// for every snapshot and link, and is refused if that is too large.
+// for every snapshot and link, and is refused if that is too large. Snapshots that
+// were left out stay empty.
 func (r *Result) Reconstruct(rank int) (*Reconstruction, error) {
 	truncation, err := r.Truncation(rank)
 	if err != nil {
 		return nil, err
 	}
-	out, err := gram.NewCanvas(r.Network.Len(), r.data.Mean(), "the reconstruction", "decompose fewer nodes or snapshots")
+	const remedy = "decompose fewer nodes or snapshots"
+	out, err := gram.NewCanvas(r.Network.Len(), r.data.Mean(), "the reconstruction", remedy)
 	if err != nil {
 		return nil, err
 	}
@@ -64,5 +68,11 @@ func (r *Result) Reconstruct(rank int) (*Reconstruction, error) {
 		hi := min(lo+r.data.Batch(), rank)
 		out.Add(gram.Columns(r.Coordinates, lo, hi), r.modes(lo, hi))
 	}
-	return &Reconstruction{snap.With(r.Network, out.Dense), truncation}, nil
+	for t := range r.Network.Len() {
+		if r.leftOut(t) {
+			clear(out.Values(t))
+		}
+	}
+	provenance := r.Network.Provenance().Then(fmt.Sprintf("rebuilt by POD at rank %d", rank))
+	return &Reconstruction{snap.With(r.Network, out.Dense).WithProvenance(provenance), truncation}, nil
 }
