@@ -121,7 +121,8 @@ func largeViews() map[string]func() display.Figure {
 		"20,000 snapshots": scattered(temporal.Spec{Labels: temporal.Numbered(50), Snapshots: 20_000, Undirected: true}, 60, 9),
 		"100,000 nodes":    scattered(temporal.Spec{Labels: temporal.Numbered(100_000), Snapshots: 100}, 10_000, 9),
 	} {
-		views[name+"/activity"], views[name+"/similarity"] = net.Activity, net.Similarity
+		views[name+"/activity"] = net.Activity
+		views[name+"/similarity"] = func() display.Figure { return net.Similarity() }
 		views[name+"/heatmap"] = func() display.Figure { return net.Heatmap(1) }
 		views[name+"/drawing"] = func() display.Figure { return net.Drawing(1) }
 		views[name+"/player"] = func() display.Figure { return net.Player() }

@@ -16,8 +16,11 @@ type PODOptions = pod.Options
 // numbered from 1.
 type PODResult struct {
 	*pod.Result
-	options   PODOptions
-	shiftTest func() (*pod.ShiftTest, error)
+	options PODOptions
+
+	tested    sync.Once
+	shiftTest *pod.ShiftTest
+	shiftErr  error
 }
 
 // POD finds the patterns of links that carry most of a network's variation, and
@@ -27,14 +30,16 @@ func POD(net Source, opts PODOptions) (*PODResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	shiftTest := func() (*pod.ShiftTest, error) { return compute("The test of the modes", result.ShiftTest) }
-	return &PODResult{result, opts, sync.OnceValues(shiftTest)}, nil
+	return &PODResult{Result: result, options: opts}, nil
 }
 
 // ShiftTest says which modes exceed those of a network whose links are shifted
 // independently in time: see [pod.ShiftTest]. It runs once, when the card, the
 // table or this method first needs it.
-func (r *PODResult) ShiftTest() (*pod.ShiftTest, error) { return r.shiftTest() }
+func (r *PODResult) ShiftTest() (*pod.ShiftTest, error) {
+	r.tested.Do(func() { r.shiftTest, r.shiftErr = compute("The test of the modes", r.Result.ShiftTest) })
+	return r.shiftTest, r.shiftErr
+}
 
 func (r *PODResult) basis() basis { return basis{r.Network.Provenance(), r.options, r.Cautions} }
 

@@ -27,9 +27,10 @@ func (r *PODResult) Finding() string {
 	case 0:
 		return "No mode stands out from links that act independently: mode 1 " + comparison + "."
 	case 1:
-		return fmt.Sprintf("Mode %d shows links that act together: it %s.", k+1, comparison)
+		return fmt.Sprintf("Mode %d stands out from links that act independently: it %s.", k+1, comparison)
 	}
-	return fmt.Sprintf("Modes %s show links that act together: mode %d %s.", numberRanges(modes), k+1, comparison)
+	return fmt.Sprintf("Modes %s stand out from links that act independently: mode %d %s.",
+		numberRanges(modes), k+1, comparison)
 }
 
 func podShare(share float64) string { return display.Format(display.Percent(share)) }
@@ -80,6 +81,7 @@ func (r *PODResult) Card() display.Figure {
 		snapshots.Value = fmt.Sprintf("%v; %s left out", snapshots.Value, display.Format(leftOut))
 	}
 	facts := []display.Fact{
+		{Name: "Finding", Value: r.Finding()},
 		{Name: "Nodes", Value: r.Network.Nodes()},
 		snapshots,
 		{Name: "Distinct links", Value: len(r.Network.Links())},
@@ -103,7 +105,7 @@ func (r *PODResult) Card() display.Figure {
 		add("Modes above shifted links", fmt.Sprintf("%s, of %d tested", above, len(test.Exceeds)))
 		spectrum = r.ShiftedSpectrum()
 	}
-	return r.basis().card("Proper orthogonal decomposition", facts, r.Orbit(), spectrum).Lead(r.Finding())
+	return r.basis().card("Proper orthogonal decomposition", facts, r.Orbit(), spectrum)
 }
 
 func (r *PODResult) spreadList() string {

@@ -45,7 +45,7 @@ func (r *PODResult) Displacement(opts DisplacementOptions) (*DisplacementResult,
 
 // Card summarises the displacement, with its plot.
 func (d *DisplacementResult) Card() display.Figure {
-	lag := func(snapshots int) string { return d.axis.Unit.Format(float64(snapshots) * d.axis.Width()) }
+	lag := func(snapshots int) string { return d.axis.Format(float64(snapshots) * d.axis.Width()) }
 	return d.basis.card("Mean-square displacement", []display.Fact{
 		{Name: "Modes", Value: d.Modes},
 		{Name: "Fitted lags", Value: lag(d.From) + " to " + lag(d.To)},

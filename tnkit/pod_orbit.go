@@ -100,15 +100,15 @@ func (r *PODResult) orbitInGroups(names []string, groupOf []int, modes []int) di
 
 const hoursPerDay, daysPerWeek = 24, 7
 
-// unitHours has the hours in each unit of fixed length.
-var unitHours = map[temporal.Unit]float64{
-	temporal.Second: 1.0 / 3600, temporal.Minute: 1.0 / 60, temporal.Hour: 1, temporal.Day: hoursPerDay,
+// hoursOf returns a length of time on an axis in hours, or 0 if the axis has no unit.
+func hoursOf(axis temporal.Axis, length float64) float64 {
+	return length * axis.Unit.Seconds() / temporal.Hour.Seconds()
 }
 
 // checkNarrower returns an error unless a snapshot is shorter than so many hours.
 func checkNarrower(axis temporal.Axis, hours float64, what string) error {
-	if unit, ok := unitHours[axis.Unit]; !ok || unit*axis.Width() >= hours {
-		return fmt.Errorf("snapshots of %s have no %s", axis.Unit.Format(axis.Width()), what)
+	if width := hoursOf(axis, axis.Width()); width == 0 || width >= hours {
+		return fmt.Errorf("snapshots of %s have no %s", axis.Format(axis.Width()), what)
 	}
 	return nil
 }
@@ -125,7 +125,7 @@ func hoursOfDay(axis temporal.Axis, snapshots int) ([]float64, error) {
 			hour, minute, _ := axis.Date(t).Clock()
 			hours[t] = float64(hour) + float64(minute)/60
 		} else {
-			hour := axis.Value(t) * unitHours[axis.Unit]
+			hour := hoursOf(axis, axis.Value(t))
 			hours[t] = hour - hoursPerDay*math.Floor(hour/hoursPerDay)
 		}
 	}
@@ -150,7 +150,7 @@ func weekdays(axis temporal.Axis, snapshots int) (names []string, days []int, er
 		if axis.Dated() {
 			days[t] = slices.Index(names, axis.Date(t).Weekday().String())
 		} else {
-			day := int(math.Floor(axis.Value(t) * unitHours[axis.Unit] / hoursPerDay))
+			day := int(math.Floor(hoursOf(axis, axis.Value(t)) / hoursPerDay))
 			days[t] = (day%daysPerWeek + daysPerWeek) % daysPerWeek
 		}
 	}

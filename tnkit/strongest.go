@@ -40,25 +40,33 @@ func strongestLinks(mode *temporal.Snapshot, count int, name string) display.Fig
 	}
 	trim()
 
-	net := mode.Network()
+	links, cells := make([]temporal.Link, len(edges)), make([][]any, len(edges))
+	for i, e := range edges {
+		share := e.weight * e.weight
+		if !mode.Network().Directed() && e.From != e.To {
+			share *= 2
+		}
+		links[i], cells[i] = e.Link, []any{e.weight, display.Percent(share)}
+	}
+	return namedLinks(mode.Network(), links, []string{name, "Share"}, cells)
+}
+
+// namedLinks makes a table with a row for each link: the names of its ends, the given
+// cells, and the attributes of its ends.
+func namedLinks(net *temporal.Network, links []temporal.Link, columns []string, cells [][]any) display.Figure {
 	ends := [2]string{"Source", "Target"}
 	if !net.Directed() {
 		ends = [2]string{"Node", "Other node"}
 	}
-	header := []string{ends[0], ends[1], name, "Share"}
-	rows := make([][]any, len(edges))
-	for i, e := range edges {
-		share := e.weight * e.weight
-		if !net.Directed() && e.From != e.To {
-			share *= 2
-		}
-		rows[i] = []any{net.Label(int(e.From)), net.Label(int(e.To)), e.weight, display.Percent(share)}
+	header, rows := slices.Concat(ends[:], columns), make([][]any, len(links))
+	for i, link := range links {
+		rows[i] = append([]any{net.Label(int(link.From)), net.Label(int(link.To))}, cells[i]...)
 	}
 	for _, attribute := range net.Attributes() {
 		values, _ := net.Attribute(attribute) // it has just been listed
 		header = append(header, ends[0]+"'s "+attribute, ends[1]+"'s "+attribute)
-		for i, e := range edges {
-			rows[i] = append(rows[i], values[e.From], values[e.To])
+		for i, link := range links {
+			rows[i] = append(rows[i], values[link.From], values[link.To])
 		}
 	}
 	return display.Table(header, rows)

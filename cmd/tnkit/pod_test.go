@@ -58,3 +58,22 @@ func TestPODCommand(t *testing.T) {
 		t.Errorf("constant links: %v", err)
 	}
 }
+
+func TestPODCommandDampsAndSkips(t *testing.T) {
+	var got struct {
+		Total       float64
+		Coordinates [][]*float64
+	}
+	// Two days remain, with the weights 7 and 5, and then 5 + 2 cos and 5 + sin.
+	analyseWeekly(t, &got, "pod", "--sqrt", "--skip", "2-26,27")
+	sin, cos := math.Sincos(2 * math.Pi / 7)
+	apart := math.Hypot(math.Sqrt(7)-math.Sqrt(5+2*cos), math.Sqrt(5)-math.Sqrt(5+sin))
+	testutil.Close(t, "total", []float64{got.Total}, []float64{apart * apart / 2}, 1e-12)
+	if len(got.Coordinates) != 28 || got.Coordinates[1][0] == nil || got.Coordinates[2][0] != nil {
+		t.Errorf("the coordinates are %v", got.Coordinates)
+	}
+	if _, err := execute(t, "pod", weeklyFile(t), "--bin", "1d", "--skip", "28"); err == nil ||
+		!strings.Contains(err.Error(), "0 to 27") {
+		t.Errorf("skipping past the end: %v", err)
+	}
+}

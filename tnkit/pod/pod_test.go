@@ -150,6 +150,9 @@ func TestProjectionMatchesNodesByName(t *testing.T) {
 	r := testutil.Must(pod.Fit(t.Context(), read("0,b,c,1\n1,b,c,3\n", true), pod.Options{}))
 	got := testutil.Must(r.Project(read("0,c,a,9\n0,c,b,5\n1,a,b,1\n", true)))
 	testutil.Close(t, "coordinates", flat(got), []float64{3 * math.Sqrt2, -2 * math.Sqrt2}, 1e-12)
+	if got.SharedNodes != 2 || got.SharedLinks != 1 || got.SharedWeight != 5.0/15 || !got.Doubted("little_shared") {
+		t.Errorf("the networks share %+v", got)
+	}
 	for want, other := range map[string]*temporal.Network{"no node name": read("0,x,y,1\n", true), "directed": read("0,b,c,1\n", false)} {
 		if _, err := r.Project(other); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error %v, want one about %q", err, want)

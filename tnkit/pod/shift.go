@@ -21,13 +21,16 @@ const (
 	// testedModes is the most modes that are compared with shifted networks.
 	testedModes = 10
 	// shiftLevel is the chance that a further shifted network passes a mode's limit.
-	shiftLevel = 0.01
+	shiftLevel = 0.001
 	// leastExcess is the factor by which a mode must exceed the shifted mean at least.
-	// A smaller excess is of no practical use, however certain it is.
-	leastExcess = 1.05
+	// On real records, modes that are a single link gain up to a tenth from the many
+	// light links that share their working hours.
+	leastExcess = 1.2
 	// There are as many copies as shiftWork entries make up, within these bounds.
 	// A large network needs few, since its shifted eigenvalues hardly vary.
 	fewestCopies, mostCopies, shiftWork = 3, 19, 1 << 20
+	// secondCopies is the number that they are raised to if they leave a mode undecided.
+	secondCopies = 7
 	// snapshotWork is the number of entries that take as long as one snapshot does.
 	snapshotWork = 50
 )
@@ -49,38 +52,56 @@ type ShiftTest struct {
 
 // ShiftTest tests the first ten modes. The copies are drawn from a fixed seed.
 //
-// A mode's limit is Student's 99% prediction limit for the eigenvalue of the same
-// rank in a copy, and at least 5% above their mean. It is also 5% above what the
+// A mode's limit is Student's 99.9% prediction limit for the eigenvalue of the same
+// rank in a copy, and at least a fifth above their mean. It is also a fifth above what the
 // mode's own pattern holds in a copy, or else one heavy link would seem to exceed
 // merely because a real mode has pushed it down a rank.
 func (r *Result) ShiftTest(ctx context.Context) (*ShiftTest, error) {
-	tested := min(r.Rank(), testedModes)
 	linkEnergy, entries := r.linkEnergies()
-	test := &ShiftTest{Copies: min(max(shiftWork/(entries+snapshotWork*r.Decomposed), fewestCopies), mostCopies)}
-	values, err := r.roughEigenvalues(ctx, test.Copies, tested, entries)
+	patterns := make([]float64, min(r.Rank(), testedModes))
+	for k := range patterns {
+		patterns[k] = floats.Dot(r.linkShares(k), linkEnergy)
+	}
+	copies := min(max(shiftWork/(entries+snapshotWork*r.Decomposed), fewestCopies), mostCopies)
+	values, err := r.roughEigenvalues(ctx, 0, 1+copies, entries)
 	if err != nil {
 		return nil, err
 	}
-	n := float64(test.Copies)
-	margin := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(1-shiftLevel) * math.Sqrt(1+1/n)
-	for k := range tested {
-		shifted := make([]float64, test.Copies)
-		for i := range shifted {
-			shifted[i] = values[i][k]
+	test, undecided := r.compare(values, patterns)
+	if undecided && copies < secondCopies {
+		more, err := r.roughEigenvalues(ctx, 1+copies, 1+secondCopies, entries)
+		if err != nil {
+			return nil, err
 		}
-		mean, deviation := stat.MeanStdDev(shifted, nil)
-		// Rough eigenvalues are too low. The network's own show by how much.
-		correction := 1.0
-		if own := values[test.Copies][k]; own > 0 {
-			correction = r.Eigenvalues[k] / own
-		}
-		byRank := correction * max(mean+margin*deviation, leastExcess*mean)
-		byPattern := leastExcess * floats.Dot(r.linkShares(k), linkEnergy)
-		test.Energy = append(test.Energy, max(0, correction*mean/r.Total))
-		test.Limit = append(test.Limit, max(byRank, byPattern)/r.Total)
-		test.Exceeds = append(test.Exceeds, r.Energy[k] > test.Limit[k])
+		test, _ = r.compare(append(values, more...), patterns)
 	}
 	return test, nil
+}
+
+// compare makes the test from the rough eigenvalues of the network and then of its copies,
+// and from what each mode's pattern holds in a copy. It also reports whether a mode fails
+// only by the margin for chance, which more copies would narrow.
+func (r *Result) compare(values [][]float64, patterns []float64) (test *ShiftTest, undecided bool) {
+	own, copies := values[0], values[1:]
+	test, n := &ShiftTest{Copies: len(copies)}, float64(len(copies))
+	margin := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(1-shiftLevel) * math.Sqrt(1+1/n)
+	for k, pattern := range patterns {
+		// Rough eigenvalues are too low. The network's own show by how much.
+		correction := 1.0
+		if own[k] > 0 {
+			correction = r.Eigenvalues[k] / own[k]
+		}
+		shifted := make([]float64, len(copies))
+		for i := range shifted {
+			shifted[i] = correction * max(0, copies[i][k]) / r.Total
+		}
+		mean, deviation := stat.MeanStdDev(shifted, nil)
+		least := leastExcess * max(mean, pattern/r.Total)
+		test.Energy, test.Limit = append(test.Energy, mean), append(test.Limit, max(least, mean+margin*deviation))
+		test.Exceeds = append(test.Exceeds, r.Energy[k] > test.Limit[k])
+		undecided = undecided || r.Energy[k] > least && !test.Exceeds[k]
+	}
+	return test, undecided
 }
 
 // linkEnergies returns each link's sum of squared differences from its mean, and the
@@ -104,35 +125,35 @@ func (r *Result) linkEnergies() (energies []float64, entries int) {
 	return energies, entries
 }
 
-// roughEigenvalues estimates k eigenvalues of each copy, and last of the network itself.
-func (r *Result) roughEigenvalues(ctx context.Context, copies, k, entries int) ([][]float64, error) {
+// roughEigenvalues estimates the eigenvalues of the copies from to to−1. Copy 0 is the
+// network itself.
+func (r *Result) roughEigenvalues(ctx context.Context, from, to, entries int) ([][]float64, error) {
 	// A copy in lists has its times twice and its weights once.
 	bytes := 16 * float64(entries)
 	if _, ok := snap.Of(r.kept).(*snap.Bits); ok {
 		bytes = float64(r.Decomposed) * float64(len(r.kept.Links())) / 4
 	}
-	bytes *= float64(parallel.Workers(copies + 1))
+	bytes *= float64(parallel.Workers(to - from))
 	if err := limit.Memory(bytes, "the shifted networks", "use fewer nodes or snapshots"); err != nil {
 		return nil, err
 	}
-	values := make([][]float64, copies+1)
+	values := make([][]float64, to-from)
 	ctx, meter := progress.Start(ctx, len(values))
 	err := parallel.For(ctx, len(values), func(_, i int) (err error) {
 		defer meter.Add(1)
-		if i == copies {
-			values[i], err = r.data.RoughShifted(ctx, nil, k)
-		} else {
-			values[i], err = r.shiftedEigenvalues(ctx, i, k)
-		}
+		values[i], err = r.shiftedEigenvalues(ctx, from+i)
 		return err
 	})
 	return values, err
 }
 
-func (r *Result) shiftedEigenvalues(ctx context.Context, number, k int) ([]float64, error) {
-	random := rng.New(0, uint64(number)+1)
+func (r *Result) shiftedEigenvalues(ctx context.Context, number int) ([]float64, error) {
+	if number == 0 {
+		return r.data.RoughShifted(ctx, nil, testedModes)
+	}
+	random := rng.New(0, uint64(number))
 	if r.data.Shiftable() {
-		return r.data.RoughShifted(ctx, null.Shifts(random, len(r.kept.Links()), r.Decomposed), k)
+		return r.data.RoughShifted(ctx, null.Shifts(random, len(r.kept.Links()), r.Decomposed), testedModes)
 	}
 	shifted, err := null.Shift(r.kept)(random)
 	if err != nil {
@@ -142,5 +163,5 @@ func (r *Result) shiftedEigenvalues(ctx context.Context, number, k int) ([]float
 	if err != nil {
 		return nil, err
 	}
-	return data.RoughShifted(ctx, nil, k)
+	return data.RoughShifted(ctx, nil, testedModes)
 }

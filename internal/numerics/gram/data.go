@@ -91,16 +91,27 @@ func New[L ~link](net Network[L], rows int, centred bool) (*Data, error) {
 	if len(links) == 0 {
 		return nil, ErrNoVariation
 	}
-	d := &Data{shape: shape{rows: rows, links: len(links)}, storage: snap.Of(net)}
+	var scale []float64
 	if !net.Directed() {
-		d.scale = make([]float64, len(links))
+		scale = make([]float64, len(links))
 		for j, l := range links {
-			d.scale[j] = math.Sqrt2
+			scale[j] = math.Sqrt2
 			if ends := link(l); ends.From == ends.To {
-				d.scale[j] = 1
+				scale[j] = 1
 			}
 		}
 	}
+	return newData(snap.Of(net), shape{rows: rows, links: len(links), scale: scale}, centred), nil
+}
+
+// Of returns m as the matrix Y, with no centring and every link counted once.
+func Of(m snap.Matrix) *Data {
+	rows, links := m.Dims()
+	return newData(m, shape{rows: rows, links: links}, false)
+}
+
+func newData(storage snap.Matrix, sh shape, centred bool) *Data {
+	d, rows := &Data{shape: sh, storage: storage}, sh.rows
 	average := func(mean []float64) shape {
 		if d.average = mean; centred {
 			d.mean = mean
@@ -117,7 +128,7 @@ func New[L ~link](net Network[L], rows int, centred bool) (*Data, error) {
 		byTime, byLink := sparseLists(s, rows)
 		d.layout = newSparse(average(sparseMean(byLink, rows)), byTime, byLink)
 	}
-	return d, nil
+	return d
 }
 
 // Dims returns the numbers of snapshots and of links.

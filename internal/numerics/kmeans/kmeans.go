@@ -37,9 +37,16 @@ type Grouping struct {
 // "k-means++: the advantages of careful seeding"). Run i depends on the seed and
 // i alone.
 func Fit(points *mat.Dense, k, restarts int, seed uint64) Grouping {
+	n, _ := points.Dims()
+	return FitWeighted(points, slices.Repeat([]float64{1}, n), k, restarts, seed)
+}
+
+// FitWeighted is [Fit] for points with positive weights, which count in the centres
+// and in the inertia.
+func FitWeighted(points *mat.Dense, weights []float64, k, restarts int, seed uint64) Grouping {
 	runs := make([]Grouping, max(restarts, 1))
 	parallel.Each(len(runs), func(_, i int) {
-		runs[i] = lloyd(points, seedCentres(points, k, rng.New(seed, uint64(i))))
+		runs[i] = lloyd(points, weights, seedCentres(points, weights, k, rng.New(seed, uint64(i))))
 	})
 	best := runs[0]
 	for _, run := range runs {
@@ -73,7 +80,7 @@ func squaredDistance(a, b []float64) float64 {
 // seedCentres draws a few candidates for each centre, in proportion to their
 // squared distance from the earlier centres, and keeps the one that leaves the
 // least inertia.
-func seedCentres(points *mat.Dense, k int, random *rand.Rand) [][]float64 {
+func seedCentres(points *mat.Dense, weights []float64, k int, random *rand.Rand) [][]float64 {
 	n, _ := points.Dims()
 	nearest := slices.Repeat([]float64{math.Inf(1)}, n)
 	cumulative, trial, best := make([]float64, n), make([]float64, n), make([]float64, n)
@@ -85,7 +92,7 @@ func seedCentres(points *mat.Dense, k int, random *rand.Rand) [][]float64 {
 		for _, candidate := range candidates {
 			centre := points.RawRowView(candidate)
 			for i := range trial {
-				trial[i] = min(nearest[i], squaredDistance(points.RawRowView(i), centre))
+				trial[i] = min(nearest[i], weights[i]*squaredDistance(points.RawRowView(i), centre))
 			}
 			if inertia := floats.Sum(trial); chosen == nil || inertia < least {
 				chosen, least, best, trial = centre, inertia, trial, best
@@ -106,7 +113,7 @@ func seedCentres(points *mat.Dense, k int, random *rand.Rand) [][]float64 {
 
 // lloyd assigns each point to its nearest centre and moves each centre to the
 // mean of its points, until that gains next to nothing.
-func lloyd(points *mat.Dense, centres [][]float64) Grouping {
+func lloyd(points *mat.Dense, weights []float64, centres [][]float64) Grouping {
 	n, width := points.Dims()
 	groups, sizes := make([]int, n), make([]float64, len(centres))
 	sums := mat.NewDense(len(centres), width, nil)
@@ -120,9 +127,9 @@ func lloyd(points *mat.Dense, centres [][]float64) Grouping {
 			point := points.RawRowView(i)
 			group, distance := Nearest(point, centres)
 			groups[i] = group
-			inertia += distance
-			sizes[group]++
-			floats.Add(sums.RawRowView(group), point)
+			inertia += weights[i] * distance
+			sizes[group] += weights[i]
+			floats.AddScaled(sums.RawRowView(group), weights[i], point)
 		}
 		for g, size := range sizes {
 			if size > 0 {
@@ -135,7 +142,7 @@ func lloyd(points *mat.Dense, centres [][]float64) Grouping {
 	}
 	inertia = 0
 	for i, group := range groups {
-		inertia += squaredDistance(points.RawRowView(i), centres[group])
+		inertia += weights[i] * squaredDistance(points.RawRowView(i), centres[group])
 	}
 	return Grouping{groups, centres, inertia}
 }

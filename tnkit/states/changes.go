@@ -1,0 +1,138 @@
+package states
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+)
+
+const (
+	// A change is a step of more than changeScore usual differences in the whole, and
+	// halfChangeScore in both halves. BenchmarkErrorRates measures what they let through.
+	changeScore, halfChangeScore = 6.0, 4.0
+	// lastingRows is the least number of rows on each side over which a change must hold.
+	lastingRows = 5
+	// A change of activity must hold over 1/activityShare of the record, since the
+	// halves share the bursts of the whole and cannot tell them from a change.
+	activityShare = 16
+)
+
+// Change is a lasting difference between the snapshots before one and from it on.
+type Change struct {
+	// Snapshot is the first one after the change, counted from 0.
+	Snapshot int
+	// Links reports that other links are active afterwards, and Activity that there
+	// are more or fewer. At least one is set.
+	Links, Activity bool
+	// Before and After are the mean numbers of links in a snapshot, back to the
+	// previous change and on to the next.
+	Before, After float64
+	// Score is the size of the step, in units of the usual difference between
+	// neighbouring stretches of the record.
+	Score float64
+}
+
+// detector finds changes and unusual snapshots.
+type detector struct {
+	whole  *view
+	halves *halves
+	// periods are those of the rhythms, in snapshots and ascending.
+	periods []float64
+	// activity scans the logarithm of the activity in all snapshots.
+	activity *scan
+	scans    map[*view]*scan
+}
+
+func (d *detector) withoutRhythms(s series) series {
+	for _, period := range d.periods {
+		s = s.withoutCycle(period)
+	}
+	return s
+}
+
+// scanOf returns the scan of a view that has columns.
+func (d *detector) scanOf(v *view) *scan {
+	if d.scans[v] == nil {
+		d.scans[v] = newScan(d.withoutRhythms(v.series), v.leastDeviation()*math.Sqrt(slices.Max(v.weights)))
+	}
+	return d.scans[v]
+}
+
+// cycle returns the snapshots that a change must outlast: the longest period of which
+// the record has several, or else the shortest, or 1 without a rhythm.
+func (d *detector) cycle() int {
+	cycle := 1.0
+	for i, period := range d.periods {
+		if i == 0 || fewestCycles*period <= float64(len(d.activity.times)) {
+			cycle = period
+		}
+	}
+	return int(math.Round(cycle))
+}
+
+// sides returns the rows before a step and from it on, over which it must hold. They
+// cover whole cycles, so what is left of a rhythm cancels between them.
+func (d *detector) sides(c *scan, s step) (before, after []int) {
+	rows, cycle := max(lastingRows, 1<<s.level), d.cycle()
+	whole := func(snapshots int) int { return (snapshots + cycle - 1) / cycle * cycle }
+	t := c.times[s.row]
+	first, last := c.times[max(s.row-rows, 0)], c.times[min(s.row+rows, len(c.times))-1]
+	return c.span(c.rowAt(t-whole(t-first)), s.row), c.span(s.row, c.rowAt(t+whole(last+1-t)))
+}
+
+// steps returns the steps that hold, in order of time. Short windows go first, and
+// a window that reaches an earlier find is passed over.
+func (d *detector) steps(c *scan, firstLevel int, holds func(s step, before, after []int) bool) []step {
+	var found []step
+	for level := firstLevel; level < len(c.scales) && d.halves.ctx.Err() == nil; level++ {
+		for _, s := range c.peaks(level, changeScore) {
+			before, after := d.sides(c, s)
+			t, cycle := c.times[s.row], d.cycle()
+			if min(len(before), len(after)) < fewestMembers || t < cycle || t+cycle > len(d.activity.times) {
+				continue
+			}
+			reached := func(other step) bool { return before[0] < other.row && other.row <= after[len(after)-1] }
+			if !slices.ContainsFunc(found, reached) && c.lasts(s, changeScore, before, after) && holds(s, before, after) {
+				found = append(found, s)
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b step) int { return a.row - b.row })
+	for n, s := range found {
+		const context = 4 // the windows on each side from which the two means are taken
+		reach := max(lastingRows, 1<<s.level)
+		lo, hi := max(s.row-context*reach, 0), min(s.row+context*reach, len(c.times))
+		if n > 0 {
+			lo = max(lo, found[n-1].row)
+		}
+		if n+1 < len(found) {
+			hi = min(hi, found[n+1].row)
+		}
+		found[n].row = c.locate(s.row, reach, lo, hi)
+	}
+	return found
+}
+
+// changes returns the changes of links and of activity, without their numbers of links.
+func (d *detector) changes() []Change {
+	var changes []Change
+	whole := d.scanOf(d.whole)
+	for _, s := range d.steps(whole, 1, func(s step, before, after []int) bool {
+		return d.halves.confirm(func(half *view) bool {
+			return len(half.columns) > 0 && d.scanOf(half).lasts(s, halfChangeScore, before, after)
+		}) && !d.whole.onlyBusier(before, after)
+	}) {
+		changes = append(changes, Change{Snapshot: whole.times[s.row], Links: true, Score: s.score})
+	}
+	firstLevel := max(2, bits.Len(uint(len(d.activity.times)/activityShare))-1)
+	for _, s := range d.steps(d.activity, firstLevel, func(step, []int, []int) bool { return true }) {
+		isNear := func(c Change) bool { return c.Links && 2*max(c.Snapshot-s.row, s.row-c.Snapshot) <= 1<<s.level }
+		if n := slices.IndexFunc(changes, isNear); n >= 0 {
+			changes[n].Activity = true
+		} else {
+			changes = append(changes, Change{Snapshot: s.row, Activity: true, Score: s.score})
+		}
+	}
+	slices.SortFunc(changes, func(a, b Change) int { return a.Snapshot - b.Snapshot })
+	return changes
+}

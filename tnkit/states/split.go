@@ -1,0 +1,230 @@
+package states
+
+import (
+	"iter"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/tnkit/tnkit/internal/numerics/gram"
+	"github.com/tnkit/tnkit/internal/numerics/kmeans"
+)
+
+const (
+	// leastSeparation is the distance between two states, in standard deviations along
+	// the line that joins them, that they must exceed. Cutting a Gaussian cloud gives 2.65.
+	leastSeparation = 3.0
+	// A state has at least fewestMembers snapshots, and the share leastShare of all.
+	fewestMembers, leastShare = 3, 0.01
+	// Its two longest runs hold at most episodeShare of it, unless it holds lastingShare
+	// of all snapshots. Otherwise each lesson at a school is a state, with its own seating.
+	episodeShare, lastingShare = 0.75, 0.1
+	// attempts is the number of directions in which a split is tried. The best one may
+	// be a burst or a few odd snapshots, with the states behind it.
+	attempts = 4
+	// leastLikeness is how much a half's own cut must have in common with the whole's.
+	leastLikeness = 0.3
+	// restarts is the number of runs of k-means.
+	restarts = 4
+)
+
+// splitter divides the rows of a view into states.
+type splitter struct {
+	*view
+	halves *halves
+	// sparsity is 0, or the logarithm of how much too sparse a row is: see [newSplitter].
+	sparsity []float64
+}
+
+// newSplitter takes a row for too sparse if it has under a quarter of the links of the
+// snapshot that a typical link is in. Such rows lie apart in both halves at once, merely
+// for having few links, so the tests must allow for that.
+func newSplitter(whole *view, halves *halves) splitter {
+	const sparseShare = 0.25
+	links := make([]float64, len(whole.times))
+	for i := range links {
+		links[i] = float64(whole.scaled.Count(i))
+	}
+	enough := sparseShare * stat.Mean(links, links)
+	for i, count := range links {
+		links[i] = max(0, math.Log(enough/count))
+	}
+	return splitter{whole, halves, links}
+}
+
+// states returns the rows of each state.
+func (s splitter) states() [][]int {
+	var states [][]int
+	for open := [][]int{s.span(0, len(s.times))}; len(open) > 0; open = open[1:] {
+		var parts [][]int
+		if len(states)+len(open) < MostStates && s.halves.ctx.Err() == nil {
+			parts = s.split(open[0])
+		}
+		if open = append(open, parts...); parts == nil {
+			states = append(states, open[0])
+		}
+	}
+	return s.merged(states)
+}
+
+// points returns the coordinates and the weights of some rows.
+func (s series) points(rows []int) (*mat.Dense, []float64) {
+	points, weights := mat.NewDense(len(rows), len(s.columns), nil), make([]float64, len(rows))
+	for n, i := range rows {
+		point := points.RawRowView(n)
+		for k, column := range s.columns {
+			point[k] = column[i]
+		}
+		weights[n] = s.weights[i]
+	}
+	return points, weights
+}
+
+// partition returns the rows of each group.
+func partition(rows, groups []int) [][]int {
+	parts := make([][]int, slices.Max(groups)+1)
+	for n, group := range groups {
+		parts[group] = append(parts[group], rows[n])
+	}
+	return parts
+}
+
+// cuts returns ways to cut the rows in two by k-means. The first uses only the first
+// coordinate, which says how much a snapshot keeps to the usual links. Each of the
+// others uses all, after the directions of the earlier ones are projected out. Rows
+// without weight are in neither part.
+func (s series) cuts(rows []int, fewest int) iter.Seq2[[]int, []int] {
+	return func(yield func(a, b []int) bool) {
+		rows := slices.DeleteFunc(slices.Clone(rows), func(i int) bool { return s.weights[i] == 0 })
+		if len(rows) < 2*fewest || len(s.columns) == 0 {
+			return
+		}
+		offer := func(g kmeans.Grouping) (goOn bool) {
+			parts := partition(rows, g.Groups)
+			return len(parts) < 2 || min(len(parts[0]), len(parts[1])) < fewest || yield(parts[0], parts[1])
+		}
+		points, weights := s.points(rows)
+		if !offer(kmeans.FitWeighted(gram.Columns(points, 0, 1), weights, 2, 1, 0)) {
+			return
+		}
+		for range min(attempts, len(s.columns)) {
+			halved := kmeans.FitWeighted(points, weights, 2, restarts, 0)
+			if len(halved.Centres) < 2 || !offer(halved) {
+				return
+			}
+			direction := floats.SubTo(halved.Centres[0], halved.Centres[0], halved.Centres[1])
+			floats.Scale(1/floats.Norm(direction, 2), direction)
+			for n := range rows {
+				point := points.RawRowView(n)
+				floats.AddScaled(point, -floats.Dot(point, direction), direction)
+			}
+		}
+	}
+}
+
+// recursOrLasts reports whether some rows are more than an episode or two.
+func (s series) recursOrLasts(rows []int) bool {
+	runs := []int{0, 1}
+	for n := 1; n < len(rows); n++ {
+		if rows[n] > rows[n-1]+1 {
+			runs = append(runs, 0)
+		}
+		runs[len(runs)-1]++
+	}
+	slices.Sort(runs)
+	episodes, all := float64(runs[len(runs)-1]+runs[len(runs)-2]), float64(len(rows))
+	return episodes <= episodeShare*all || all >= lastingShare*float64(len(s.times))
+}
+
+// split returns two parts of the rows that are different states, or nil.
+func (s splitter) split(rows []int) [][]int {
+	fewest := max(fewestMembers, int(leastShare*float64(len(s.times))))
+	ownCuts := map[*view][][2][]int{}
+	// closest returns the half's own cut that is most like the cut of a. Since the other
+	// half had no part in making it, it can be tested there.
+	closest := func(half *view, a []int) (best [2][]int) {
+		if _, done := ownCuts[half]; !done {
+			ownCuts[half] = nil
+			for a, b := range half.cuts(rows, fewestMembers) {
+				ownCuts[half] = append(ownCuts[half], [2][]int{a, b})
+			}
+		}
+		most := leastLikeness
+		for _, cut := range ownCuts[half] {
+			if l := likeness(cut, a); l > most {
+				best, most = cut, l
+			}
+		}
+		return best
+	}
+	for a, b := range s.cuts(rows, fewest) {
+		shows := func(half *view) bool { return half.tellsApart(a, b, s.sparsity) }
+		predicts := func(half, other *view) bool {
+			cut := closest(half, a)
+			return other.tellsApart(cut[0], cut[1], s.sparsity)
+		}
+		agree := func(x, y *view) bool { return predicts(x, y) || predicts(y, x) }
+		isClear := s.recursOrLasts(a) && s.recursOrLasts(b) && s.separation(a, b) > leastSeparation
+		if isClear && s.halves.confirmTogether(shows, agree) && !s.onlyBusier(a, b) {
+			return [][]int{a, b}
+		}
+	}
+	return nil
+}
+
+// likeness returns the difference between the shares of a cut's two parts that are in a.
+func likeness(cut [2][]int, a []int) float64 {
+	var shares [2]float64
+	for side, rows := range cut {
+		for _, i := range rows {
+			if _, found := slices.BinarySearch(a, i); found {
+				shares[side] += 1 / float64(len(rows))
+			}
+		}
+	}
+	return math.Abs(shares[0] - shares[1])
+}
+
+// merged joins the states that do not differ, as when an early split went through one.
+func (s splitter) merged(states [][]int) [][]int {
+	for i := range states {
+		for j := range i {
+			if s.separation(states[i], states[j]) <= leastSeparation {
+				states[j] = slices.Sorted(slices.Values(slices.Concat(states[i], states[j])))
+				return s.merged(slices.Delete(states, i, i+1))
+			}
+		}
+	}
+	return states
+}
+
+// resolution is the share of the first coordinate below which differences are taken
+// for the errors of the decomposition.
+const resolution = 1e-6
+
+// leastDeviation returns the standard deviation that is assumed of noise-free coordinates.
+func (s series) leastDeviation() float64 { return resolution * floats.Norm(s.columns[0], math.Inf(1)) }
+
+// separation returns the distance between the means of two sets of rows, over the
+// pooled standard deviation along the line that joins them.
+func (s series) separation(a, b []int) float64 {
+	means := [][]float64{s.mean(a), s.mean(b)}
+	distance := floats.Distance(means[0], means[1], 2)
+	if !(distance > 0) {
+		return 0
+	}
+	var squares, total float64
+	for side, rows := range [][]int{a, b} {
+		for _, i := range rows {
+			along := 0.0
+			for k, column := range s.columns {
+				along += (column[i] - means[side][k]) * (means[0][k] - means[1][k]) / distance
+			}
+			squares, total = squares+s.weights[i]*along*along, total+s.weights[i]
+		}
+	}
+	return distance / max(math.Sqrt(squares/total), s.leastDeviation())
+}

@@ -1,0 +1,162 @@
+package states
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+)
+
+// windowShare limits a window to this part of the rows, so that one step touches
+// at most a third of the differences from which their usual size is judged.
+const windowShare = 8
+
+// leastNoise is the share of a column's standard deviation that counts as noise at
+// least. In a network that hardly changes from one snapshot to the next, the switch of
+// a single link would otherwise be a step.
+const leastNoise = 0.3
+
+// fewWindows widens a scale that rests on only n windows by the factor 1 + fewWindows/n,
+// as Student's distribution widens the Gaussian.
+const fewWindows = 3
+
+// A scan compares, at each row of a series, the mean of a window of rows from there
+// on with that of the window before: the moving-sum method (Eichinger and Kirch, "A
+// MOSUM procedure for the estimation of multiple random change points"). Windows have
+// 1, 2, 4, … rows, and level l has 2^l. Each difference is measured against the usual
+// one at its level, so bursts and drift raise the bar by themselves.
+type scan struct {
+	series
+	totals []float64
+	sums   [][]float64
+	// scales has the usual difference at each level, for each column.
+	scales [][]float64
+}
+
+// newScan takes floor as the least standard deviation of a row of weight 1.
+func newScan(s series, floor float64) *scan {
+	c := &scan{series: s, totals: s.runningSums(nil)}
+	for _, column := range s.columns {
+		c.sums = append(c.sums, s.runningSums(column))
+	}
+	// Memory can only add to the differences of longer windows, so no level has a
+	// lower scale than the one before.
+	scales, meanWeight := make([]float64, len(s.columns)), stat.Mean(s.weights, nil)
+	for k, column := range s.columns {
+		_, variance := stat.PopMeanVariance(column, s.weights)
+		scales[k] = max(floor, leastNoise*math.Sqrt(max(0, variance)*meanWeight))
+	}
+	for width := 1; width <= max(2, len(s.times)/windowShare); width *= 2 {
+		scales = slices.Clone(scales)
+		var differences []float64
+		for k := range scales {
+			differences = differences[:0]
+			for i := width; i+width <= len(s.times); i += max(1, width/4) { // neighbours are nearly equal
+				differences = append(differences, c.difference(k, i, width))
+			}
+			scales[k] = max(scales[k], robustScale(differences)*(1+fewWindows*float64(width)/float64(len(s.times))))
+		}
+		c.scales = append(c.scales, scales)
+	}
+	return c
+}
+
+// difference returns the step of column k at row i, in units of the standard deviation
+// that independent rows would give it. It is NaN if a window has no weight.
+func (c *scan) difference(k, i, width int) float64 {
+	lo, hi := max(i-width, 0), min(i+width, len(c.times))
+	before, after := c.totals[i]-c.totals[lo], c.totals[hi]-c.totals[i]
+	if before == 0 || after == 0 {
+		return math.NaN()
+	}
+	sums := c.sums[k]
+	return ((sums[hi]-sums[i])*before - (sums[i]-sums[lo])*after) / math.Sqrt(before*after*(before+after))
+}
+
+// score returns the largest step at a row over its usual size, and the column that has it.
+func (c *scan) score(i, level int) (score float64, column int) {
+	for k, scale := range c.scales[level] {
+		if z := math.Abs(c.difference(k, i, 1<<level)) / scale; z > score {
+			score, column = z, k
+		}
+	}
+	return score, column
+}
+
+// A step is a row at which a scan finds a difference.
+type step struct {
+	row, level int
+	score      float64
+}
+
+// peaks returns the steps of a level that pass the threshold and are the largest
+// within their windows, largest first.
+func (c *scan) peaks(level int, threshold float64) []step {
+	scores, width := make([]float64, len(c.times)), 1<<level
+	for i := range scores {
+		scores[i], _ = c.score(i, level)
+	}
+	var peaks []step
+	for i, score := range scores {
+		lo, hi := max(0, i-width+1), min(i+width, len(scores))
+		isLocal := score > threshold && score >= scores[max(i-1, 0)] && score >= scores[min(i+1, len(scores)-1)]
+		if isLocal && lo+floats.MaxIdx(scores[lo:hi]) == i {
+			peaks = append(peaks, step{i, level, score})
+		}
+	}
+	slices.SortStableFunc(peaks, func(a, b step) int { return -cmp.Compare(a.score, b.score) })
+	return peaks
+}
+
+// lasts reports whether a step passes the threshold, and at least half of it is still
+// there between the two sets of rows, in the mean and in the median.
+func (c *scan) lasts(s step, threshold float64, before, after []int) bool {
+	score, k := c.score(s.row, s.level)
+	width := 1 << s.level
+	if !(score > threshold && score*c.scales[s.level][k] > threshold*c.localNoise(k, s.row, width)) {
+		return false
+	}
+	jump := c.mean(c.span(s.row, s.row+width))[k] - c.mean(c.span(s.row-width, s.row))[k]
+	inMean, inMedian := c.mean(after)[k]-c.mean(before)[k], c.median(k, after)-c.median(k, before)
+	return min(inMean/jump, inMedian/jump) >= 0.5
+}
+
+// localNoise returns the scale of a column's differences from row to row, on the noisier
+// side of a row. A mode that lives in one state is quiet elsewhere, so its usual
+// difference over the whole record can be far too low.
+func (c *scan) localNoise(k, row, width int) (noise float64) {
+	// leastRows give the scale to about a third, so it counts only beyond that margin.
+	const leastRows, margin = 16, 1.3
+	rows := max(width, leastRows)
+	for _, side := range [][]int{c.span(row-rows, row), c.span(row+1, row+rows)} {
+		differences := make([]float64, len(side))
+		for n, i := range side {
+			differences[n] = c.difference(k, i, 1)
+		}
+		noise = max(noise, robustScale(differences)/margin)
+	}
+	return noise
+}
+
+// locate returns the row, at most reach away, that best divides the rows lo to hi−1
+// between the means that lie before and after the given row. The rows are projected
+// on the line through the means, and an outlier counts no more than a clear vote.
+func (c *scan) locate(row, reach, lo, hi int) int {
+	before, after := c.mean(c.span(lo, row)), c.mean(c.span(row, hi))
+	best, least, loss := row, math.Inf(1), 0.0
+	for i := max(lo+1, row-reach); i <= min(hi-1, row+reach); i++ {
+		if loss < least {
+			best, least = i, loss
+		}
+		var along, length float64
+		for k, column := range c.columns {
+			direction := (after[k] - before[k]) / (c.scales[0][k] * c.scales[0][k])
+			along += (column[i] - (before[k]+after[k])/2) * direction
+			length += (after[k] - before[k]) * direction
+		}
+		loss += c.weights[i] * max(-1, min(1, along/length))
+	}
+	return best
+}

@@ -1,0 +1,193 @@
+package states
+
+import (
+	"context"
+	"math"
+	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/tnkit/tnkit/internal/numerics/gram"
+	"github.com/tnkit/tnkit/internal/numerics/rng"
+	"github.com/tnkit/tnkit/internal/numerics/snap"
+	"github.com/tnkit/tnkit/tnkit/temporal"
+)
+
+const (
+	// dimensions is the number of coordinates, enough to tell [MostStates] states apart.
+	dimensions = MostStates
+	// negligibleMode is the share of the first eigenvalue that rounding can account for.
+	negligibleMode = 1e-10
+	// weightCap is the quantile at which the snapshots' weights are cut off, so that
+	// one flood of links cannot outweigh the rest.
+	weightCap = 0.9
+	// halvings is the number of random divisions of the nodes that may confirm a
+	// finding. One alone could put all of a small group on one side.
+	halvings = 3
+)
+
+// A view is a network, or the links within half of its nodes, as a series of
+// coordinates with a row for each snapshot of the whole that has a link.
+type view struct {
+	// The weight of a row is its effective number of links, to which the precision
+	// of its coordinates is proportional. It is 0 if the view has no link there.
+	series
+	// scaled has the square roots of the links' weights, evened out between links.
+	scaled *snap.Sparse
+	// modes returns the directions of the coordinates, with a row per link.
+	modes func() *mat.Dense
+}
+
+// roots returns the signed square roots of the weights of the links that are kept,
+// in the given snapshots.
+func roots(net *temporal.Network, times []int, keep func(temporal.Link) bool) *snap.Sparse {
+	links, entries := net.Links(), 0
+	kept := make([]bool, len(links))
+	for j, link := range links {
+		kept[j] = keep(link)
+	}
+	var buf snap.Buffer
+	for _, t := range times {
+		index, _ := snap.Of(net).Row(t, &buf)
+		for _, j := range index {
+			if kept[j] {
+				entries++
+			}
+		}
+	}
+	out := &snap.Sparse{
+		Links: len(links), Start: []int{0}, Index: make([]int32, 0, entries), Weight: make([]float64, 0, entries),
+	}
+	for _, t := range times {
+		index, weight := snap.Of(net).Row(t, &buf)
+		for e, j := range index {
+			if kept[j] && weight[e] != 0 {
+				out.Index, out.Weight = append(out.Index, j), append(out.Weight, signedRoot(weight[e]))
+			}
+		}
+		out.Start = append(out.Start, len(out.Index))
+	}
+	return out
+}
+
+func signedRoot(w float64) float64 { return math.Copysign(math.Sqrt(math.Abs(w)), w) }
+
+// regularisedScales returns 1/√(x + the mean of the positive x) for each x. Adding
+// the mean keeps the rarest links and the emptiest snapshots from taking over (Qin
+// and Rohe, "Regularized spectral clustering under the degree-corrected stochastic
+// blockmodel").
+func regularisedScales(squares []float64) []float64 {
+	mean := floats.Sum(squares) / float64(floats.Count(func(x float64) bool { return x > 0 }, squares))
+	scales := make([]float64, len(squares))
+	for i, x := range squares {
+		scales[i] = 1 / math.Sqrt(x+mean)
+	}
+	return scales
+}
+
+// newView analyses the links that are kept. If there are none, the view has no columns.
+func newView(ctx context.Context, net *temporal.Network, times []int, keep func(temporal.Link) bool) (*view, error) {
+	scaled, rows := roots(net, times, keep), len(times)
+	v := &view{series: series{times: times, weights: make([]float64, rows)}, scaled: scaled}
+	if len(scaled.Index) == 0 {
+		return v, nil
+	}
+	// Dividing by the largest root first keeps the sums of squares finite.
+	floats.Scale(1/floats.Norm(scaled.Weight, math.Inf(1)), scaled.Weight)
+	linkSquares := make([]float64, scaled.Links)
+	for e, j := range scaled.Index {
+		linkSquares[j] += scaled.Weight[e] * scaled.Weight[e]
+	}
+	linkScales := regularisedScales(linkSquares)
+	for e, j := range scaled.Index {
+		scaled.Weight[e] *= linkScales[j]
+	}
+
+	rowSquares, volumes := make([]float64, rows), make([]float64, rows)
+	for i := range rows {
+		row := scaled.Weight[scaled.Start[i]:scaled.Start[i+1]]
+		if rowSquares[i], volumes[i] = floats.Dot(row, row), floats.Norm(row, 1); rowSquares[i] > 0 {
+			v.weights[i] = volumes[i] * volumes[i] / rowSquares[i]
+		}
+	}
+	capWeights(v.weights)
+	rowScales, balanced := regularisedScales(rowSquares), *scaled
+	balanced.Weight = slices.Clone(scaled.Weight)
+	for i, scale := range rowScales {
+		floats.Scale(scale, balanced.Weight[scaled.Start[i]:scaled.Start[i+1]])
+	}
+
+	data := gram.Of(&balanced)
+	values, vectors, err := data.Rough(ctx, dimensions)
+	if err != nil {
+		return nil, err
+	}
+	for k := 0; k < len(values) && values[k] > negligibleMode*values[0]; k++ {
+		column := mat.Col(nil, k, vectors)
+		for i := range column { // the mean of the mode over the snapshot's links
+			if column[i] *= math.Sqrt(values[k]) / (rowScales[i] * volumes[i]); v.weights[i] == 0 {
+				column[i] = 0
+			}
+		}
+		v.columns = append(v.columns, column)
+	}
+	v.modes = sync.OnceValue(func() *mat.Dense {
+		factors := gram.Columns(vectors, 0, len(v.columns))
+		gram.ScaleColumns(factors, func(k int) float64 { return 1 / math.Sqrt(values[k]) })
+		return data.Combine(factors)
+	})
+	return v, nil
+}
+
+func capWeights(weights []float64) {
+	positive := slices.DeleteFunc(slices.Clone(weights), func(w float64) bool { return w == 0 })
+	most := quantile(positive, weightCap)
+	for i, w := range weights {
+		weights[i] = min(w, most)
+	}
+}
+
+// halves makes the views of the halves of a network when they are first needed.
+type halves struct {
+	ctx   context.Context
+	net   *temporal.Network
+	times []int
+	views [halvings][2]*view
+	err   error
+}
+
+// confirm reports whether, in some halving of the nodes, both halves show a finding.
+// It reports false once h.err is set.
+func (h *halves) confirm(shows func(*view) bool) bool {
+	return h.confirmTogether(shows, func(_, _ *view) bool { return true })
+}
+
+// confirmTogether is confirm with a further test of the two halves.
+func (h *halves) confirmTogether(shows func(*view) bool, agree func(a, b *view) bool) bool {
+	for halving := range halvings {
+		both := true
+		for side := 0; side < 2 && both; side++ {
+			v := h.view(halving, side)
+			both = v != nil && shows(v)
+		}
+		if both && agree(h.views[halving][0], h.views[halving][1]) {
+			return true
+		}
+	}
+	return false
+}
+
+func (h *halves) view(halving, side int) *view {
+	if h.views[halving][side] == nil && h.err == nil {
+		order := rng.New(0, uint64(halving)).Perm(h.net.Nodes())
+		v, err := newView(h.ctx, h.net, h.times, func(l temporal.Link) bool {
+			return order[l.From]%2 == side && order[l.To]%2 == side
+		})
+		if h.err = err; err == nil {
+			h.views[halving][side] = &view{series: v.series} // the rest is not needed, and is large
+		}
+	}
+	return h.views[halving][side]
+}
