@@ -129,13 +129,17 @@ func (c *scan) lasts(s step, threshold float64, before, after []int) bool {
 func (c *scan) localNoise(k, row, width int) (noise float64) {
 	// leastRows give the scale to about a third, so it counts only beyond that margin.
 	const leastRows, margin = 16, 1.3
+	// The upper quartile still sees a state that fills only part of those rows.
+	const upper, gaussianUpper = 0.75, 1.15
 	rows := max(width, leastRows)
 	for _, side := range [][]int{c.span(row-rows, row), c.span(row+1, row+rows)} {
-		differences := make([]float64, len(side))
-		for n, i := range side {
-			differences[n] = c.difference(k, i, 1)
+		magnitudes := []float64{0}
+		for _, i := range side {
+			if difference := c.difference(k, i, 1); !math.IsNaN(difference) {
+				magnitudes = append(magnitudes, math.Abs(difference))
+			}
 		}
-		noise = max(noise, robustScale(differences)/margin)
+		noise = max(noise, quantile(magnitudes, upper)/gaussianUpper/margin)
 	}
 	return noise
 }
