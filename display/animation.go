@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"github.com/tnkit/tnkit/display/internal/canvas"
+	"github.com/tnkit/tnkit/display/internal/words"
 )
 
 // Animation shows figures one after the other, under a slider and a Play
@@ -18,7 +21,12 @@ func Animation(frames int, frame func(i int) Figure) Figure {
 	if frames < 1 || frame == nil {
 		return failuref("an animation needs at least one frame and a function that makes it")
 	}
-	const probes, mostFrames, mostBytes, mostWork = 4, 500, 600_000, 20_000_000
+	const (
+		probes     = 4 // frames that are drawn to estimate the size and the cost of all
+		mostFrames = 500
+		mostBytes  = 600_000
+		mostWork   = 20_000_000 // bytes of SVG and pixels of images, which take about a second to make
+	)
 	a, err := newAnimation(frames, (frames-1)/probes+1, frame)
 	if err != nil {
 		return Failure(err)
@@ -26,7 +34,7 @@ func Animation(frames int, frame func(i int) Figure) Figure {
 	if a.stride > 1 {
 		all, work := a.reel(Figure{body: a})
 		first, _ := animation{frames: a.frames[:1]}.reel(Figure{body: a})
-		each := 1 + max(0, len(all.packed())-len(first.packed()))/(len(a.frames)-1)
+		each := 1 + max(0, len(all.call().packed)-len(first.call().packed))/(len(a.frames)-1)
 		most := min(mostFrames, mostBytes/each, mostWork*len(a.frames)/work)
 		if a, err = newAnimation(frames, strideFor(frames, max(2, most)), frame); err != nil {
 			return Failure(err)
@@ -58,10 +66,10 @@ func (a animation) size(width float64) (w, h float64) {
 	return first.extent()
 }
 
-func (a animation) draw(p *pen, b box) { a.frames[0].draw(p, b) }
+func (a animation) draw(p *canvas.Pen, b canvas.Box) { a.frames[0].draw(p, b) }
 
 func (a animation) describe() string {
-	return "Animation of " + counted(a.total, "frame") + ". " + a.frames[0].description()
+	return "Animation of " + words.Counted(a.total, "frame") + ". " + a.frames[0].description()
 }
 
 func (a animation) html(out *page, f Figure) {
@@ -74,23 +82,28 @@ func (a animation) html(out *page, f Figure) {
 func (a animation) reel(f Figure) (r reel, work int) {
 	r.Note = strideNote(a.total, a.stride)
 	w, h := f.body.size(f.width)
+	var view reelView
 	numbers := map[string]int{}
 	for i, frame := range a.frames {
 		f.body = picture{w: w, h: h, paint: frame.draw}
 		p := f.record()
-		for _, o := range p.ops {
-			if o, ok := o.(imageOp); ok {
-				work += o.image.Bounds().Dx() * o.image.Bounds().Dy()
+		view.Width = p.W
+		for _, o := range p.Ops {
+			if o, ok := o.(canvas.ImageOp); ok {
+				work += o.Image.Bounds().Dx() * o.Image.Bounds().Dy()
 			}
 		}
 		next := reelFrame{Label: Format(i*a.stride+1) + " of " + Format(a.total)}
-		for line := range strings.Lines(string(p.svg(""))) {
+		for line := range strings.Lines(string(p.SVG(""))) {
 			if _, known := numbers[line]; !known {
-				numbers[line], r.Lines = len(r.Lines), append(r.Lines, line)
+				numbers[line], view.Lines = len(view.Lines), append(view.Lines, line)
 			}
 			next.Lines, work = append(next.Lines, numbers[line]), work+len(line)
 		}
 		r.Frames = append(r.Frames, next)
 	}
+	r.Views = []reelView{view}
 	return r, work
 }
+
+func (a animation) frameCount() (frames, stride int) { return a.total, a.stride }

@@ -3,6 +3,9 @@ package display
 import (
 	"slices"
 	"strings"
+
+	"github.com/tnkit/tnkit/display/internal/canvas"
+	"github.com/tnkit/tnkit/display/internal/words"
 )
 
 // Fact is a line of a card. Its value is written by [Format].
@@ -13,7 +16,7 @@ type Fact struct {
 
 // Card summarises a result: its facts, the doubts that a reader should know of,
 // and its main figures and tables. Pictures that follow each other share rows
-// where they fit.
+// where they fit. [Figure.Lead] puts the result's finding above the facts.
 func Card(title string, list []Fact, doubts []string, figures ...Figure) Figure {
 	head := facts{doubts: slices.Clone(doubts)}
 	for _, fact := range list {
@@ -40,100 +43,109 @@ func Card(title string, list []Fact, doubts []string, figures ...Figure) Figure 
 type facts struct{ names, values, doubts []string }
 
 const (
-	proseWidth = 640
+	proseWidth = 640 // pixels, the natural width of a paragraph
+	widestText = 840 // beyond this, lines are hard to follow
 	doubtLabel = "Caution: "
 )
 
-var bodyStyle = textStyle{down: 1}
+var bodyStyle = canvas.TextStyle{Down: 1}
 
 // flow draws the facts from the top left of b and returns their height.
-func (c facts) flow(p *pen, b box) float64 {
-	x, y, width := b.x+pad, b.y+pad, min(b.w, proseWidth+200)-2*pad
-	indent := min(bodyStyle.widest(c.names), width/2)
+func (c facts) flow(p *canvas.Pen, b canvas.Box) float64 {
+	const columnGap, barIndent, mostLines = 16, 10, 40
+	x, y, width := b.X+canvas.Pad, b.Y+canvas.Pad, min(b.W, widestText)-2*canvas.Pad
+	indent := min(bodyStyle.Widest(c.names), width/2)
 	for i, name := range c.names {
-		lines := bodyStyle.wrap(c.values[i], width-indent-16, 8)
-		p.text(point{x, y}, bodyStyle.fit(name, indent), textStyle{color: muted, down: 1})
-		p.lines(point{x + indent + 16, y}, lines, bodyStyle)
-		y += float64(max(1, len(lines)))*bodyStyle.leading() + 1
+		names := bodyStyle.Wrap(name, indent, mostLines)
+		values := bodyStyle.Wrap(c.values[i], width-indent-columnGap, mostLines)
+		p.Lines(canvas.Pt(x, y), names, canvas.TextStyle{Color: canvas.Muted, Down: 1})
+		p.Lines(canvas.Pt(x+indent+columnGap, y), values, bodyStyle)
+		y += float64(max(1, len(names), len(values)))*bodyStyle.Leading() + 1
 	}
 	for _, doubt := range c.doubts {
-		lines := bodyStyle.wrap(doubtLabel+doubt, width-10, 12)
-		height := float64(len(lines)) * bodyStyle.leading()
-		p.fill(Orange, box{x, y + 2, 3, height}.outline())
-		p.lines(point{x + 10, y + 6}, lines, bodyStyle)
+		lines := bodyStyle.Wrap(doubtLabel+doubt, width-barIndent, mostLines)
+		height := float64(len(lines)) * bodyStyle.Leading()
+		p.Fill(Orange, canvas.Rect(x, y+2, 3, height).Outline())
+		p.Lines(canvas.Pt(x+barIndent, y+6), lines, bodyStyle)
 		y += height + 6
 	}
-	return y - b.y + 2
+	return y - b.Y + 2
 }
 
 func (c facts) size(width float64) (w, h float64) {
 	if width == 0 {
 		if width = proseWidth; len(c.doubts) == 0 {
-			width = min(max(width/2, 2*max(bodyStyle.widest(c.names), bodyStyle.widest(c.values))+4*pad), width)
+			column := max(bodyStyle.Widest(c.names), bodyStyle.Widest(c.values))
+			width = min(max(width/2, 2*column+4*canvas.Pad), width)
 		}
 	}
-	return width, c.flow(new(pen), box{w: width})
+	return width, c.flow(new(canvas.Pen), canvas.Box{W: width})
 }
 
-func (c facts) draw(p *pen, b box) { c.flow(p, b) }
-func (c facts) describe() string   { return "Summary" }
+func (c facts) draw(p *canvas.Pen, b canvas.Box) { c.flow(p, b) }
+func (c facts) describe() string                 { return "Summary" }
 
 func (c facts) plain() string {
 	var lines []string
 	width := 0
 	for _, name := range c.names {
-		width = max(width, columns(name))
+		width = max(width, words.Columns(name))
 	}
 	for i, name := range c.names {
-		lines = append(lines, "  "+printable(name)+strings.Repeat(" ", width-columns(name)+2)+printable(c.values[i]))
+		gap := strings.Repeat(" ", width-words.Columns(name)+2)
+		lines = append(lines, "  "+words.Printable(name)+gap+words.Printable(c.values[i]))
 	}
 	for _, doubt := range c.doubts {
-		lines = append(lines, "  "+doubtLabel+printable(doubt))
+		lines = append(lines, "  "+doubtLabel+words.Printable(doubt))
 	}
 	return strings.Join(lines, "\n")
 }
 
 func (c facts) html(out *page, _ Figure) {
-	const cell = `text-align:left;vertical-align:top;padding:1px 16px 1px 0;border:none`
+	const cell = `text-align:left;vertical-align:top;padding:1px 16px 1px 0;border:none;white-space:normal`
+	const wrapped = `max-width:54em;overflow-wrap:anywhere` // a long path breaks too
 	out.WriteString(`<table style="` + tableStyle + `">`)
 	for i, name := range c.names {
-		out.printf(`<tr style="background:transparent"><th style="%[1]s">%[2]s</th><td style="%[1]s">%[3]s</td></tr>`,
-			cell, escape(name), escape(c.values[i]))
+		out.printf(`<tr style="background:transparent"><th style="%s">%s</th>`, cell, escape(name))
+		out.printf(`<td style="%s;%s">%s</td></tr>`, cell, wrapped, escape(c.values[i]))
 	}
 	out.WriteString(`</table>`)
 	for _, doubt := range c.doubts {
-		out.printf(`<div style="border-left:4px solid %s;padding:2px 8px;margin:6px 0;max-width:60em"><b>%s</b>%s</div>`,
-			hex(Orange), doubtLabel, escape(doubt))
+		out.printf(`<div style="border-left:4px solid %s;padding:2px 8px;margin:6px 0;%s"><b>%s</b>%s</div>`,
+			canvas.Hex(Orange), wrapped, doubtLabel, escape(doubt))
 	}
 }
 
 // Text returns a paragraph of plain text. It keeps its line breaks, and is cut
 // after 100,000 characters.
-func Text(text string) Figure { return Figure{body: prose{text: shorten(text, mostText)}} }
+func Text(text string) Figure { return Figure{body: prose{text: words.Shorten(text, mostText)}} }
 
 const mostText = 100_000
 
 type prose struct {
 	text  string
 	fixed bool // its columns line up in a fixed-width font
+	code  bool // it is the code that gives a section of a report, or empty if there is none
 }
 
-func (c prose) lines(width float64) []string { return bodyStyle.wrap(c.text, width-2*pad, 200) }
+func (c prose) lines(width float64) []string { return bodyStyle.Wrap(c.text, width-2*canvas.Pad, 200) }
 
 func (c prose) size(width float64) (w, h float64) {
 	if width == 0 {
-		width = max(proseWidth/2, bodyStyle.widest(c.lines(proseWidth))+2*pad+1)
+		width = max(proseWidth/2, bodyStyle.Widest(c.lines(proseWidth))+2*canvas.Pad+1)
 	}
-	return width, float64(len(c.lines(width)))*bodyStyle.leading() + 1.5*pad
+	return width, float64(len(c.lines(width)))*bodyStyle.Leading() + 1.5*canvas.Pad
 }
 
-func (c prose) draw(p *pen, b box) { p.lines(point{b.x + pad, b.y + pad}, c.lines(b.w), bodyStyle) }
-func (c prose) describe() string   { return shorten(c.text, 200) }
+func (c prose) draw(p *canvas.Pen, b canvas.Box) {
+	p.Lines(canvas.Pt(b.X+canvas.Pad, b.Y+canvas.Pad), c.lines(b.W), bodyStyle)
+}
+func (c prose) describe() string { return words.Shorten(c.text, 200) }
 
 func (c prose) plain() string {
 	lines := strings.Split(c.text, "\n")
 	for i, line := range lines {
-		lines[i] = printable(line)
+		lines[i] = words.Printable(line)
 	}
 	return strings.Join(lines, "\n")
 }
@@ -144,9 +156,13 @@ func (c prose) html(out *page, f Figure) {
 		lines[i] = escape(line)
 	}
 	out.titled(f, func() {
-		if c.fixed {
-			out.printf(`<pre>%s</pre>`, strings.Join(lines, "\n"))
-		} else {
+		switch {
+		case c.code && c.text == "":
+		case c.code:
+			out.printf(`<code style="white-space:pre-wrap;overflow-wrap:anywhere">%s</code>`, strings.Join(lines, "\n"))
+		case c.fixed:
+			out.printf(`<pre style="overflow-x:auto">%s</pre>`, strings.Join(lines, "\n"))
+		default:
 			out.printf(`<div style="max-width:60em">%s</div>`, strings.Join(lines, "<br>"))
 		}
 	})

@@ -13,6 +13,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/tnkit/tnkit/display/internal/axes"
+	"github.com/tnkit/tnkit/display/internal/canvas"
 	"github.com/tnkit/tnkit/internal/testutil"
 )
 
@@ -24,14 +26,14 @@ func TestNaNIsAGapAndZeroIsSeen(t *testing.T) {
 	}
 	x, y := d.read(dots[1])
 	testutil.Close(t, "the zero", []float64{x, y}, []float64{2, 0}, 1e-9)
-	if d.frame.area.bottom()-dots[1].y < 5 {
+	if d.frame.Area.Bottom()-dots[1].Y < 5 {
 		t.Error("the zero lies on the axis")
 	}
 }
 
 func TestAConstantSeriesGetsAPaddedRange(t *testing.T) {
 	d := drawnBy(t, Plot(Axes{}, Line{Y: []float64{1, 1 - 2e-16, nan, 1}}))
-	testutil.Close(t, "limits", []float64{d.frame.y.lo, d.frame.y.hi}, []float64{0.9, 1.1}, 1e-9)
+	testutil.Close(t, "limits", []float64{d.frame.Y.Lo, d.frame.Y.Hi}, []float64{0.9, 1.1}, 1e-9)
 	if lines := d.strokes(Blue); len(lines) != 1 || len(lines[0]) != 2 || len(d.dots(Blue)) != 1 {
 		t.Errorf("lines %v and dots %v, want one segment, a gap and a dot", lines, d.dots(Blue))
 	}
@@ -40,10 +42,10 @@ func TestAConstantSeriesGetsAPaddedRange(t *testing.T) {
 func TestZeroIsMarkedAtTheFloorOfALogAxis(t *testing.T) {
 	d := drawnBy(t, Plot(Axes{Y: Axis{Log: true}}, Line{Y: []float64{3, 1, 0}}))
 	marks := d.fills(Blue)
-	if len(marks) != 1 || marks[0][0].y != d.frame.area.bottom() || d.frame.yTicks[0] != (tick{label: "≤ 0"}) {
-		t.Errorf("marks %v, ticks %v", marks, d.frame.yTicks)
+	if len(marks) != 1 || marks[0][0].Y != d.frame.Area.Bottom() || d.frame.YLabels.Ticks[0] != (axes.Tick{Label: "≤ 0"}) {
+		t.Errorf("marks %v, ticks %v", marks, d.frame.YLabels.Ticks)
 	}
-	if line := d.strokes(Blue)[0]; d.frame.area.bottom()-line[1].y < 20 {
+	if line := d.strokes(Blue)[0]; d.frame.Area.Bottom()-line[1].Y < 20 {
 		t.Errorf("1 is hard to tell from 0: %v", line)
 	}
 }
@@ -56,7 +58,7 @@ func TestBarsStackOnBothSidesOfZero(t *testing.T) {
 		var got []float64
 		for _, bar := range d.fills(SeriesColor(layer)) {
 			x, y := d.reach(bar)
-			got = append(got, (x.lo+x.hi)/2, y.lo, y.hi)
+			got = append(got, (x.Lo+x.Hi)/2, y.Lo, y.Hi)
 		}
 		testutil.Close(t, "centre, bottom and top of each bar", got, want, 1e-9)
 	}
@@ -66,40 +68,40 @@ func TestBarsStandSideBySide(t *testing.T) {
 	d := drawnBy(t, Plot(Axes{}, Bars{Y: []float64{2, 1}}, Bars{Y: []float64{3, 3}}))
 	first, _ := d.reach(d.fills(Blue)[0])
 	second, height := d.reach(d.fills(Orange)[0])
-	testutil.Close(t, "edges", []float64{first.lo, first.hi, second.lo, second.hi, height.lo, d.frame.y.lo}, []float64{-0.4, 0, 0, 0.4, 0, 0}, 1e-9)
+	testutil.Close(t, "edges", []float64{first.Lo, first.Hi, second.Lo, second.Hi, height.Lo, d.frame.Y.Lo}, []float64{-0.4, 0, 0, 0.4, 0, 0}, 1e-9)
 }
 
 func TestABandBreaksAtGapsAndSharesItsLinesColour(t *testing.T) {
 	d := drawnBy(t, Plot(Axes{}, Band{Low: []float64{0, 1, nan, 1, 2}, High: []float64{2, 3, 3, 4, 5}}, Line{Y: []float64{1, 2}}))
-	parts := d.fills(translucent(Blue, bandOpacity))
+	parts := d.fills(canvas.Translucent(Blue, shadeOpacity))
 	if len(parts) != 2 || len(d.strokes(Blue)) != 1 {
 		t.Fatalf("%d parts, %d blue lines", len(parts), len(d.strokes(Blue)))
 	}
 	x, y := d.reach(parts[1])
-	testutil.Close(t, "second part", []float64{x.lo, x.hi, y.lo, y.hi}, []float64{3, 4, 1, 5}, 1e-9)
+	testutil.Close(t, "second part", []float64{x.Lo, x.Hi, y.Lo, y.Hi}, []float64{3, 4, 1, 5}, 1e-9)
 }
 
 func TestRulesCrossTheChartAndStayInView(t *testing.T) {
 	d := drawnBy(t, Plot(Axes{}, Line{Y: []float64{0, 1}}, HLine{Y: 5, Color: Red}, VLine{X: -2, Color: Green}))
 	across, y := d.reach(d.strokes(Red)...)
 	x, up := d.reach(d.strokes(Green)...)
-	testutil.Close(t, "rules", []float64{y.lo, y.hi, x.lo, x.hi, across.hi, up.lo}, []float64{5, 5, -2, -2, d.frame.x.hi, d.frame.y.lo}, 1e-9)
+	testutil.Close(t, "rules", []float64{y.Lo, y.Hi, x.Lo, x.Hi, across.Hi, up.Lo}, []float64{5, 5, -2, -2, d.frame.X.Hi, d.frame.Y.Lo}, 1e-9)
 }
 
 func TestLimitsCutLinesOff(t *testing.T) {
 	d := drawnBy(t, Plot(Axes{Y: Axis{Min: 0, Max: 1}}, Line{Y: []float64{0, 4}}))
 	x, y := d.reach(d.strokes(Blue)...)
-	testutil.Close(t, "end", []float64{x.hi, y.hi}, []float64{0.25, 1}, 1e-4)
+	testutil.Close(t, "end", []float64{x.Hi, y.Hi}, []float64{0.25, 1}, 1e-4)
 }
 
 func TestTheUnitCircleIsRoundAtAnySize(t *testing.T) {
 	for _, size := range [][2]int{{0, 0}, {900, 200}, {200, 600}} {
 		d := drawnBy(t, UnitCircle(Eigenvalues{Values: []complex128{1i}, Reference: true}, Eigenvalues{Values: []complex128{1i, 3}}).Size(size[0], size[1]))
-		centre, top := d.frame.at(0, 0), d.dots(Blue)[0]
+		centre, top := d.frame.At(0, 0), d.dots(Blue)[0]
 		for _, p := range d.strokes(Gray)[0] {
-			testutil.Close(t, "radius", []float64{math.Hypot(p.x-centre.x, p.y-centre.y)}, []float64{centre.y - top.y}, 1e-6)
+			testutil.Close(t, "radius", []float64{math.Hypot(p.X-centre.X, p.Y-centre.Y)}, []float64{centre.Y - top.Y}, 1e-6)
 		}
-		if x, y := d.reach(d.strokes(Black)...); !(x.lo < 0 && x.hi > 0 && y.lo < 1 && y.hi > 1) {
+		if x, y := d.reach(d.strokes(Black)...); !(x.Lo < 0 && x.Hi > 0 && y.Lo < 1 && y.Hi > 1) {
 			t.Errorf("size %v: no ring around the reference", size)
 		}
 	}
@@ -108,7 +110,7 @@ func TestTheUnitCircleIsRoundAtAnySize(t *testing.T) {
 func TestAnOrbitIsColouredByTime(t *testing.T) {
 	d := drawnBy(t, Orbit([]float64{0, 1, 2}, []float64{5, 7, 6}, OrbitOptions{Times: []float64{10, 20, 30}}))
 	for i, c := range []uint32{0x440154, 0x21918c, 0xfde725} { // viridis at 0, ½ and 1
-		x, _ := d.read(d.dots(rgb(c))[0])
+		x, _ := d.read(d.dots(canvas.RGB(c))[0])
 		testutil.Close(t, "x", []float64{x}, []float64{float64(i)}, 1e-9)
 	}
 	if words := d.words(); !slices.Contains(words, "Time") || !slices.Contains(words, "30") {
@@ -119,14 +121,14 @@ func TestAnOrbitIsColouredByTime(t *testing.T) {
 func TestAPeriodicOrbitShowsEveryLap(t *testing.T) {
 	x, y := slices.Repeat([]float64{0, 1, 2}, 10), slices.Repeat([]float64{5, 7, 6}, 10)
 	d := drawnBy(t, Orbit(x, y, OrbitOptions{}))
-	var rings []dotsOp
-	for _, o := range opsOf[dotsOp](d) {
-		if o.at[0] == d.frame.at(0, 5) {
+	var rings []canvas.DotsOp
+	for _, o := range opsOf[canvas.DotsOp](d) {
+		if o.At[0] == d.frame.At(0, 5) {
 			rings = append(rings, o)
 		}
 	}
 	first, last := rings[0], rings[len(rings)-1]
-	if first.color != Sequential.at(0) || last.color != Sequential.at(27.0/29) || first.diameter < 3*last.diameter {
+	if first.Color != Sequential.At(0) || last.Color != Sequential.At(27.0/29) || first.Diameter < 3*last.Diameter {
 		t.Errorf("the first place has %v", rings)
 	}
 }
@@ -134,7 +136,7 @@ func TestAPeriodicOrbitShowsEveryLap(t *testing.T) {
 func TestASpectrumAddsUp(t *testing.T) {
 	d := drawnBy(t, Spectrum([]float64{0.5, 0.25, 0.125}, SpectrumOptions{Cumulative: true}))
 	x, y := d.reach(d.strokes(Orange)...)
-	testutil.Close(t, "the running total", []float64{x.lo, x.hi, y.lo, y.hi}, []float64{1, 3, 0.5, 0.875}, 1e-9)
+	testutil.Close(t, "the running total", []float64{x.Lo, x.Hi, y.Lo, y.Hi}, []float64{1, 3, 0.5, 0.875}, 1e-9)
 }
 
 func TestThinningKeepsSpikesAndOutliers(t *testing.T) {
@@ -144,10 +146,10 @@ func TestThinningKeepsSpikesAndOutliers(t *testing.T) {
 		"line": Line{Y: y}, "path": Line{X: x, Y: y}, "points": Points{X: x, Y: y}, "bars": Bars{Y: y}, "band": Band{Low: y, High: y},
 	} {
 		d := drawnBy(t, Plot(Axes{}, layer))
-		paths := slices.Concat(d.strokes(Blue), d.fills(Blue), d.fills(translucent(Blue, bandOpacity)), [][]point{d.dots(Blue)})
+		paths := slices.Concat(d.strokes(Blue), d.fills(Blue), d.fills(canvas.Translucent(Blue, shadeOpacity)), [][]canvas.Point{d.dots(Blue)})
 		_, reach := d.reach(paths...)
-		testutil.Close(t, name, []float64{reach.lo, reach.hi}, []float64{-40, 50}, 1e-9)
-		if n := corners(paths); n > 12_000 {
+		testutil.Close(t, name, []float64{reach.Lo, reach.Hi}, []float64{-40, 50}, 1e-9)
+		if n := canvas.Corners(paths); n > 12_000 {
 			t.Errorf("%s: %d points are drawn", name, n)
 		}
 	}
@@ -201,18 +203,21 @@ func TestExtremeNumbers(t *testing.T) {
 		}
 		axis := func() Axis { return []Axis{{}, {}, {Log: true}, {Zone: time.UTC}, {Percent: true}}[r.IntN(5)] }
 		x, y, z := some(), some(), some()
-		axes := Axes{X: axis(), Y: axis(), Color: axis(), Equal: r.IntN(4) == 0}
-		f := Plot(axes, Line{X: x, Y: y}, Points{X: x, Y: y, Values: z}, Bars{X: x, Y: y, Stacked: true}, Bars{X: x, Y: z, Stacked: true}, Band{X: x, Low: y, High: z})
+		frame := Axes{X: axis(), Y: axis(), Color: axis(), Equal: r.IntN(4) == 0}
+		f := Plot(frame, Line{X: x, Y: y}, Points{X: x, Y: y, Values: z}, Bars{X: x, Y: y, Stacked: true}, Bars{X: x, Y: z, Stacked: true}, Band{X: x, Low: y, High: z})
 		if n > 0 && r.IntN(4) == 0 {
-			f = Heatmap(mat.NewDense(1, n, z), HeatmapOptions{X: axes.X, XValues: x, Color: axes.Color, Palette: Palette(r.IntN(5))})
+			f = Heatmap(mat.NewDense(1, n, z), HeatmapOptions{X: frame.X, XValues: x, Color: frame.Color, Palette: Palette(r.IntN(5))})
 		}
 		d := drawnBy(t, f)
-		svg, labels := string(d.svg("")), labelsOf(d.frame.yTicks)
-		d.raster(0.1)
-		_, err := json.Marshal(f.body.(explorable).explore(box{0, 0, d.w, d.h}, d.w, d.h))
+		svg, labels := string(d.SVG("")), labelsOf(d.frame.YLabels.Ticks)
+		d.Raster(0.1)
+		option, err := f.ECharts()
+		if err == nil {
+			_, err = json.Marshal(option)
+		}
 		svg = images.ReplaceAllString(svg, "")
 		if err != nil || strings.Contains(svg, "NaN") || strings.Contains(svg, "Inf") || len(slices.Compact(slices.Clone(labels))) < len(labels) {
-			t.Fatalf("x %v, y %v, z %v on %+v: labels %q, error %v", x, y, z, axes, labels, err)
+			t.Fatalf("x %v, y %v, z %v on %+v: labels %q, error %v", x, y, z, frame, labels, err)
 		}
 	}
 }

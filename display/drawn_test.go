@@ -6,6 +6,10 @@ import (
 	"math"
 	"slices"
 	"testing"
+
+	"github.com/tnkit/tnkit/display/internal/axes"
+	"github.com/tnkit/tnkit/display/internal/canvas"
+	"github.com/tnkit/tnkit/display/internal/words"
 )
 
 var nan = math.NaN()
@@ -14,8 +18,8 @@ const hostile = "A&B </script>"
 
 // drawn is what a figure put on its page.
 type drawn struct {
-	*pen
-	frame *frame // nil unless the figure has axes
+	*canvas.Pen
+	frame *axes.Frame // nil unless the figure has axes
 }
 
 func drawnBy(t *testing.T, f Figure) drawn {
@@ -23,15 +27,15 @@ func drawnBy(t *testing.T, f Figure) drawn {
 	if f.Err() != nil {
 		t.Fatal(f.Err())
 	}
-	d := drawn{pen: f.record()}
-	if body, ok := f.body.(framed); ok {
-		d.frame = body.frame(f.inner(box{0, 0, d.w, d.h}))
+	d := drawn{Pen: f.record()}
+	if body, ok := f.body.(*chart); ok {
+		d.frame = body.layout(f.inner(canvas.Rect(0, 0, d.W, d.H)))
 	}
 	return d
 }
 
-func opsOf[T op](d drawn) (found []T) {
-	for _, o := range d.ops {
+func opsOf[T canvas.Op](d drawn) (found []T) {
+	for _, o := range d.Ops {
 		if o, ok := o.(T); ok {
 			found = append(found, o)
 		}
@@ -40,76 +44,76 @@ func opsOf[T op](d drawn) (found []T) {
 }
 
 func (d drawn) words() (words []string) {
-	for _, o := range opsOf[textOp](d) {
-		words = append(words, o.text)
+	for _, o := range opsOf[canvas.TextOp](d) {
+		words = append(words, o.Text)
 	}
 	return words
 }
 
 // within returns the paths that lie in the area of the data, which leaves out the legend.
-func (d drawn) within(paths ...[]point) [][]point {
-	return slices.DeleteFunc(slices.Clone(paths), func(path []point) bool { return !d.frame.area.inset(-1, -1, -1, -1).contains(path[0]) })
+func (d drawn) within(paths ...[]canvas.Point) [][]canvas.Point {
+	return slices.DeleteFunc(slices.Clone(paths), func(path []canvas.Point) bool { return !d.frame.Area.Inset(-1, -1, -1, -1).Contains(path[0]) })
 }
 
-func (d drawn) strokes(c color.Color) (paths [][]point) {
-	for _, o := range opsOf[strokeOp](d) {
-		if o.color == c {
-			paths = append(paths, d.within(o.paths...)...)
+func (d drawn) strokes(c color.Color) (paths [][]canvas.Point) {
+	for _, o := range opsOf[canvas.StrokeOp](d) {
+		if o.Color == c {
+			paths = append(paths, d.within(o.Paths...)...)
 		}
 	}
 	return paths
 }
 
-func (d drawn) fills(c color.Color) (polygons [][]point) {
-	for _, o := range opsOf[fillOp](d) {
-		if o.color == c {
-			polygons = append(polygons, d.within(o.polygons...)...)
+func (d drawn) fills(c color.Color) (polygons [][]canvas.Point) {
+	for _, o := range opsOf[canvas.FillOp](d) {
+		if o.Color == c {
+			polygons = append(polygons, d.within(o.Polygons...)...)
 		}
 	}
 	return polygons
 }
 
-func (d drawn) dots(c color.Color) (at []point) {
-	for _, o := range opsOf[dotsOp](d) {
-		if o.color == c && len(d.within(o.at)) > 0 {
-			at = append(at, o.at...)
+func (d drawn) dots(c color.Color) (at []canvas.Point) {
+	for _, o := range opsOf[canvas.DotsOp](d) {
+		if o.Color == c && len(d.within(o.At)) > 0 {
+			at = append(at, o.At...)
 		}
 	}
 	return at
 }
 
 // read returns the values at a place on linear axes, as a reader would take them from the limits.
-func (d drawn) read(p point) (x, y float64) {
+func (d drawn) read(p canvas.Point) (x, y float64) {
 	f := d.frame
-	return f.x.lo + (p.x-f.area.x)/f.area.w*(f.x.hi-f.x.lo), f.y.lo + (f.area.bottom()-p.y)/f.area.h*(f.y.hi-f.y.lo)
+	return f.X.Lo + (p.X-f.Area.X)/f.Area.W*(f.X.Hi-f.X.Lo), f.Y.Lo + (f.Area.Bottom()-p.Y)/f.Area.H*(f.Y.Hi-f.Y.Lo)
 }
 
 // reach returns the values that paths span.
-func (d drawn) reach(paths ...[]point) (xs, ys extent) {
+func (d drawn) reach(paths ...[]canvas.Point) (xs, ys canvas.Extent) {
 	for _, p := range slices.Concat(paths...) {
 		x, y := d.read(p)
-		xs.add(x)
-		ys.add(y)
+		xs.Add(x)
+		ys.Add(y)
 	}
 	return xs, ys
 }
 
 // bounds returns the box around the ink of a text.
-func (o textOp) bounds() box {
-	var xs, ys extent
-	sin, cos := math.Sincos(o.angle)
-	w, h := textRun{text: o.text, face: o.typeface}.width(), 0.7*float64(o.Font.Size)
-	for _, p := range (box{0, -h, w, h}).outline() {
-		xs.add(o.at.x + p.x*cos + p.y*sin)
-		ys.add(o.at.y - p.x*sin + p.y*cos)
+func bounds(o canvas.TextOp) canvas.Box {
+	var xs, ys canvas.Extent
+	sin, cos := math.Sincos(o.Angle)
+	w, h := canvas.TextRun{Text: o.Text, Face: o.Typeface}.Width(), 0.7*float64(o.Font.Size)
+	for _, p := range (canvas.Rect(0, -h, w, h)).Outline() {
+		xs.Add(o.At.X + p.X*cos + p.Y*sin)
+		ys.Add(o.At.Y - p.X*sin + p.Y*cos)
 	}
-	return box{xs.lo, ys.lo, xs.hi - xs.lo, ys.hi - ys.lo}.inset(0.01, 0, 0.01, 0)
+	return canvas.Rect(xs.Lo, ys.Lo, xs.Hi-xs.Lo, ys.Hi-ys.Lo).Inset(0.01, 0, 0.01, 0)
 }
 
-func labelsOf(ticks []tick) (labels []string) {
+func labelsOf(ticks []axes.Tick) (labels []string) {
 	for _, t := range ticks {
-		if t.label != "" {
-			labels = append(labels, joinFilled("/", t.label, t.below))
+		if t.Label != "" {
+			labels = append(labels, words.JoinFilled("/", t.Label, t.Below))
 		}
 	}
 	return labels

@@ -15,14 +15,14 @@ import (
 )
 
 func (t table) writeCSV(w io.Writer) error {
-	split := make([]bool, len(t.header)) // few programs read complex numbers
+	split := make([]bool, len(t.keys)) // few programs read complex numbers
 	for k, value := range t.cells {
 		if _, ok := value.(complex128); ok {
 			split[k%len(split)] = true
 		}
 	}
 	var record []string
-	for j, name := range t.header {
+	for j, name := range t.keys {
 		if name = csvtext.Guard(name); split[j] {
 			record = append(record, name+" (re)", name+" (im)")
 		} else {
@@ -76,8 +76,8 @@ func csvField(value any) string {
 
 // writeJSON writes an array with an object for each row, keys in column order.
 func (t table) writeJSON(w io.Writer) error {
-	keys, seen := make([][]byte, len(t.header)), map[string]bool{}
-	for j, name := range t.header {
+	keys, seen := make([][]byte, len(t.keys)), map[string]bool{}
+	for j, name := range t.keys {
 		if seen[name] {
 			return fmt.Errorf("the table has two columns named %q, and JSON can hold only one", name)
 		}
@@ -93,7 +93,7 @@ func (t table) writeJSON(w io.Writer) error {
 		for j, value := range t.row(i) {
 			field, err := json.Marshal(jsonvalue.Of(value))
 			if err != nil {
-				return fmt.Errorf("row %d, column %q: %w", i+1, t.header[j], err)
+				return fmt.Errorf("row %d, column %q: %w", i+1, t.keys[j], err)
 			}
 			line = append(append(append(append(line, keys[j]...), ':'), field...), ',')
 		}

@@ -4,6 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"github.com/tnkit/tnkit/display/internal/axes"
+	"github.com/tnkit/tnkit/display/internal/canvas"
+	"github.com/tnkit/tnkit/display/internal/words"
 )
 
 // Figure is a picture, a table, a card or an arrangement of them. Its methods
@@ -12,23 +16,25 @@ type Figure struct {
 	body          content
 	err           error
 	title         string
+	lead          string
 	caption       string
 	alt           string
-	letter        string  // the panel letter that a layout gave it
-	width, height float64 // zero for the natural size
-	indent        sides   // added around the content, to line it up with other panels
+	letter        string     // the panel letter that a layout gave it
+	width, height float64    // zero for the natural size
+	indent        axes.Sides // added around the content, to line it up with other panels
+	dpi           float64    // zero for the usual resolution
 	interactive   bool
 	lettered      bool
 }
 
 // content is what a figure holds below its title. It may also implement
-// [markup], [plain] and [explorable].
+// [markup] and [plain].
 type content interface {
 	// size returns the natural size in pixels, given the width that the user
 	// asked for, or zero.
 	size(width float64) (w, h float64)
 	// draw paints the content within b.
-	draw(p *pen, b box)
+	draw(p *canvas.Pen, b canvas.Box)
 	// describe says in a sentence what is shown, for readers who cannot see it.
 	describe() string
 }
@@ -40,12 +46,12 @@ type plain interface{ plain() string }
 type picture struct {
 	w, h  float64
 	about string
-	paint func(p *pen, b box)
+	paint func(p *canvas.Pen, b canvas.Box)
 }
 
-func (c picture) size(float64) (w, h float64) { return c.w, c.h }
-func (c picture) draw(p *pen, b box)          { c.paint(p, b) }
-func (c picture) describe() string            { return c.about }
+func (c picture) size(float64) (w, h float64)      { return c.w, c.h }
+func (c picture) draw(p *canvas.Pen, b canvas.Box) { c.paint(p, b) }
+func (c picture) describe() string                 { return c.about }
 
 // Failure returns a figure that stands for one that could not be made.
 func Failure(err error) Figure { return Figure{err: err} }
@@ -58,6 +64,12 @@ func (f Figure) Err() error { return f.err }
 // Title sets the heading. An empty one removes it.
 func (f Figure) Title(title string) Figure {
 	f.title = title
+	return f
+}
+
+// Lead sets a sentence below the title, such as the finding that opens a card.
+func (f Figure) Lead(sentence string) Figure {
+	f.lead = sentence
 	return f
 }
 
@@ -74,7 +86,7 @@ func (f Figure) Alt(description string) Figure {
 }
 
 // The bounds of [Figure.Size], in pixels.
-const minSide, maxSide = 80, 4000
+const minSide, maxSide = 80, canvas.MaxSide
 
 // Size sets the width and height in pixels, each from 80 to 4,000, or 0 to keep
 // the natural one. There are 96 pixels to the inch, and text keeps its size of
@@ -82,8 +94,8 @@ const minSide, maxSide = 80, 4000
 func (f Figure) Size(width, height int) Figure {
 	for _, side := range []int{width, height} {
 		if side != 0 && (side < minSide || side > maxSide) {
-			return failuref("a figure cannot measure %d × %d: each side takes %d to %d pixels, or 0 for its natural length",
-				width, height, minSide, maxSide)
+			return failuref("a figure cannot measure %d × %d: each side takes %d to %d pixels, "+
+				"or 0 for its natural length", width, height, minSide, maxSide)
 		}
 	}
 	f.width, f.height = float64(width), float64(height)
@@ -91,9 +103,10 @@ func (f Figure) Size(width, height int) Figure {
 }
 
 // Interactive adds hover and zoom, in notebooks and HTML files, to a chart, a
-// heatmap, or all those of a layout. Where scripts do not run it stays a
-// picture, as does a chart of more than 60 layers and a heatmap that is pooled
-// or has more than about 10,000 cells other than zero.
+// heatmap, or each of those in a layout or a card. On a drawing or a player,
+// hovering names the nodes. Where scripts do not run the figure
+// stays a picture, as does a chart of more than 60 layers and a heatmap with more
+// than about 10,000 cells other than zero.
 func (f Figure) Interactive() Figure {
 	f.interactive = true
 	return f
@@ -116,41 +129,54 @@ func (f Figure) String() string {
 	}
 	body, ok := f.body.(plain)
 	if !ok {
-		return "[" + printable(f.description()) + "]"
+		return "[" + words.Printable(f.description()) + "]"
 	}
-	return joinFilled("\n", printable(f.title), body.plain(), printable(f.caption))
+	return words.JoinFilled("\n", words.Printable(f.title), words.Printable(f.lead),
+		body.plain(), words.Printable(f.caption))
 }
 
 func (f Figure) description() string {
 	if f.alt != "" || f.body == nil {
 		return f.alt
 	}
-	return joinFilled(". ", strings.TrimSuffix(f.title, "."), f.body.describe())
+	return words.JoinFilled(". ", strings.TrimSuffix(f.title, "."), strings.TrimSuffix(f.lead, "."),
+		f.body.describe())
+}
+
+// margins are the lines of text around a figure's content, and the height that they take.
+type margins struct {
+	title, lead, caption []string
+	top, bottom          float64
 }
 
 var (
-	titleStyle   = textStyle{size: 13, bold: true, down: 1}
-	captionStyle = textStyle{size: 11, color: muted, down: 1}
+	leadStyle   = canvas.TextStyle{Size: 13, Down: 1}
+	letterStyle = canvas.TextStyle{Size: 15, Bold: true, Down: 0.85}
 )
 
-// margins returns the lines of the title and the caption, and the height that each takes.
-func (f Figure) margins(width float64) (title, caption []string, top, bottom float64) {
-	title = titleStyle.wrap(f.title, width-2*pad-f.letterWidth(), 3)
-	caption = captionStyle.wrap(f.caption, width-2*pad, 12)
-	if n := len(title); n > 0 || f.letter != "" {
-		top = pad + float64(max(n, 1))*titleStyle.leading()
+func (f Figure) margins(width float64) (m margins) {
+	const mostTitleLines, mostLines = 3, 12
+	width -= 2 * canvas.Pad
+	m.title = canvas.TitleStyle.Wrap(f.title, width-f.letterWidth(), mostTitleLines)
+	m.lead = leadStyle.Wrap(f.lead, min(width, widestText), mostLines)
+	m.caption = canvas.CaptionStyle.Wrap(f.caption, width, mostLines)
+	if n := len(m.title); n > 0 || f.letter != "" {
+		m.top = canvas.Pad + float64(max(n, 1))*canvas.TitleStyle.Leading()
 	}
-	if n := len(caption); n > 0 {
-		bottom = pad + float64(n)*captionStyle.leading()
+	if n := len(m.lead); n > 0 {
+		m.top += canvas.Pad + float64(n)*leadStyle.Leading()
 	}
-	return title, caption, top, bottom
+	if n := len(m.caption); n > 0 {
+		m.bottom = canvas.Pad + float64(n)*canvas.CaptionStyle.Leading()
+	}
+	return m
 }
 
 func (f Figure) letterWidth() float64 {
 	if f.letter == "" {
 		return 0
 	}
-	return titleStyle.width(f.letter) + 12
+	return canvas.TitleStyle.Width(f.letter) + 12
 }
 
 // extent returns the size of the whole figure.
@@ -160,33 +186,40 @@ func (f Figure) extent() (w, h float64) {
 	}
 	w, h = f.body.size(f.width)
 	w = cmp.Or(f.width, w)
-	_, _, top, bottom := f.margins(w)
-	return w, cmp.Or(f.height, top+h+bottom)
+	m := f.margins(w)
+	return w, cmp.Or(f.height, m.top+h+m.bottom)
 }
 
 // inner returns the place of the content of a figure that fills b.
-func (f Figure) inner(b box) box {
-	_, _, above, below := f.margins(b.w)
-	return b.inset(f.indent[leftSide], above+f.indent[topSide], f.indent[rightSide], below+f.indent[bottomSide])
+func (f Figure) inner(b canvas.Box) canvas.Box {
+	m, in := f.margins(b.W), f.indent
+	return b.Inset(in[axes.Left], m.top+in[axes.Top], in[axes.Right], m.bottom+in[axes.Bottom])
+}
+
+// place returns where the content lies in the figure's own picture.
+func (f Figure) place() canvas.Box {
+	w, h := f.extent()
+	return f.inner(canvas.Rect(0, 0, w, h))
 }
 
 // draw paints the whole figure within b.
-func (f Figure) draw(p *pen, b box) {
+func (f Figure) draw(p *canvas.Pen, b canvas.Box) {
 	if f.body == nil {
 		return
 	}
 	f = f.settled()
-	title, caption, _, bottom := f.margins(b.w)
-	p.text(point{b.x + pad, b.y + pad}, f.letter, textStyle{size: 15, bold: true, down: 0.85})
-	p.lines(point{b.x + pad + f.letterWidth(), b.y + pad + 1}, title, titleStyle)
+	m, left, top := f.margins(b.W), b.X+canvas.Pad, b.Y+canvas.Pad
+	p.Text(canvas.Pt(left, top), f.letter, letterStyle)
+	p.Lines(canvas.Pt(left+f.letterWidth(), top+1), m.title, canvas.TitleStyle)
+	p.Lines(canvas.Pt(left, b.Y+m.top-float64(len(m.lead))*leadStyle.Leading()), m.lead, leadStyle)
 	f.body.draw(p, f.inner(b))
-	p.lines(point{b.x + pad, b.bottom() - bottom + 1}, caption, captionStyle)
+	p.Lines(canvas.Pt(left, b.Bottom()-m.bottom+1), m.caption, canvas.CaptionStyle)
 }
 
 // record draws the figure at its own size.
-func (f Figure) record() *pen {
+func (f Figure) record() *canvas.Pen {
 	w, h := f.extent()
-	p := &pen{w: w, h: h}
-	f.draw(p, box{0, 0, w, h})
+	p := &canvas.Pen{W: w, H: h}
+	f.draw(p, canvas.Rect(0, 0, w, h))
 	return p
 }

@@ -8,6 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/tnkit/tnkit/display/internal/words"
 )
 
 // From returns the figure of an item, which may be
@@ -48,7 +50,7 @@ func From(item any) Figure {
 	case string:
 		return Text(v)
 	}
-	return Figure{body: prose{text: shorten(fmt.Sprint(item), mostText), fixed: true}}
+	return Figure{body: prose{text: words.Shorten(fmt.Sprint(item), mostText), fixed: true}}
 }
 
 // measured is a complex matrix with one real number for each entry.

@@ -1,6 +1,7 @@
 package display
 
 import (
+	"encoding/json"
 	"image"
 	"math"
 	"slices"
@@ -17,6 +18,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
 
+	"github.com/tnkit/tnkit/display/internal/canvas"
 	"github.com/tnkit/tnkit/internal/testutil"
 )
 
@@ -41,11 +43,11 @@ func TestAGonumPlotLooksAsGonumDrawsIt(t *testing.T) {
 	wave.Dashes = []vg.Length{4, 2}
 	p.Add(wave, plotter.NewGrid(), testutil.Must(plotter.NewScatter(plotter.XYs{{X: 0, Y: -1}, {X: 3, Y: 0.5}, {X: 6, Y: 1}})),
 		testutil.Must(plotter.NewBarChart(plotter.Values{0.3, 0.6}, 20)), plotter.NewImage(image.NewGray(image.Rect(0, 0, 2, 2)), 4, 0, 5, 0.5), curve{})
-	const margin = pad * vg.Inch / 96
+	const margin = canvas.Pad * vg.Inch / 96
 	theirs := vgimg.NewWith(vgimg.UseWH(480*vg.Inch/96, 320*vg.Inch/96), vgimg.UseDPI(192))
 	p.Draw(draw.Crop(draw.New(theirs), margin, -margin, margin, -margin))
 	d := drawnBy(t, From(p))
-	if diff := difference(resampled(d.raster(2), 480, 320), theirs.Image()); diff > 15 || !slices.Contains(d.words(), hostile) {
+	if diff := difference(canvas.Resampled(d.Raster(2), 480, 320), theirs.Image()); diff > 15 || !slices.Contains(d.words(), hostile) {
 		t.Errorf("the pictures differ by %g of 255; words %q", diff, d.words())
 	}
 }
@@ -65,12 +67,13 @@ func TestAGoEChartsChartKeepsItsGapsAndGetsAPicture(t *testing.T) {
 	data := []opts.LineData{{Value: 0.4}, {Value: nan}, {Value: 0}}
 	line.SetXAxis([]string{"a", "b", "c"}).AddSeries(hostile, data)
 	f := From(line)
-	if page := f.fragment(); !strings.Contains(page, `[{"value":0.4},{},{"value":0}]`) || len(elements(page, "script")) != 1 || data[1].Value == nil {
-		t.Errorf("the data became %v, and the output ends with %s", data, page[len(page)-600:])
+	page := string(sent[json.RawMessage](t, f.fragment()))
+	if !strings.Contains(page, `[{"value":0.4},{},{"value":0}]`) || data[1].Value == nil {
+		t.Errorf("the data became %v, and the script has %s", data, page)
 	}
 	d := drawnBy(t, f.body.(userChart).still)
 	_, y := d.reach(d.dots(Blue))
-	testutil.Close(t, "the dots", []float64{y.lo, y.hi}, []float64{0, 0.4}, 1e-9)
+	testutil.Close(t, "the dots", []float64{y.Lo, y.Hi}, []float64{0, 0.4}, 1e-9)
 	for _, word := range []string{"Mine", hostile, "c"} {
 		if !slices.Contains(d.words(), word) {
 			t.Errorf("%q is not among %q", word, d.words())
@@ -84,7 +87,7 @@ func TestGoEChartsTimesAreDates(t *testing.T) {
 	line.AddSeries("s", []opts.LineData{{Value: []any{"2019-02-08", "1"}}, {Value: []any{time.Date(2019, 2, 9, 0, 0, 0, 0, time.UTC), 2}}})
 	d := drawnBy(t, From(line).body.(userChart).still)
 	x, y := d.reach(d.dots(Blue))
-	testutil.Close(t, "the dots", []float64{x.lo, x.hi, y.lo, y.hi}, []float64{1549584000, 1549670400, 1, 2}, 1e-3)
+	testutil.Close(t, "the dots", []float64{x.Lo, x.Hi, y.Lo, y.Hi}, []float64{1549584000, 1549670400, 1, 2}, 1e-3)
 }
 
 func TestOtherGoEChartsChartsShowTheirData(t *testing.T) {
@@ -112,12 +115,12 @@ func TestACrowdedGonumScatterIsThinnedAndKeepsItsOutlier(t *testing.T) {
 	p, scatter := plot.New(), testutil.Must(plotter.NewScatter(points))
 	scatter.Shape = draw.CircleGlyph{}
 	p.Add(scatter)
-	dots := opsOf[dotsOp](drawnBy(t, From(p)))
-	if last := dots[len(dots)-1].at[0]; len(dots) < 8000 || len(dots) > n/4 || last.x < 460 || last.y > 20 {
+	dots := opsOf[canvas.DotsOp](drawnBy(t, From(p)))
+	if last := dots[len(dots)-1].At[0]; len(dots) < 8000 || len(dots) > n/4 || last.X < 460 || last.Y > 20 {
 		t.Errorf("%d dots, the last at %v", len(dots), last)
 	}
-	scatter.Color = translucent(Blue, 0.1) // now each one darkens the picture
-	if dots := opsOf[dotsOp](drawnBy(t, From(p))); len(dots) != n {
+	scatter.Color = canvas.Translucent(Blue, 0.1) // now each one darkens the picture
+	if dots := opsOf[canvas.DotsOp](drawnBy(t, From(p))); len(dots) != n {
 		t.Errorf("%d translucent dots", len(dots))
 	}
 }
@@ -130,7 +133,7 @@ func TestTinyCellsSideBySideAreNotThinned(t *testing.T) {
 			c.Fill(vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: 0.5, Y: 0.5})}.Path())
 		}
 	})
-	if cells := len(opsOf[fillOp](drawnBy(t, f))); cells != side*side {
+	if cells := len(opsOf[canvas.FillOp](drawnBy(t, f))); cells != side*side {
 		t.Errorf("%d cells", cells)
 	}
 }

@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"image"
-	"image/color"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/tnkit/tnkit/display/internal/axes"
+	"github.com/tnkit/tnkit/display/internal/canvas"
+	"github.com/tnkit/tnkit/display/internal/geometry"
 )
 
 // HeatmapOptions holds the settings of [Heatmap]. The zero value draws a matrix
@@ -49,144 +52,98 @@ func Heatmap(m mat.Matrix, opts HeatmapOptions) Figure {
 	}
 	x, xErr := newSide("columns", columns, opts.X, opts.XValues, opts.ColumnGroups)
 	y, yErr := newSide("rows", rows, opts.Y, opts.YValues, opts.RowGroups)
-	if err := cmp.Or(xErr, yErr, checkAxes(opts.Color)); err != nil {
+	if err := cmp.Or(xErr, yErr, axes.Check(opts.Color)); err != nil {
 		return Failure(err)
 	}
-	h := &heatmap{x: x, y: y, upward: opts.YValues != nil, angles: opts.Palette == Cyclic}
-	values, gaps := h.pool(m)
-	filled := float64(len(h.magnitudes(0))) / float64(len(h.cells))
-	if min(rows, columns) > mostBlocks && filled < 0.02 { // scattered specks would be too small to see
+	h := &cells{x: x, y: y, angles: opts.Palette == Cyclic}
+	values := h.pool(m)
+	filled := float64(len(h.magnitudes(0))) / float64(len(h.values))
+	const speckled = 0.02 // a share of filled blocks below which they would be lone pixels, too small to see
+	if min(rows, columns) > mostBlocks && filled < speckled {
 		h.x.divide(mostBlocks / 3)
 		h.y.divide(mostBlocks / 3)
-		values, gaps = h.pool(m)
+		values = h.pool(m)
 	}
-	binary := values.lo == 0 && values.hi == 1 && !values.fractional
-	if opts.Palette == Automatic && values.any && values.lo == 0 && (binary || filled < 0.5) {
-		opts.Palette = Sparse
+	h.chooseColors(values, filled, opts)
+
+	frame := axes.Frame{X: h.x.Scale, Y: h.y.Scale, Colors: h.colors, Downward: opts.YValues == nil}
+	// Matrices of nodes by nodes have square cells, and so have those without coordinates that are about square.
+	ratio, plain := float64(columns)/float64(rows), opts.XValues == nil && opts.YValues == nil
+	if rows == columns && (opts.XValues == nil) == (opts.YValues == nil) || plain && ratio >= 0.5 && ratio <= 2 {
+		frame.Aspect = ratio
 	}
-	h.colors = newColorScale(opts.Color, opts.Palette, values)
-	h.colors.gaps, h.colors.binary = gaps, binary && h.colors.lo == 0 && h.colors.hi == 1 && !opts.Color.Log && !opts.Color.Percent
-	if c := opts.Color; c.Min == 0 && c.Max == 0 && !c.Log && c.Zone == nil && opts.Palette != Cyclic && h.colors.lo <= 0 && h.colors.hi >= 0 {
-		h.colors.knee = h.knee(max(-values.lo, values.hi))
-	}
-	// Matrices of nodes by nodes, and small ones, have square cells.
-	if ratio := float64(columns) / float64(rows); rows == columns && (opts.XValues == nil) == (opts.YValues == nil) ||
-		opts.XValues == nil && opts.YValues == nil && ratio >= 0.5 && ratio <= 2 {
-		h.aspect = ratio
-	}
-	return Figure{body: h}
+	return Figure{body: &chart{axes: Axes{X: h.x.Axis, Y: h.y.Axis}, cells: h, frame: frame}}
 }
 
-type heatmap struct {
+// cells is the mark of a matrix.
+type cells struct {
+	implicit
 	x, y   side
-	cells  []float64 // the blocks, row after row
-	colors *colorScale
-	upward bool
-	angles bool
-	blank  bool // cells without a value are white
-	aspect float64
+	values []float64 // of the blocks, row after row
+	colors *axes.ColorScale
+	angles bool // the values are phases, so none is greater than another
+	blank  bool // blocks without a value are white, as absent links
 }
 
-// side describes the rows or the columns of a heatmap.
-type side struct {
-	scale
-	n, blocks int
-	values    []float64
-	groups    []group
-}
-
-// group is a run of rows or columns, between two shares of the axis.
-type group struct {
-	name     string
-	from, to float64
-}
-
-func newSide(what string, n int, a Axis, values []float64, groups []string) (side, error) {
-	for i, length := range []int{len(a.Categories), len(values), len(groups)} {
-		if length != 0 && length != n {
-			return side{}, fmt.Errorf("the heatmap has %d %s but %d %s for them", n, what, length, []string{"names", "coordinates", "groups"}[i])
-		}
-	}
-	s := side{n: n, values: slices.Clone(values)}
-	s.divide(mostBlocks)
-	a.Min, a.Max, a.Log = 0, 0, false
-	span := extent{lo: -0.5, hi: float64(n) - 0.5, any: true}
-	if len(values) > 0 && len(a.Categories) == 0 {
-		step := (values[n-1] - values[0]) / float64(n-1)
-		even := step > 0 && finite(step)
-		for i, v := range values {
-			even = even && math.Abs(v-values[0]-float64(i)*step) <= 0.2*step // months and days differ a little
-		}
-		if even {
-			span = extent{}
-			span.add(values...)
-			span.lo, span.hi = span.lo-step/2, span.hi+step/2
-		} else {
-			a.Categories = make([]string, n)
-			for i, v := range values {
-				a.Categories[i] = a.format(v)
-			}
-		}
-	} else {
-		a.Zone = nil
-	}
-	s.scale = newScale(a, span, 0)
-	s.whole = s.whole || len(values) == 0
-	for i, name := range groups {
-		if i == 0 || name != groups[i-1] {
-			s.groups = append(s.groups, group{name: name, from: float64(i) / float64(n)})
-		}
-		s.groups[len(s.groups)-1].to = float64(i+1) / float64(n)
-	}
-	return s, nil
-}
-
-const mostBlocks = 500
-
-// divide parts the side into at most so many blocks.
-func (s *side) divide(most int) { s.blocks = (s.n-1)/((s.n-1)/most+1) + 1 }
-
-// block returns the block that holds row or column i.
-func (s *side) block(i int) int { return i * s.blocks / s.n }
-
-// pool fills the cells, and returns the range of the matrix and whether a block has no value.
-func (h *heatmap) pool(m mat.Matrix) (values extent, gaps bool) {
-	h.cells = slices.Repeat([]float64{math.NaN()}, h.x.blocks*h.y.blocks)
-	visited := make([]int, len(h.cells))
+// pool fills the blocks, and returns the range of the matrix.
+func (h *cells) pool(m mat.Matrix) (values canvas.Extent) {
+	h.values = slices.Repeat([]float64{math.NaN()}, h.x.blocks*h.y.blocks)
+	visited := make([]int, len(h.values))
 	visit := func(i, j int, v float64) {
 		k := h.y.block(i)*h.x.blocks + h.x.block(j)
-		if visited[k]++; finite(v) {
-			values.add(v)
-			if math.IsNaN(h.cells[k]) || !h.angles && math.Abs(v) > math.Abs(h.cells[k]) {
-				h.cells[k] = v
-			}
+		visited[k]++
+		if !canvas.Finite(v) {
+			return
+		}
+		values.Add(v)
+		if math.IsNaN(h.values[k]) || !h.angles && math.Abs(v) > math.Abs(h.values[k]) {
+			h.values[k] = v
 		}
 	}
-	if sparse, ok := m.(mat.NonZeroDoer); ok {
-		if sparse.DoNonZero(visit); h.angles {
-			h.blank = true
-			return values, false
-		}
-		for k, count := range visited {
-			if count < h.y.members(k/h.x.blocks)*h.x.members(k%h.x.blocks) {
-				if values.add(0); math.IsNaN(h.cells[k]) {
-					h.cells[k] = 0
-				}
-			}
-		}
-	} else {
+	sparse, ok := m.(mat.NonZeroDoer)
+	if !ok {
 		for i := range h.y.n {
 			for j := range h.x.n {
 				visit(i, j, m.At(i, j))
 			}
 		}
+		return values
 	}
-	return values, slices.ContainsFunc(h.cells, math.IsNaN)
+	sparse.DoNonZero(visit)
+	h.blank = h.angles
+	for k, count := range visited {
+		if hasZeros := count < h.y.members(k/h.x.blocks)*h.x.members(k%h.x.blocks); hasZeros && !h.blank {
+			values.Add(0)
+			if math.IsNaN(h.values[k]) {
+				h.values[k] = 0
+			}
+		}
+	}
+	return values
 }
 
-// magnitudes returns the sizes of the cells that exceed floor.
-func (h *heatmap) magnitudes(floor float64) (sizes []float64) {
-	for _, v := range h.cells {
+// chooseColors settles the colour scale of a matrix in which a share of the blocks is filled.
+func (h *cells) chooseColors(values canvas.Extent, filled float64, opts HeatmapOptions) {
+	binary := values.Lo == 0 && values.Hi == 1 && !values.Fractional
+	if opts.Palette == Automatic && values.Any && values.Lo == 0 && (binary || filled < 0.5) {
+		opts.Palette = Sparse
+	}
+	data := axes.Data{Axis: opts.Color}
+	data.Add(values.Lo, values.Hi)
+	data.Extent = values
+	c := data.ColorScale(opts.Palette)
+	c.Gaps = !h.blank && slices.ContainsFunc(h.values, math.IsNaN)
+	c.Binary = binary && c.Lo == 0 && c.Hi == 1 && !c.Log && !c.Percent
+	automatic := c.Min == 0 && c.Max == 0 && !c.Log && c.Zone == nil && !h.angles
+	if automatic && c.Lo <= 0 && c.Hi >= 0 {
+		c.Knee = h.knee(max(-values.Lo, values.Hi))
+	}
+	h.colors = c
+}
+
+// magnitudes returns the sizes of the blocks that exceed floor.
+func (h *cells) magnitudes(floor float64) (sizes []float64) {
+	for _, v := range h.values {
 		if math.Abs(v) > floor {
 			sizes = append(sizes, math.Abs(v))
 		}
@@ -196,103 +153,92 @@ func (h *heatmap) magnitudes(floor float64) (sizes []float64) {
 
 // knee returns the knee of a colour scale that reaches peak, or 0 if a linear
 // scale shows enough: a hundredth of the cells, or a quarter of those that are
-// not zero. In a small matrix every strong cell shows.
-func (h *heatmap) knee(peak float64) float64 {
-	const small, visible = 60 * 60, 0.15
+// not zero.
+func (h *cells) knee(peak float64) float64 {
+	const (
+		small         = 60 * 60 // cells, each large enough to show by itself
+		visible       = 0.15    // the share of the peak from which a colour stands out from that of zero
+		roundingError = 1e-5    // the share of the peak below which a cell stays blank
+	)
 	strong := len(h.magnitudes(visible * peak))
-	if len(h.cells) <= small || 100*strong >= len(h.cells) {
+	if len(h.values) <= small || 100*strong >= len(h.values) {
 		return 0
 	}
-	sizes := h.magnitudes(1e-5 * peak) // rounding error stays blank
+	sizes := h.magnitudes(roundingError * peak)
 	if 4*strong >= len(sizes) || peak < 1e-290 {
 		return 0
 	}
 	slices.Sort(sizes)
 	// The stronger half is to show, but on no more than a twentieth of the picture.
-	return sizes[len(sizes)-min(len(sizes)/2, len(h.cells)/20)] / 2
+	return sizes[len(sizes)-min(len(sizes)/2, len(h.values)/20)] / 2
 }
 
-// first returns the first row or column of a block.
-func (s *side) first(block int) int   { return (block*s.n + s.blocks - 1) / s.blocks }
-func (s *side) members(block int) int { return s.first(block+1) - s.first(block) }
-
-// names returns the labels of the groups, the largest first where they compete for room.
-func (s *side) names(length float64, horizontal bool) (ticks []tick) {
-	groups := slices.Clone(s.groups)
-	slices.SortStableFunc(groups, func(a, b group) int { return cmp.Compare(b.to-b.from, a.to-a.from) })
-	for _, g := range groups {
-		centre := (g.from + g.to) / 2
-		if !slices.ContainsFunc(ticks, func(t tick) bool { return math.Abs(t.share-centre)*length < nameRoom(horizontal) }) {
-			ticks = append(ticks, tick{share: centre, label: g.name})
-		}
+// size is that of the heatmap c at a given width, or at its own if that is zero.
+func (h *cells) size(c *chart, given float64) (width, height float64) {
+	if c.frame.Aspect == 0 {
+		return chartWidth, chartHeight
 	}
-	slices.SortFunc(ticks, func(a, b tick) int { return cmp.Compare(a.share, b.share) })
-	return ticks
+	given = cmp.Or(given, chartWidth)
+	m := c.layout(canvas.Rect(0, 0, given, max(given, 400))).Margin
+	across := max(40, given-m[axes.Left]-m[axes.Right])
+	return chartWidth, math.Ceil(min(across/c.frame.Aspect, 0.85*given) + m[axes.Top] + m[axes.Bottom])
 }
 
-func (h *heatmap) size(given float64) (width, height float64) {
-	if h.aspect > 0 {
-		given = cmp.Or(given, 480)
-		f := h.frame(box{w: given, h: max(given, 400)})
-		across := max(40, given-f.margin[leftSide]-f.margin[rightSide])
-		return 480, math.Ceil(min(across/h.aspect, 0.85*given) + f.margin[topSide] + f.margin[bottomSide])
-	}
-	return 480, 300
-}
-
-func (h *heatmap) describe() string {
-	lo, hi := h.colors.ends()
+func (h *cells) describe() string {
+	lo, hi := h.colors.Ends()
 	return fmt.Sprintf("Heatmap of %s, %s rows by %s columns, on a scale from %s to %s",
 		cmp.Or(h.colors.Label, "a matrix"), Format(h.y.n), Format(h.x.n), Format(lo), Format(hi))
 }
 
-func (h *heatmap) frame(b box) *frame {
-	f := &frame{x: h.x.scale, y: h.y.scale, colors: h.colors, downward: !h.upward, aspect: h.aspect}
-	if h.x.groups != nil {
-		f.xNames = h.x.names
-	}
-	if h.y.groups != nil {
-		f.yNames = h.y.names
-	}
-	f.layout(b)
-	return f
+func (h *cells) extend(r *ranges) {
+	r.x.Add(h.x.Lo, h.x.Hi)
+	r.y.Add(h.y.Lo, h.y.Hi)
 }
 
-// palette returns the colours of the levels, and then that of cells without a value.
-func (h *heatmap) palette() color.Palette {
-	colors := h.colors.palette.colors()
-	if h.blank {
-		colors[levels] = paper
-	}
-	return colors
-}
-
-// level returns the place of a value's colour among those of the palette.
-func (h *heatmap) level(v float64) int {
-	if math.IsNaN(v) {
-		return levels
-	}
-	return level(h.colors.share(v))
-}
-
-func (h *heatmap) draw(p *pen, b box) {
-	f := h.frame(b)
-	img := image.NewPaletted(image.Rect(0, 0, h.x.blocks, h.y.blocks), h.palette())
-	for k, v := range h.cells {
-		if h.upward {
-			k = (h.y.blocks-1-k/h.x.blocks)*h.x.blocks + k%h.x.blocks
+func (h *cells) shapes(v view) []geometry.Shape {
+	block := func(pixel int) int { // the image's rows run from the top
+		if v.Downward {
+			return pixel
 		}
-		img.Pix[k] = uint8(h.level(v))
+		return (h.y.blocks-1-pixel/h.x.blocks)*h.x.blocks + pixel%h.x.blocks
 	}
-	p.image(f.area, img)
-	var borders [][]point
-	const mostBorders = 60
-	for i := 1; i < len(h.x.groups) && len(h.x.groups) <= mostBorders; i++ {
-		borders = append(borders, []point{f.place(h.x.groups[i].from, 0), f.place(h.x.groups[i].from, 1)})
+	palette, empty := h.colors.Levels(), 0.0
+	if h.blank {
+		palette[len(palette)-1] = canvas.Paper
 	}
-	for i := 1; i < len(h.y.groups) && len(h.y.groups) <= mostBorders; i++ {
-		borders = append(borders, []point{f.place(0, h.y.groups[i].from), f.place(1, h.y.groups[i].from)})
+	if h.blank || h.colors.Gaps && 2*len(h.magnitudes(-1)) < len(h.values) { // most blocks have no value
+		empty = math.NaN()
 	}
-	p.stroke(lineStyle{color: Gray, width: 0.7}, borders...)
-	f.draw(p, b)
+	img := image.NewPaletted(image.Rect(0, 0, h.x.blocks, h.y.blocks), palette)
+	for pixel := range img.Pix {
+		img.Pix[pixel] = h.colors.Level(h.values[block(pixel)])
+	}
+	matrix := geometry.Cells{
+		Box:   geometry.Between(v.At(h.x.Lo, h.y.Lo), v.At(h.x.Hi, h.y.Hi)),
+		Image: img,
+		Empty: func(pixel int) bool { return cmp.Compare(h.values[block(pixel)], empty) == 0 },
+		Hover: geometry.Hover{Text: func(pixel int) string { return h.hover(block(pixel)) }},
+	}
+	borders := geometry.Path{Style: canvas.LineStyle{Color: Gray, Width: 0.7}}
+	for _, x := range h.x.borders() {
+		borders.Points = append(borders.Points, v.At(x, h.y.Lo), v.At(x, h.y.Hi), gap)
+	}
+	for _, y := range h.y.borders() {
+		borders.Points = append(borders.Points, v.At(h.x.Lo, y), v.At(h.x.Hi, y), gap)
+	}
+	return []geometry.Shape{matrix, borders}
+}
+
+// hover describes block k.
+func (h *cells) hover(k int) string {
+	row, column := cmp.Or(h.y.Label, "Row"), cmp.Or(h.x.Label, "Column")
+	if row == column {
+		row, column = "Row", "Column"
+	}
+	value := cmp.Or(h.colors.Label, "Value")
+	if len(h.values) < h.x.n*h.y.n && !h.angles {
+		value += ", at its strongest"
+	}
+	return lines(row+": "+h.y.describe(k/h.x.blocks), column+": "+h.x.describe(k%h.x.blocks),
+		value+": "+h.colors.Format(h.values[k]))
 }

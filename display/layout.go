@@ -5,13 +5,15 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/tnkit/tnkit/display/internal/canvas"
+	"github.com/tnkit/tnkit/display/internal/words"
 )
 
 // Row places figures side by side.
 func Row(figures ...Figure) Figure { return Grid(max(1, len(figures)), figures...) }
 
-// Column places figures one below the other. Saved as HTML, a column of cards,
-// tables and charts is a self-contained report.
+// Column places figures one below the other.
 func Column(figures ...Figure) Figure { return Grid(1, figures...) }
 
 // Grid places figures in rows of so many columns. Like any figure it can be
@@ -40,6 +42,8 @@ func Grid(columns int, figures ...Figure) Figure {
 type grid struct {
 	columns int
 	cells   []Figure
+	role    role
+	times   []float64 // of the frames of its player, if it is [Linked]
 }
 
 // settled hands a layout's settings down to its panels.
@@ -85,18 +89,20 @@ func (f Figure) rigid() bool { return f.width != 0 || f.holds(isText) }
 // zero, and the heights that the rows then need.
 func (g grid) tracks(width float64) (widths, heights []float64) {
 	widths, heights = make([]float64, g.columns), make([]float64, (len(g.cells)+g.columns-1)/g.columns)
-	natural := make([]point, len(g.cells))
+	natural := make([]canvas.Point, len(g.cells))
 	for i, cell := range g.cells {
-		natural[i].x, natural[i].y = cell.extent()
-		widths[i%g.columns] = max(widths[i%g.columns], natural[i].x)
+		natural[i].X, natural[i].Y = cell.extent()
+		widths[i%g.columns] = max(widths[i%g.columns], natural[i].X)
 	}
-	if sum := spread(widths, 0); width == 0 && sum > pageWidth && g.columns > 1 && !slices.ContainsFunc(g.cells, Figure.rigid) {
-		width = min(sum, max(pageWidth, 260*float64(g.columns)))
+	flexible := width == 0 && g.columns > 1 && !slices.ContainsFunc(g.cells, Figure.rigid)
+	if sum := spread(widths, 0); flexible && sum > pageWidth {
+		const narrowest = 260 // a panel that still has room for its labels
+		width = min(sum, max(pageWidth, narrowest*float64(g.columns)))
 	}
 	spread(widths, width)
 	for i, cell := range g.cells {
-		h := natural[i].y
-		if w := widths[i%g.columns]; w < natural[i].x {
+		h := natural[i].Y
+		if w := widths[i%g.columns]; w < natural[i].X {
 			cell.width = w
 			_, h = cell.extent()
 		}
@@ -124,25 +130,25 @@ func (g grid) size(width float64) (w, h float64) {
 }
 
 // boxes returns the place of each cell within b.
-func (g grid) boxes(b box) []box {
-	widths, heights := g.tracks(b.w)
-	spread(heights, b.h)
-	boxes := make([]box, len(g.cells))
-	x, y, mixed := b.x, b.y, g.columns == 1 && g.holds(isText)
+func (g grid) boxes(b canvas.Box) []canvas.Box {
+	widths, heights := g.tracks(b.W)
+	spread(heights, b.H)
+	boxes := make([]canvas.Box, len(g.cells))
+	x, y, mixed := b.X, b.Y, g.columns == 1 && g.holds(isText)
 	for i := range boxes {
-		boxes[i] = box{x, y, widths[i%g.columns], heights[i/g.columns]}
+		boxes[i] = canvas.Rect(x, y, widths[i%g.columns], heights[i/g.columns])
 		if mixed && !g.cells[i].holds(isText) { // a picture is not stretched to the width of a table
 			natural, _ := g.cells[i].extent()
-			boxes[i].w = min(boxes[i].w, natural)
+			boxes[i].W = min(boxes[i].W, natural)
 		}
-		if x = boxes[i].right(); (i+1)%g.columns == 0 {
-			x, y = b.x, boxes[i].bottom()
+		if x = boxes[i].Right(); (i+1)%g.columns == 0 {
+			x, y = b.X, boxes[i].Bottom()
 		}
 	}
 	return boxes
 }
 
-func (g grid) draw(p *pen, b box) {
+func (g grid) draw(p *canvas.Pen, b canvas.Box) {
 	boxes := g.boxes(b)
 	for i, cell := range g.aligned(boxes) {
 		cell.draw(p, boxes[i])
@@ -157,7 +163,7 @@ func (g grid) describe() string {
 	if len(parts) == 1 {
 		return parts[0]
 	}
-	return shorten(fmt.Sprintf("%d panels. %s", len(parts), strings.Join(parts, "; ")), 1000)
+	return words.Shorten(fmt.Sprintf("%d panels. %s", len(parts), strings.Join(parts, "; ")), 1000)
 }
 
 // plain leaves the pictures out if there is anything to read.
@@ -165,8 +171,8 @@ func (g grid) plain() string {
 	var parts []string
 	pictures := !g.holds(isText)
 	for _, cell := range g.cells {
-		if pictures || cell.holds(isText) {
-			parts = append(parts, cell.String())
+		if text := cell.String(); text != "" && (pictures || cell.holds(isText)) {
+			parts = append(parts, text)
 		}
 	}
 	return strings.Join(parts, "\n\n")

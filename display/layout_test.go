@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/tnkit/tnkit/display/internal/canvas"
 	"github.com/tnkit/tnkit/internal/testutil"
 )
 
@@ -36,18 +37,18 @@ func TestTextStaysOnThePageAndApart(t *testing.T) {
 	for name, f := range assortment() {
 		for _, width := range []int{0, 324, 900} {
 			d := drawnBy(t, f.Size(width, 0))
-			texts := opsOf[textOp](d)
+			texts := opsOf[canvas.TextOp](d)
 			for i, o := range texts {
-				b := o.bounds()
-				if b.x < 0 || b.y < 0 || b.right() > d.w || b.bottom() > d.h {
-					t.Errorf("%s at width %d: %q leaves the page", name, width, o.text)
+				b := bounds(o)
+				if b.X < 0 || b.Y < 0 || b.Right() > d.W || b.Bottom() > d.H {
+					t.Errorf("%s at width %d: %q leaves the page", name, width, o.Text)
 				}
 				for _, other := range texts[:i] {
-					if slanted := o.angle == math.Pi/4; slanted && other.angle == o.angle && math.Abs(o.bounds().right()-other.bounds().right()) > 15 {
+					if slanted := o.Angle == math.Pi/4; slanted && other.Angle == o.Angle && math.Abs(bounds(o).Right()-bounds(other).Right()) > 15 {
 						continue // their boxes overlap, but not their letters
 					}
-					if b.overlaps(other.bounds()) {
-						t.Errorf("%s at width %d: %q covers %q", name, width, o.text, other.text)
+					if b.Overlaps(bounds(other)) {
+						t.Errorf("%s at width %d: %q covers %q", name, width, o.Text, other.Text)
 					}
 				}
 			}
@@ -57,14 +58,14 @@ func TestTextStaysOnThePageAndApart(t *testing.T) {
 
 func TestTheAxesOfPanelsLineUp(t *testing.T) {
 	bare, busy := Plot(Axes{}, Line{Y: []float64{1, 2}}), Plot(Axes{X: Axis{Label: "x"}, Y: Axis{Label: "y"}}, Line{Name: "a", Y: []float64{1, 2e4}}).Title("Busy")
-	var frames [][]point
-	for _, o := range opsOf[strokeOp](drawnBy(t, Grid(2, busy, bare, bare))) {
-		if o.color == axisLine.color {
-			frames = append(frames, o.paths[0])
+	var frames [][]canvas.Point
+	for _, o := range opsOf[canvas.StrokeOp](drawnBy(t, Grid(2, busy, bare, bare))) {
+		if o.Color == canvas.AxisLine.Color {
+			frames = append(frames, o.Paths[0])
 		}
 	}
 	a, beside, below := frames[0], frames[1], frames[2]
-	testutil.Close(t, "top, bottom, left and right", []float64{beside[0].y, beside[2].y, below[0].x, below[2].x}, []float64{a[0].y, a[2].y, a[0].x, a[2].x}, 1e-9)
+	testutil.Close(t, "top, bottom, left and right", []float64{beside[0].Y, beside[2].Y, below[0].X, below[2].X}, []float64{a[0].Y, a[2].Y, a[0].X, a[2].X}, 1e-9)
 }
 
 func TestPanelsAreLetteredInReadingOrder(t *testing.T) {

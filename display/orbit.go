@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/tnkit/tnkit/display/internal/canvas"
+	"github.com/tnkit/tnkit/display/internal/geometry"
 )
 
 // OrbitOptions holds the settings of [Orbit].
@@ -27,75 +30,90 @@ func Orbit(x, y []float64, opts OrbitOptions) Figure {
 	}
 	opts.Time.Label = cmp.Or(opts.Time.Label, "Time")
 	path := Gray
-	if len(y) > 300 { // a long one would hide the points
-		path = rgb(0xb8b8b8)
+	if len(y) > 300 { // a long path would hide the points
+		path = canvas.RGB(0xb8b8b8)
 	}
 	return Plot(Axes{X: opts.X, Y: opts.Y, Color: opts.Time, Palette: Sequential, Equal: !opts.Stretch},
-		guide{X: x, Y: y, Color: path, Width: 0.8},
-		visits{X: x, Y: y, Values: opts.Times},
+		Line{X: x, Y: y, Color: path, Width: 0.8, guide: true},
+		Points{X: x, Y: y, Values: opts.Times, visits: true},
 	).called("Orbit")
 }
 
-// visits are the points of an orbit.
-type visits Points
-
-func (l visits) series() (series, error) {
-	s, err := Points(l).series()
-	s.nested = true
-	return s, err
+// place is a spot that an orbit visits, with the indices of those visits.
+type place struct {
+	canvas.Point
+	visits []int
 }
 
-// drawNested draws a few evenly spaced visits to each place, each smaller than
-// the one before. It declines unless the points come back to a few places
-// with room around them.
-func (s series) drawNested(p *pen, f *frame) bool {
-	const near, mostPlaces, mostRings = 3, 80, 5
-	type place struct {
-		point
-		visits []int
-	}
-	var places []place
-	for i := range s.x {
-		at := f.at(s.x[i], s.y[i])
-		if !f.area.contains(at) {
+// places gathers the points in view by their spots. It returns nil if there are
+// too many to tell apart, or if a point lies at the floor of an axis.
+func (m *pointMark) places(v view) (places []place) {
+	const samePlace, mostPlaces = 3, 80 // pixels, and places
+	for i := range m.X {
+		at := v.At(m.X[i], m.Y[i])
+		if !v.Shows(at) {
 			continue
 		}
-		k := slices.IndexFunc(places, func(p place) bool { return math.Abs(p.x-at.x) < near && math.Abs(p.y-at.y) < near })
+		k := slices.IndexFunc(places, func(p place) bool {
+			return math.Abs(p.X-at.X) < samePlace && math.Abs(p.Y-at.Y) < samePlace
+		})
 		if k < 0 {
-			k, places = len(places), append(places, place{point: at})
+			k, places = len(places), append(places, place{Point: at})
 		}
-		if places[k].visits = append(places[k].visits, i); len(places) > mostPlaces || s.atFloor(f, i) {
-			return false
+		places[k].visits = append(places[k].visits, i)
+		if len(places) > mostPlaces || v.AtFloor(m.X[i], m.Y[i]) {
+			return nil
 		}
 	}
-	var rooms []float64 // from each place that it returns to, to the nearest other
+	return places
+}
+
+// ringRoom returns the median distance from a place that is visited again to the
+// nearest other place. It returns 0 unless most places are visited again.
+func ringRoom(places []place) float64 {
+	var rooms []float64
 	for i, a := range places {
 		room := math.Inf(1)
 		for j, b := range places {
 			if i != j {
-				room = min(room, math.Hypot(a.x-b.x, a.y-b.y))
+				room = min(room, a.Minus(b.Point).Length())
 			}
 		}
 		if len(a.visits) > 1 {
 			rooms = append(rooms, room)
 		}
 	}
-	if slices.Sort(rooms); 2*len(rooms) <= len(places) || rooms[len(rooms)/2] < 10 {
-		return false
+	if 2*len(rooms) <= len(places) {
+		return 0
 	}
-	widest := min(15, max(9, min(f.area.w, f.area.h)/14), 0.9*rooms[len(rooms)/2])
+	slices.Sort(rooms)
+	return rooms[len(rooms)/2]
+}
+
+// nested returns a few evenly spaced visits to each place, each smaller than the
+// one before. It returns nil unless the places have room for such rings.
+func (m *pointMark) nested(v view) (rings []geometry.Shape) {
+	const mostRings, leastRoom = 5, 10
+	const smallest, largest = 9, 15 // pixels across the outer ring
+	places := m.places(v)
+	room := ringRoom(places)
+	if room < leastRoom {
+		return nil
+	}
+	widest := min(largest, max(smallest, min(v.Area.W, v.Area.H)/14), 0.9*room)
 	for ring := range mostRings {
 		for _, place := range places {
 			n := min(len(place.visits), mostRings)
 			if ring >= n {
 				continue
 			}
-			i, size := place.visits[ring*(len(place.visits)-1)/max(1, n-1)], widest*float64(n-ring)/float64(n)
-			if n == 1 {
-				size = s.size
+			visit := place.visits[ring*(len(place.visits)-1)/max(1, n-1)]
+			marker := m.markers(v, []int{visit})
+			if n > 1 {
+				marker.Size = widest * float64(n-ring) / float64(n)
 			}
-			p.marks(Dot, size, f.colors.color(s.values[i]), f.at(s.x[i], s.y[i]))
+			rings = append(rings, marker)
 		}
 	}
-	return true
+	return rings
 }

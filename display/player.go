@@ -1,9 +1,12 @@
 package display
 
 import (
-	"bytes"
-	"math"
 	"slices"
+
+	"github.com/tnkit/tnkit/display/internal/canvas"
+	"github.com/tnkit/tnkit/display/internal/graph"
+	"github.com/tnkit/tnkit/display/internal/thin"
+	"github.com/tnkit/tnkit/display/internal/words"
 )
 
 // Player draws a graph whose edges change, under a time slider and a Play button
@@ -20,16 +23,9 @@ func Player(nodes, frames int, frame func(i int) (label string, edges []Edge), o
 	if frames < 1 || frame == nil {
 		return failuref("a player needs at least one frame and a function that makes it")
 	}
-	const probes, fewestFrames, mostFrames, mostHeld, mostRead = 32, 400, 5000, 75_000, 6_000_000
-	seen, probed := 1, 0
-	for i, stride := 0, strideFor(frames, probes); i < frames && seen < mostRead/8; i += stride {
-		_, edges := frame(i)
-		seen, probed = seen+len(edges), probed+1
-	}
-	stride := strideFor(frames, min(mostFrames, max(fewestFrames, mostHeld*probed/seen), max(probes/4, mostRead*probed/seen)))
-
+	stride := playerStride(frames, frame)
 	counts := make([]int, (frames-1)/stride+1)
-	g, err := newGraph(nodes, opts, len(counts), func(k int) []Edge {
+	g, err := graph.New(nodes, opts, len(counts), func(k int) []Edge {
 		_, edges := frame(k * stride)
 		counts[k] = len(edges)
 		return edges
@@ -37,122 +33,83 @@ func Player(nodes, frames int, frame func(i int) (label string, edges []Edge), o
 	if err != nil {
 		return Failure(err)
 	}
-	g.fade = len(g.areas) == 0
-	p, total := &player{note: strideNote(frames, stride)}, 0
-	most := min(g.mostEdges(), evenShare(counts, mostHeld))
+	p, total := &player{total: frames, stride: stride}, 0
+	most := min(g.MostEdges(), thin.EvenShare(counts, mostEdgesHeld))
 	for k, count := range counts {
 		label, edges := frame(k * stride)
-		shown := g.showing(edges, most)
-		shown.label = printable(label)
-		p.frames, total = append(p.frames, shown), total+count
+		p.frames = append(p.frames, g.Frame(label, edges, most))
+		total += count
 	}
 	p.start = slices.IndexFunc(counts, func(n int) bool { return n*len(counts) >= total })
-	p.graph = p.frames[p.start]
-	return Figure{body: p}
+	p.drawing = drawing{p.frames[p.start]}
+	return Figure{body: p, interactive: len(opts.Names) > 0}
 }
 
-// evenShare returns the limit on each count that keeps their sum within total.
-func evenShare(counts []int, total int) int {
-	for i, n := range slices.Sorted(slices.Values(counts)) {
-		if share := total / (len(counts) - i); n > share {
-			return share
-		}
-		total -= n
+// mostEdgesHeld keeps a player's output under a megabyte.
+const mostEdgesHeld = 75_000
+
+// playerStride returns the step between the frames that a player keeps. It
+// estimates the edges in a frame from a sample of frames.
+func playerStride(frames int, frame func(int) (string, []Edge)) int {
+	const (
+		probes       = 32
+		fewestFrames = 400       // every day of a year stays, with fewer edges if need be
+		mostFrames   = 5000      // more than a slider has positions
+		mostRead     = 6_000_000 // edges, which take about a second to read
+	)
+	seen, probed := 1, 0
+	for i, step := 0, strideFor(frames, probes); i < frames && seen < mostRead/8; i += step {
+		_, edges := frame(i)
+		seen += len(edges)
+		probed++
 	}
-	return math.MaxInt
+	held := max(fewestFrames, mostEdgesHeld*probed/seen)
+	read := max(probes/4, mostRead*probed/seen)
+	return strideFor(frames, min(mostFrames, held, read))
 }
 
-// player is the graph of the frame that it starts at, and all the others.
+// player is the drawing of the frame that it starts at, and all the others.
 type player struct {
-	*graph
-	frames []*graph
-	start  int
-	note   string
+	drawing
+	frames        []*graph.Graph
+	start         int
+	total, stride int // it holds one in stride of so many frames
 }
 
 func (p *player) describe() string {
-	return "Player of " + counted(len(p.frames), "frame") + ". " + p.graph.describe()
+	return "Player of " + words.Counted(len(p.frames), "frame") + ". " + p.Describe()
 }
 
-// stage is what reel.js needs to draw links.
-type stage struct {
-	Spots    [][3]float64 `json:"spots"` // x, y and radius
-	Looks    []stageLook  `json:"looks"`
-	Centre   [2]float64   `json:"centre"`
-	MostBend float64      `json:"mostBend"`
-	Barb     float64      `json:"barb"`
-	Veil     string       `json:"veil"` // the attributes of the dots over idle nodes
-}
+func (p *player) frameCount() (frames, stride int) { return p.total, p.stride }
 
-type stageLook struct {
-	Line  string  `json:"line"` // attributes
-	Arrow string  `json:"arrow"`
-	Head  float64 `json:"head"`
-	Bend  float64 `json:"bend"`
-}
-
+// html sends the parts of the picture that all frames share once, and for each
+// frame only its links, which the script draws between those parts.
 func (p *player) html(out *page, f Figure) {
-	var s *scene
-	var ground int // the operations below the links
-	still := f
-	w, h := p.size(f.width)
-	still.body = picture{w: w, h: h, paint: func(pen *pen, b box) {
-		s = p.layout(b)
-		s.drawGround(pen, b)
-		ground = len(pen.ops)
-		s.drawNodes(pen)
-	}}
-	drawing := still.record()
-	nodes := len(drawing.ops)
-	s.drawNote(drawing, "…") // the last element, whose text the script sets
-
-	r := reel{Start: p.start, Note: p.note, Stage: s.stage()}
-	whole, from := drawing.svg(""), 0
-	for _, ops := range []int{ground, nodes} {
-		part := pen{w: drawing.w, h: drawing.h, ops: drawing.ops[:ops]}
-		to := bytes.LastIndex(part.svg(""), []byte("</svg>"))
-		r.Lines, from = append(r.Lines, string(whole[from:to])), to
-	}
-	r.Lines = append(r.Lines, string(whole[from:]))
-
-	looks := map[look]int{}
-	for _, frame := range p.frames {
-		next := reelFrame{Label: frame.label, Note: frame.note()}
-		for _, l := range s.links(frame.edges) {
-			if _, known := looks[l.look]; !known {
-				looks[l.look], r.Stage.Looks = len(looks), append(r.Stage.Looks, s.stageLook(l.look))
-			}
-			next.Links = append(next.Links, looks[l.look], l.from, l.to)
+	r := reel{Start: p.start, Note: strideNote(p.total, p.stride), Frames: make([]reelFrame, len(p.frames))}
+	for _, v := range out.variants(f) {
+		view := p.view(v)
+		for i, frame := range p.frames { // every stage numbers the links alike
+			r.Frames[i] = reelFrame{Label: frame.Label, Note: frame.Note(), Links: view.Stage.Links(frame)}
 		}
-		r.Frames = append(r.Frames, next)
+		r.Views = append(r.Views, view)
 	}
-	out.reel(f, r)
+	out.reel(f, r, p.hints(out, f)...)
 }
 
-func (s *scene) stage() *stage {
-	st := &stage{Centre: [2]float64{s.area.centre().x, s.area.centre().y + 1}, MostBend: mostBend, Barb: barb}
-	tenths := func(v float64) float64 { return math.Round(10*v) / 10 }
-	for _, n := range s.spots {
-		st.Spots = append(st.Spots, [3]float64{tenths(n.x), tenths(n.y), tenths(n.radius)})
-	}
-	if s.fade {
-		st.Veil = svgPaint("stroke", veil) + ` stroke-linecap="round" stroke-width="` + decimal(s.veilSize()) + `"`
-	}
-	return st
-}
-
-func (s *scene) stageLook(l look) stageLook {
-	style := s.line(l)
-	st := stageLook{
-		Line:  svgPaint("stroke", style.color) + ` stroke-width="` + decimal(style.width) + `"`,
-		Arrow: svgPaint("fill", style.color),
-		Head:  s.head(style),
-	}
-	if style.dash != nil {
-		st.Line += ` stroke-dasharray="` + decimal(style.dash[0]) + " " + decimal(style.dash[1]) + `"`
-	}
-	if l.bent {
-		st.Bend = bend
-	}
-	return st
+// view returns what lies below the links, what lies between them and the veil
+// over idle nodes, and the note.
+func (p *player) view(v variant) reelView {
+	var s *graph.Scene
+	var belowLinks int
+	w, h := p.size(v.width)
+	v.body = picture{w: w, h: h, paint: func(pen *canvas.Pen, b canvas.Box) {
+		s = p.Layout(b)
+		s.DrawGround(pen, b)
+		belowLinks = len(pen.Ops)
+		s.DrawNodes(pen)
+	}}
+	pen := v.record()
+	belowVeil := len(pen.Ops)
+	s.DrawNote(pen, "…") // the last element, whose text the script sets
+	return reelView{Media: v.media, Width: pen.W, Lines: pen.SplitSVG(belowLinks, belowVeil), Stage: s.Stage()}
 }

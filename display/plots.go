@@ -55,7 +55,7 @@ type Eigenvalues struct {
 // UnitCircle draws sets of eigenvalues in the complex plane, with the unit circle.
 func UnitCircle(sets ...Eigenvalues) Figure {
 	const corners = 180
-	ring := guide{Color: Gray, Width: 1}
+	ring := Line{Color: Gray, Width: 1, guide: true}
 	for i := range corners + 1 {
 		z := cmplx.Rect(1, 2*math.Pi*float64(i%corners)/corners)
 		ring.X, ring.Y = append(ring.X, real(z)), append(ring.Y, imag(z))
@@ -68,7 +68,9 @@ func UnitCircle(sets ...Eigenvalues) Figure {
 			points.X, points.Y = append(points.X, real(z)), append(points.Y, imag(z))
 		}
 		if set.Reference {
-			points.Shape, points.Size, points.Color = Ring, float64(12+4*(references%4)), SeriesColor(6+references)
+			// Each further set of rings is larger, so that several can match. The first is black.
+			points.Shape, points.Size = Ring, float64(12+4*(references%4))
+			points.Color = SeriesColor(6 + references)
 			references++
 		} else {
 			points.Shape = []Shape{Dot, Cross, Triangle, Diamond, Square}[others%5]
@@ -76,5 +78,6 @@ func UnitCircle(sets ...Eigenvalues) Figure {
 		}
 		layers = append(layers, points)
 	}
-	return Plot(Axes{X: Axis{Label: "Re λ"}, Y: Axis{Label: "Im λ"}, Equal: true}, layers...).called("Unit circle and eigenvalues in a plot")
+	plane := Axes{X: Axis{Label: "Re λ"}, Y: Axis{Label: "Im λ"}, Equal: true}
+	return Plot(plane, layers...).called("Unit circle and eigenvalues in a plot")
 }

@@ -1,15 +1,14 @@
 // Plays a reel in place of its picture. Lines are joined before this is sent,
 // so every statement ends with a semicolon and comments have their own lines.
-async (host, packed) => {
-  const bytes = Uint8Array.from(atob(packed), c => c.charCodeAt(0));
-  const {lines, frames, start, note, stage} = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).json();
+(host, {views, frames, start, note}) => {
+  let lines, stage;
   const picture = host.querySelector('img');
   if (!picture) return;
 
   const along = (p, d, k) => [p[0] + k * d[0], p[1] + k * d[1]];
   const minus = (p, q) => along(p, q, -1);
   const towards = (p, q, by) => along(p, minus(q, p), by / Math.max(Math.hypot(...minus(q, p)), 1e-9));
-  // The line and the arrowhead of a link, as scene.trace has them.
+  // The line and the arrowhead of a link, as Scene.trace has them.
   const trace = ({bend, head}, a, b) => {
     if (a == b) {
       const r = Math.max(3, 0.65 * a[2]), c = towards(a, stage.centre, -a[2] - 0.6 * r);
@@ -40,16 +39,31 @@ async (host, packed) => {
     element.style.cssText = style;
     return element;
   };
-  host.style.width = picture.getAttribute('width') + 'px';
   const screen = add(host, 'div', 'line-height:0');
   const bar = add(host, 'div', 'display:flex;align-items:center;gap:8px;margin:4px 8px');
+  bar.className = 'tnkit-controls';
   const button = add(bar, 'button', 'width:4.5em', {type: 'button', textContent: 'Play'});
   const slider = add(bar, 'input', 'flex:1;min-width:0', {type: 'range', ariaLabel: 'Time', max: frames.length - 1, value: start});
-  // The notebook would take their keys for itself.
-  button.dataset.lmSuppressShortcuts = slider.dataset.lmSuppressShortcuts = 'true';
-  const label = add(bar, 'output', `min-width:${Math.max(...frames.map(f => f.label.length))}ch;white-space:nowrap;text-align:right`);
+  // The notebook would take their keys for itself. It keeps those with Ctrl, such as the one that saves.
+  addEventListener('keydown', e => {
+    if (bar.contains(e.target)) e.target.toggleAttribute('data-lm-suppress-shortcuts', !e.ctrlKey && !e.metaKey);
+  }, true);
+  const longest = Math.max(...frames.map(f => f.label.length));
+  const label = add(bar, 'output', `min-width:${longest}ch;white-space:nowrap;text-align:right`);
   add(host, 'div', 'font-size:0.85em;margin:0 8px', {textContent: note});
+  const applies = media => matchMedia(media || 'all').matches;
+  // Each linked chart has a line for each of its pictures, of which the last that applies is shown.
+  const mark = () => {
+    for (const chart of host.closest('.tnkit-linked')?.querySelectorAll('.tnkit-chart') ?? []) {
+      const cursors = [...chart.querySelectorAll('.tnkit-cursor')], shown = cursors.findLast(c => applies(c.dataset.media));
+      for (const cursor of cursors) cursor.style.display = cursor == shown ? 'block' : 'none';
+      shown?.style.setProperty('--at', (shown.shares ??= JSON.parse(shown.dataset.shares))[slider.value]);
+    }
+  };
   const show = () => {
+    const view = views.findLast(v => applies(v.media));
+    ({lines, stage} = view);
+    host.style.width = view.width + 'px';
     const frame = frames[slider.value];
     screen.innerHTML = stage ? staged(frame) : frame.lines.map(i => lines[i]).join('');
     const svg = screen.firstChild;
@@ -59,6 +73,7 @@ async (host, packed) => {
     svg.ariaLabel = picture.alt;
     if (stage) svg.lastElementChild.textContent = frame.label + (frame.note ? '. ' + frame.note : '');
     label.textContent = slider.ariaValueText = frame.label;
+    mark();
   };
 
   let timer;
@@ -80,6 +95,8 @@ async (host, packed) => {
     show();
   };
   show();
-  picture.remove();
+  for (const view of views) matchMedia(view.media || 'all').addEventListener('change', show);
+  addEventListener('DOMContentLoaded', mark);
+  (picture.closest('picture') ?? picture).remove();
   host.querySelector('.tnkit-still')?.remove();
 }

@@ -16,23 +16,31 @@ import (
 	"github.com/tnkit/tnkit/internal/testutil"
 )
 
+// sent unpacks the data of an output's first script.
+func sent[T any](t *testing.T, html string) (data T) {
+	t.Helper()
+	packed := regexp.MustCompile(`,"(H4sI[^"]*)"\]`).FindStringSubmatch(html)
+	if packed == nil {
+		t.Fatalf("no script has data in %.300s", html)
+	}
+	zipped := base64.NewDecoder(base64.StdEncoding, strings.NewReader(packed[1]))
+	if err := json.NewDecoder(testutil.Must(gzip.NewReader(zipped))).Decode(&data); err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
 // reelOf unpacks what the figure sends to the browser.
-func reelOf(t *testing.T, f Figure) (r reel) {
+func reelOf(t *testing.T, f Figure) reel {
 	t.Helper()
 	html := f.fragment()
 	if len(html) > 850_000 {
 		t.Errorf("the output has %d bytes", len(html))
 	}
-	before, _, _ := strings.Cut(html, "<script>")
-	_, packed, found := strings.Cut(html, `parentNode,"`)
-	if !found || !strings.Contains(before, "<img") || strings.Contains(before, "<input") {
+	if before, _, _ := strings.Cut(html, "<script>"); !strings.Contains(before, "<img") || strings.Contains(before, "<input") {
 		t.Fatalf("want a picture and a script that adds the controls, got %v: %.300s", f.Err(), html)
 	}
-	packed, _, _ = strings.Cut(packed, `"`)
-	if err := json.NewDecoder(testutil.Must(gzip.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(packed))))).Decode(&r); err != nil {
-		t.Fatal(err)
-	}
-	return r
+	return sent[reel](t, html)
 }
 
 func TestAnimationHoldsEachFramesPicture(t *testing.T) {
@@ -47,9 +55,9 @@ func TestAnimationHoldsEachFramesPicture(t *testing.T) {
 		for i, f := range r.Frames {
 			var svg strings.Builder
 			for _, line := range f.Lines {
-				svg.WriteString(r.Lines[line])
+				svg.WriteString(r.Views[0].Lines[line])
 			}
-			if svg.String() != string(frame(i).record().svg("")) {
+			if svg.String() != string(frame(i).record().SVG("")) {
 				t.Errorf("frame %d of %d is not its figure", i, frames)
 			}
 		}
@@ -83,7 +91,7 @@ func TestPlayerHoldsEachFramesEdges(t *testing.T) {
 		GraphOptions{Directed: true, X: []float64{0, 1, 2, 3}, Y: make([]float64, 4)})
 	r := reelOf(t, f)
 	across := make([]float64, 4)
-	for i, s := range r.Stage.Spots {
+	for i, s := range r.Views[0].Stage.Spots {
 		across[i] = s[0]
 	}
 	node := func(spot int) int { return slices.Index(slices.Sorted(slices.Values(across)), across[spot]) }

@@ -1,37 +1,34 @@
 package display
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
 	"strings"
 
+	"github.com/tnkit/tnkit/display/internal/canvas"
 	"github.com/tnkit/tnkit/internal/system/atomicfile"
 )
 
 // Save writes the figure to a file in the format of its extension: see
 // [Figure.Write]. If that fails, an existing file stays as it was.
 //
-// Notebook cells seldom look at the error, so in a notebook it is also printed.
+// Notebook cells seldom look at the error, so in a notebook it fails the cell.
 func (f Figure) Save(path string) error {
 	write, err := f.writer(strings.TrimPrefix(filepath.Ext(path), "."))
 	if err != nil {
-		err = fmt.Errorf("cannot save %s: %w", path, err)
-	} else {
-		err = atomicfile.Write(path, write)
+		return atomicfile.Saved(fmt.Errorf("cannot save %s: %w", path, err))
 	}
-	if err != nil && inNotebook() {
-		fmt.Fprintln(stderr, "tnkit:", err)
-	}
-	return err
+	return atomicfile.Saved(atomicfile.Write(path, write))
 }
 
 // Write writes the figure in one of these formats:
 //
 //   - "svg" and "pdf": vector graphics whose text can be edited; shapes that
 //     would take a megabyte, as in a large gonum plot, become one image
-//   - "png": 288 dots to the inch
+//   - "png": 300 dots to the inch, or those of [Figure.DPI]
 //   - "html": a page that needs no other file and no network; its charts are
 //     interactive if set-up has obtained ECharts, which the page then carries
 //   - "txt": what [Figure.String] returns
@@ -59,11 +56,11 @@ func (f Figure) writer(format string) (func(io.Writer) error, error) {
 	var err error
 	switch format = strings.ToLower(format); format {
 	case "svg":
-		content = f.record().light().sharpened().svg(f.description())
+		content = f.record().Light().Sharpened().SVG(f.description())
 	case "png":
-		content = f.record().png()
+		content, err = f.png()
 	case "pdf":
-		content, err = f.record().light().pdf(f.description())
+		content, err = f.record().Light().PDF(f.description())
 	case "html", "htm":
 		content = []byte(f.document())
 	case "txt":
@@ -71,7 +68,8 @@ func (f Figure) writer(format string) (func(io.Writer) error, error) {
 	case "csv", "json":
 		t, ok := f.body.(table)
 		if !ok {
-			return nil, fmt.Errorf("only a table can be written as %s; this figure can be svg, png, pdf, html or txt", format)
+			return nil, fmt.Errorf("only a table can be written as %s; this figure can be svg, png, pdf, html or txt",
+				format)
 		}
 		if format == "csv" {
 			return t.writeCSV, nil
@@ -84,4 +82,28 @@ func (f Figure) writer(format string) (func(io.Writer) error, error) {
 		_, err := w.Write(content)
 		return err
 	}, err
+}
+
+// DPI sets the resolution of the figure's PNG file, from 24 to 2,400 dots to the
+// inch. Without it the file has the 300 that journals ask for.
+func (f Figure) DPI(dots int) Figure {
+	const least, most = 24, 2400
+	if dots < least || dots > most {
+		return failuref("a PNG file takes %d to %d dots to the inch, not %d", least, most, dots)
+	}
+	f.dpi = float64(dots)
+	return f
+}
+
+func (f Figure) png() ([]byte, error) {
+	const usualDPI = 300
+	const mostPixels = 200e6 // more than the largest figure has at the usual resolution
+	p, dpi := f.record(), cmp.Or(f.dpi, usualDPI)
+	scale := dpi / canvas.PixelsPerInch
+	pixels := p.W * scale * p.H * scale
+	if pixels > mostPixels {
+		return nil, fmt.Errorf("at %g dots to the inch the picture would have %.0f million pixels, but the most is "+
+			"%.0f million: lower its DPI, or save it as PDF", dpi, pixels/1e6, mostPixels/1e6)
+	}
+	return p.PNG(scale), nil
 }

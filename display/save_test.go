@@ -19,6 +19,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
 
+	"github.com/tnkit/tnkit/display/internal/canvas"
 	"github.com/tnkit/tnkit/internal/testutil"
 )
 
@@ -98,7 +99,7 @@ func TestTextNeverBecomesMarkup(t *testing.T) {
 }
 
 func TestLettersThatTheFontLacksLeaveAMark(t *testing.T) {
-	if got := opsOf[textOp](drawnBy(t, Text("πλ‖≈ ⟨東😀⟩")))[0].legible(); got != "πλ‖≈ ‹□□›" {
+	if got := opsOf[canvas.TextOp](drawnBy(t, Text("πλ‖≈ ⟨東😀⟩")))[0].Legible(); got != "πλ‖≈ ‹□□›" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -107,8 +108,8 @@ func TestLettersThatTheFontLacksLeaveAMark(t *testing.T) {
 // blocks of 8 × 8 pixels of two images.
 func difference(a, b image.Image) (most float64) {
 	w, h := a.Bounds().Dx()/8, a.Bounds().Dy()/8
-	other := resampled(b, w, h)
-	for i, v := range resampled(a, w, h).Pix {
+	other := canvas.Resampled(b, w, h)
+	for i, v := range canvas.Resampled(a, w, h).Pix {
 		most = max(most, math.Abs(float64(v)-float64(other.Pix[i])))
 	}
 	return most
@@ -126,17 +127,17 @@ func TestFormatsAgree(t *testing.T) {
 	).Title("Title").Size(640, 240)
 	decode := func(file string) image.Image { return testutil.Must(png.Decode(strings.NewReader(file))) }
 	ours := decode(written(t, f, "png"))
-	if size := ours.Bounds().Size(); size != image.Pt(1920, 720) {
+	if size := ours.Bounds().Size(); size != image.Pt(2000, 750) {
 		t.Errorf("the PNG file measures %v", size)
 	}
-	canvas := vgimg.NewWith(vgimg.UseWH(640*vg.Inch/96, 240*vg.Inch/96), vgimg.UseDPI(288))
-	f.Draw(draw.New(canvas))
+	gonum := vgimg.NewWith(vgimg.UseWH(640*vg.Inch/96, 240*vg.Inch/96), vgimg.UseDPI(288))
+	f.Draw(draw.New(gonum))
 	for name, theirs := range map[string]image.Image{
-		"gonum": canvas.Image(),
+		"gonum": gonum.Image(),
 		"svg":   decode(filter(t, written(t, f, "svg"), "rsvg-convert", "--zoom=3")),
 		"pdf":   decode(filter(t, written(t, f, "pdf"), "pdftoppm", "-png", "-r", "288")),
 	} {
-		if d := difference(resampled(ours, 640, 240), theirs); d > 25 {
+		if d := difference(canvas.Resampled(ours, 640, 240), theirs); d > 25 {
 			t.Errorf("%s differs by %g of 255", name, d)
 		}
 	}

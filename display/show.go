@@ -63,7 +63,7 @@ func (f Figure) bundle() map[protocol.MIMEType]any {
 		if _, composed := f.body.(markup); composed {
 			out.last = f.record()
 		}
-		data[protocol.MIMEImagePNG] = out.last.preview(1, 120_000)
+		data[protocol.MIMEImagePNG] = out.last.Preview(1, 120_000)
 	}
 	return data
 }

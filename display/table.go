@@ -1,13 +1,53 @@
 package display
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
-	"unicode"
+	"time"
 
-	"golang.org/x/text/width"
+	"github.com/tnkit/tnkit/display/internal/canvas"
+	"github.com/tnkit/tnkit/display/internal/words"
 )
+
+// formatColumn writes values as [Format] does, but gives numbers of a similar
+// size equally many decimal places, and times the same form.
+func formatColumn(values []any) []string {
+	texts, places, clock := make([]string, len(values)), 0, false
+	var sizes canvas.Extent
+	for i, value := range values {
+		texts[i] = Format(value)
+		if v, unit, ok := fraction(value); ok {
+			_, decimals, _ := strings.Cut(strings.TrimSuffix(texts[i], unit), ".")
+			if places = max(places, len(decimals)); strings.Contains(texts[i], "e") {
+				places = math.MaxInt
+			}
+			sizes.Add(math.Abs(v))
+		} else if _, ok := value.(time.Time); ok {
+			clock = clock || len(texts[i]) > len(time.DateOnly)
+		}
+	}
+	for i, value := range values {
+		if v, unit, ok := fraction(value); ok && places <= 6 && sizes.Hi <= 200*sizes.Least {
+			texts[i] = words.Grouped(strconv.FormatFloat(cmp.Or(v, 0), 'f', places, 64)) + unit // -0 loses its sign
+		} else if _, ok := value.(time.Time); ok && clock && len(texts[i]) == len(time.DateOnly) {
+			texts[i] += " 00:00"
+		}
+	}
+	return texts
+}
+
+// fraction returns a finite float64 or Percent as the number that is shown.
+func fraction(value any) (v float64, unit string, ok bool) {
+	if share, ok := value.(Percent); ok {
+		return 100 * float64(share), "%", canvas.Finite(100 * float64(share))
+	}
+	v, ok = value.(float64)
+	return v, "", ok && canvas.Finite(v)
+}
 
 // Table returns a table with a value for each column in each row. Values are
 // text, numbers, [Percent], complex numbers, booleans, times or nil, and are
@@ -21,20 +61,39 @@ func Table(header []string, rows [][]any) Figure {
 		return failuref("a table needs at least one column")
 	}
 	t := table{header: slices.Clone(header), cells: make([]any, 0, len(rows)*len(header))}
+	t.keys = t.header
 	for i, row := range rows {
 		if len(row) != len(header) {
 			return failuref("row %d of the table has %d values, but there are %d columns", i+1, len(row), len(header))
 		}
 		for _, value := range row {
-			t.cells = append(t.cells, basic(value))
+			t.cells = append(t.cells, words.Basic(value))
 		}
 	}
 	return Figure{body: t}
 }
 
+// Keys names the columns of a table in its CSV and JSON files, so that those can
+// have short, stable keys while people read headings in words.
+func (f Figure) Keys(keys ...string) Figure {
+	t, ok := f.body.(table)
+	switch {
+	case f.err != nil:
+		return f
+	case !ok:
+		return failuref("only a table has keys")
+	case len(keys) != len(t.header):
+		return failuref("the table has %d columns but %d keys for them", len(t.header), len(keys))
+	}
+	t.keys = slices.Clone(keys)
+	f.body = t
+	return f
+}
+
 type table struct {
 	header []string
-	cells  []any // row after row, as basic returns them
+	keys   []string // the names of the columns in CSV and JSON files
+	cells  []any    // row after row, as basic returns them
 }
 
 func (t table) rows() int       { return len(t.cells) / len(t.header) }
@@ -67,7 +126,7 @@ func (t table) excerpt() excerpt {
 	}
 	for j, column := range values {
 		for i, text := range formatColumn(column) {
-			e.rows[i+1][j] = shorten(text, 300)
+			e.rows[i+1][j] = words.Shorten(text, 300)
 		}
 	}
 	if n > most {
@@ -82,19 +141,7 @@ func (t table) excerpt() excerpt {
 }
 
 func (t table) describe() string {
-	return shorten(fmt.Sprintf("Table of %s rows: %s", Format(t.rows()), strings.Join(t.header, ", ")), 300)
-}
-
-// columns returns how many columns of a terminal text takes.
-func columns(text string) (n int) {
-	for _, r := range text {
-		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-			n += 2
-		} else if !unicode.Is(unicode.Mn, r) {
-			n++
-		}
-	}
-	return n
+	return words.Shorten(fmt.Sprintf("Table of %s rows: %s", Format(t.rows()), strings.Join(t.header, ", ")), 300)
 }
 
 func (t table) plain() string {
@@ -102,31 +149,31 @@ func (t table) plain() string {
 	widths := make([]int, len(e.numeric))
 	for _, row := range e.rows {
 		for j, text := range row {
-			widths[j] = max(widths[j], columns(text))
+			widths[j] = max(widths[j], words.Columns(text))
 		}
 	}
 	var lines []string
 	for _, row := range e.rows {
 		line := ""
 		for j, text := range row {
-			if gap := strings.Repeat(" ", widths[j]-columns(text)); e.numeric[j] {
-				line += "  " + gap + printable(text)
+			if gap := strings.Repeat(" ", widths[j]-words.Columns(text)); e.numeric[j] {
+				line += "  " + gap + words.Printable(text)
 			} else {
-				line += "  " + printable(text) + gap
+				line += "  " + words.Printable(text) + gap
 			}
 		}
 		lines = append(lines, strings.TrimRight(line, " "))
 	}
-	return joinFilled("\n  ", strings.Join(lines, "\n"), e.note)
+	return words.JoinFilled("\n  ", strings.Join(lines, "\n"), e.note)
 }
 
 const tableStyle = "border-collapse:collapse;margin:4px 0;font-size:inherit;table-layout:auto;width:auto"
 
 func (t table) html(out *page, f Figure) {
 	e := t.excerpt()
-	f.caption = joinFilled(" ", e.note, f.caption)
+	f.caption = words.JoinFilled(" ", e.note, f.caption)
 	out.titled(f, func() {
-		out.WriteString(`<div style="overflow-x:auto"><table style="` + tableStyle + `"><thead>`)
+		out.WriteString(`<div class="tnkit-table" style="overflow-x:auto"><table style="` + tableStyle + `"><thead>`)
 		for i, row := range e.rows {
 			out.WriteString(`<tr>`)
 			for j, text := range row {
@@ -135,7 +182,7 @@ func (t table) html(out *page, f Figure) {
 					style = "padding:2px 8px;text-align:right"
 				}
 				if i == 0 {
-					tag, style = "th", style+";border-bottom:1px solid #888"
+					tag, style = "th", style+";vertical-align:bottom;border-bottom:1px solid #888"
 				} else if len(text) <= 25 { // a date or a complex number is one word
 					style += ";white-space:nowrap"
 				}
@@ -155,7 +202,7 @@ func (e excerpt) widths() []float64 {
 	widths := make([]float64, len(e.numeric))
 	for i, row := range e.rows {
 		for j, text := range row {
-			widths[j] = max(widths[j], min(textStyle{bold: i == 0}.width(text), proseWidth)+2*cellPad)
+			widths[j] = max(widths[j], min(canvas.TextStyle{Bold: i == 0}.Width(text), proseWidth)+2*cellPad)
 		}
 	}
 	return widths
@@ -163,34 +210,34 @@ func (e excerpt) widths() []float64 {
 
 func (t table) size(float64) (w, h float64) {
 	e := t.excerpt()
-	w, h = max(spread(e.widths(), 0), captionStyle.width(e.note), 240), float64(len(e.rows))*rowHeight
+	w, h = max(spread(e.widths(), 0), canvas.CaptionStyle.Width(e.note), 240), float64(len(e.rows))*rowHeight
 	if e.note != "" {
 		h += rowHeight
 	}
-	return w + 2*pad, h + 2*pad
+	return w + 2*canvas.Pad, h + 2*canvas.Pad
 }
 
 // draw sets the table as journals do, with three rules.
-func (t table) draw(p *pen, b box) {
-	e, b := t.excerpt(), b.inset(pad, pad, pad, pad)
+func (t table) draw(p *canvas.Pen, b canvas.Box) {
+	e, b := t.excerpt(), b.Inset(canvas.Pad, canvas.Pad, canvas.Pad, canvas.Pad)
 	widths := e.widths()
 	natural, height := t.size(0)
-	zoom := min(1, b.w/(natural-2*pad), b.h/(height-2*pad))
+	zoom := min(1, b.W/(natural-2*canvas.Pad), b.H/(height-2*canvas.Pad))
 	step := zoom * rowHeight
-	x := b.x
+	x := b.X
 	for j, w := range widths {
 		for i, row := range e.rows {
-			style, at := textStyle{size: 12 * zoom, bold: i == 0}, point{x + zoom*cellPad, b.y + (float64(i)+0.5)*step}
+			style, at := canvas.TextStyle{Size: 12 * zoom, Bold: i == 0}, canvas.Pt(x+zoom*cellPad, b.Y+(float64(i)+0.5)*step)
 			if e.numeric[j] {
-				style.anchor, at.x = 1, x+zoom*(w-cellPad)
+				style.Anchor, at.X = 1, x+zoom*(w-cellPad)
 			}
-			p.text(at, style.fit(row[j], zoom*(w-cellPad)), style)
+			p.Text(at, style.Fit(row[j], zoom*(w-cellPad)), style)
 		}
 		x += zoom * w
 	}
-	end := b.y + float64(len(e.rows))*step
-	for _, y := range []float64{b.y, b.y + step, end} {
-		p.stroke(axisLine, []point{{b.x, y}, {x, y}})
+	end := b.Y + float64(len(e.rows))*step
+	for _, y := range []float64{b.Y, b.Y + step, end} {
+		p.Stroke(canvas.AxisLine, []canvas.Point{canvas.Pt(b.X, y), canvas.Pt(x, y)})
 	}
-	p.text(point{b.x, end + step/2}, e.note, textStyle{size: 11 * zoom, color: muted})
+	p.Text(canvas.Pt(b.X, end+step/2), e.note, canvas.TextStyle{Size: 11 * zoom, Color: canvas.Muted})
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 	_ "time/tzdata"
 
+	"github.com/tnkit/tnkit/display/internal/axes"
 	"github.com/tnkit/tnkit/internal/testutil"
 )
 
@@ -30,16 +31,16 @@ func TestTicks(t *testing.T) {
 		"01:00/27 Oct 2019 02:00 02:00 03:00 04:00":   dates("2019-10-27 01:00:00", "2019-10-27 04:00:00"), // and back
 		"29 Mar/2019 30 Mar 31 Mar 1 Apr 2 Apr 3 Apr": dates("2019-03-29 00:00:00", "2019-04-03 00:00:00"),
 	} {
-		s := newScale(axis, extent{}, 0)
-		if got := strings.Join(labelsOf(s.ticks(240, true)), " "); got != want {
+		s := axes.Data{Axis: axis}.Scale(0)
+		if got := strings.Join(labelsOf(s.Fitting(240, true)), " "); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }
 
 func TestAFewDaysOnAWideAxisHaveNoHours(t *testing.T) {
-	s := newScale(Axis{Max: 4 * 86400, Zone: time.UTC}, extent{}, 0)
-	if got := strings.Join(labelsOf(s.ticks(900, true)), " "); got != "1 Jan/1970 2 Jan 3 Jan 4 Jan 5 Jan" {
+	s := axes.Data{Axis: Axis{Max: 4 * 86400, Zone: time.UTC}}.Scale(0)
+	if got := strings.Join(labelsOf(s.Fitting(900, true)), " "); got != "1 Jan/1970 2 Jan 3 Jan 4 Jan 5 Jan" {
 		t.Error(got)
 	}
 }
@@ -47,9 +48,9 @@ func TestAFewDaysOnAWideAxisHaveNoHours(t *testing.T) {
 func TestAShortAxisHasThreeLabels(t *testing.T) {
 	for i, centre := range noise(1, 300) {
 		half := 1 + float64(i)/30
-		s := newScale(Axis{Min: centre - half, Max: centre + half}, extent{}, 0)
-		if labels := labelsOf(s.ticks(140, false)); len(labels) < 3 || len(labels) > 9 {
-			t.Errorf("from %g to %g: %q", s.lo, s.hi, labels)
+		s := axes.Data{Axis: Axis{Min: centre - half, Max: centre + half}}.Scale(0)
+		if labels := labelsOf(s.Fitting(140, false)); len(labels) < 3 || len(labels) > 9 {
+			t.Errorf("from %g to %g: %q", s.Lo, s.Hi, labels)
 		}
 	}
 }

@@ -8,13 +8,18 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/tnkit/tnkit/display/internal/canvas"
+	"github.com/tnkit/tnkit/display/internal/echart"
+	"github.com/tnkit/tnkit/display/internal/words"
 )
 
 // echartsChart is what the charts of go-echarts have in common. Naming their
-// types would link its HTML templates into every cell.
+// types would slow the linking of every cell.
 type echartsChart interface {
 	Validate()
 	JSON() map[string]any
@@ -32,14 +37,21 @@ func (c userChart) size(float64) (w, h float64) {
 	return max(w, 640), max(h, 380)
 }
 
-func (c userChart) draw(p *pen, b box) { c.still.draw(p, b) }
-func (c userChart) describe() string   { return c.still.description() }
+func (c userChart) draw(p *canvas.Pen, b canvas.Box) { c.still.draw(p, b) }
+func (c userChart) describe() string                 { return c.still.description() }
 
-func (c userChart) explore(b box, w, h float64) any {
-	if c.option == nil {
-		return nil
+func (c userChart) html(out *page, f Figure) {
+	var calls []call
+	if c.option != nil && out.canOverlay() {
+		var overlay echart.Overlay
+		for _, v := range out.variants(f) {
+			w, _ := v.extent()
+			b := canvas.Rect(0, v.place().Y, w, v.place().H)
+			overlay.Views = append(overlay.Views, echart.View{Media: v.media, Box: b, Width: w, Option: c.option})
+		}
+		calls = out.overlay(f, overlay)
 	}
-	return object{"user": true, "width": w, "height": b.h, "top": b.y / h, "option": c.option}
+	out.hosted("tnkit-chart", func() { out.picture(f) }, calls...)
 }
 
 // The parts of an ECharts option that the picture shows.
@@ -54,16 +66,25 @@ type (
 		Data       []any
 	}
 	userSeries struct {
-		Name, Type, Stack string
-		Step              any
-		Data              []any
+		ID, Name, Type, Stack string
+		Step                  any
+		Data                  []any
 	}
 )
 
+// builtIn lists the kinds of series that need no more than ECharts itself.
+var builtIn = []string{
+	"bar", "boxplot", "candlestick", "custom", "effectScatter", "funnel", "gauge", "graph", "heatmap", "line",
+	"parallel", "pie", "radar", "sankey", "scatter", "sunburst", "themeRiver", "tree", "treemap",
+}
+
 func fromECharts(chart echartsChart) Figure {
 	chart.Validate()
-	option := withoutNaN(reflect.ValueOf(chart.JSON())).Interface().(map[string]any)
-	option["backgroundColor"] = cmp.Or(option["backgroundColor"], any(hex(paper)))
+	option := chart.JSON()
+	origin, handedOut := option[echart.OriginKey].(Figure)
+	delete(option, echart.OriginKey)
+	option = withoutNaN(reflect.ValueOf(option)).Interface().(map[string]any)
+	option["backgroundColor"] = cmp.Or(option["backgroundColor"], any(canvas.Hex(canvas.Paper)))
 	encoded, err := json.Marshal(option)
 	var parts userOption
 	if err == nil {
@@ -72,13 +93,17 @@ func fromECharts(chart echartsChart) Figure {
 	if err != nil {
 		return failuref("cannot read the go-echarts chart: %w", err)
 	}
-	c := userChart{still: parts.picture().Title(parts.Title.Text).Caption(parts.Title.Subtext), option: encoded}
-	builtIn := []string{"bar", "boxplot", "candlestick", "custom", "effectScatter", "funnel", "gauge", "graph", "heatmap", "line",
-		"parallel", "pie", "radar", "sankey", "scatter", "sunburst", "themeRiver", "tree", "treemap"}
-	if option["geo"] != nil || slices.ContainsFunc(parts.Series, func(s userSeries) bool { return !slices.Contains(builtIn, s.Type) }) {
+	c := userChart{option: encoded}
+	if handedOut {
+		c.still = parts.over(origin).Title(cmp.Or(parts.Title.Text, origin.title))
+	} else {
+		c.still = parts.picture().Title(parts.Title.Text).Caption(parts.Title.Subtext)
+	}
+	needsMore := func(s userSeries) bool { return !slices.Contains(builtIn, s.Type) }
+	if option["geo"] != nil || slices.ContainsFunc(parts.Series, needsMore) {
 		c.option = nil
 	}
-	return Figure{body: c, err: c.still.err, interactive: true}
+	return Figure{body: c, err: c.still.err}
 }
 
 // withoutNaN returns a copy of v that JSON can hold: NaN and infinities become
@@ -88,13 +113,13 @@ func withoutNaN(v reflect.Value) reflect.Value {
 	out.Set(v)
 	switch v.Kind() {
 	case reflect.Float32, reflect.Float64:
-		if !finite(v.Float()) {
+		if !canvas.Finite(v.Float()) {
 			out.SetZero()
 		}
 	case reflect.Interface:
 		switch held := v.Elem(); {
 		case !held.IsValid() || isNil(held.Interface()):
-		case held.CanFloat() && !finite(held.Float()):
+		case held.CanFloat() && !canvas.Finite(held.Float()):
 			out.SetZero()
 		case (held.Kind() == reflect.Slice || held.Kind() == reflect.Array) && v.NumMethod() == 0 && held.Len() > 0:
 			items := make([]any, held.Len())
@@ -133,7 +158,7 @@ func withoutNaN(v reflect.Value) reflect.Value {
 
 // datum returns the name and the values of an item of a series.
 func datum(item any) (name string, values []any) {
-	if fields, ok := item.(object); ok {
+	if fields, ok := item.(map[string]any); ok {
 		name, _ = fields["name"].(string)
 		item = fields["value"]
 	}
@@ -162,11 +187,12 @@ func (a userAxis) axis() Axis {
 }
 
 // position returns where a value of the option lies on an axis.
-func (a Axis) position(value any) float64 {
+func position(a Axis, value any) float64 {
 	switch v := value.(type) {
 	case float64:
-		if a.Zone != nil {
-			return v / 1000
+		if a.Zone != nil { // milliseconds on the zone's clock
+			_, offset := time.UnixMilli(int64(v)).In(a.Zone).Zone()
+			return v/1000 - float64(offset)
 		}
 		return v
 	case string:
@@ -185,50 +211,80 @@ func (a Axis) position(value any) float64 {
 	return math.NaN()
 }
 
+// read returns the positions, the third values and the names of a series' items.
+func (s userSeries) read(frame Axes) (x, y, z []float64, names []string) {
+	for i, item := range s.Data {
+		name, values := datum(item)
+		if len(values) < 2 {
+			values = append([]any{float64(i)}, values...)
+		}
+		values = append(values, nil, nil)
+		x, y = append(x, position(frame.X, values[0])), append(y, position(frame.Y, values[1]))
+		z, names = append(z, position(Axis{}, values[2])), append(names, name)
+	}
+	return x, y, z, names
+}
+
+// layer returns a series of lines, bars or points as a layer, and nil for another kind.
+func (s userSeries) layer(frame Axes) Layer {
+	x, y, _, _ := s.read(frame)
+	switch s.Type {
+	case "line":
+		return Line{Name: s.Name, X: x, Y: y, Markers: true, Step: s.Step != nil && s.Step != false}
+	case "scatter", "effectScatter":
+		return Points{Name: s.Name, X: x, Y: y}
+	case "bar":
+		return Bars{Name: s.Name, X: x, Y: y, Stacked: s.Stack != ""}
+	}
+	return nil
+}
+
+// over returns the figure that a chart was made of, with the series that were added since.
+func (o userOption) over(origin Figure) Figure {
+	var added []Layer
+	for _, s := range o.Series {
+		if !strings.HasPrefix(s.ID, echart.IDPrefix) {
+			added = append(added, s.layer(origin.body.(*chart).axes))
+		}
+	}
+	return origin.Add(added...)
+}
+
 // picture draws lines, bars, scatters and heatmaps as such, pies and funnels as
 // bars, and lists the data of any other kind.
 func (o userOption) picture() Figure {
-	axes := Axes{X: append(o.XAxis, userAxis{})[0].axis(), Y: append(o.YAxis, userAxis{})[0].axis()}
-	if len(axes.X.Categories) == 0 && len(axes.Y.Categories) > 0 && len(o.Series) > 0 && o.Series[0].Type == "bar" {
-		axes.X, axes.Y = axes.Y, axes.X // bars that lie down
+	frame := Axes{X: append(o.XAxis, userAxis{})[0].axis(), Y: append(o.YAxis, userAxis{})[0].axis()}
+	if len(frame.X.Categories) == 0 && len(frame.Y.Categories) > 0 && len(o.Series) > 0 && o.Series[0].Type == "bar" {
+		frame.X, frame.Y = frame.Y, frame.X // horizontal bars are drawn upright
 	}
+	const mostCells = 1 << 24
+	rows, columns := len(frame.Y.Categories), len(frame.X.Categories)
 	var layers []Layer
 	for _, s := range o.Series {
-		var x, y, z []float64
-		var names []string
-		for i, item := range s.Data {
-			name, values := datum(item)
-			if names = append(names, name); len(values) < 2 {
-				values = append([]any{float64(i)}, values...)
-			}
-			values = append(values, nil, nil)
-			x, y, z = append(x, axes.X.position(values[0])), append(y, axes.Y.position(values[1])), append(z, Axis{}.position(values[2]))
-		}
-		switch s.Type {
-		case "line":
-			layers = append(layers, Line{Name: s.Name, X: x, Y: y, Markers: true, Step: s.Step != nil && s.Step != false})
-		case "scatter", "effectScatter":
-			layers = append(layers, Points{Name: s.Name, X: x, Y: y})
-		case "bar":
-			layers = append(layers, Bars{Name: s.Name, X: x, Y: y, Stacked: s.Stack != ""})
-		case "pie", "funnel":
+		switch layer := s.layer(frame); {
+		case layer != nil:
+			layers = append(layers, layer)
+		case s.Type == "pie" || s.Type == "funnel":
+			_, y, _, names := s.read(frame)
 			return Plot(Axes{X: Axis{Categories: names}, Y: Axis{Label: s.Name}}, Bars{Y: y})
-		case "heatmap":
-			if rows, columns := len(axes.Y.Categories), len(axes.X.Categories); rows*columns > 0 && rows*columns <= 1<<24 {
-				m := mat.NewDense(rows, columns, slices.Repeat([]float64{math.NaN()}, rows*columns))
-				for i, v := range z {
-					if y[i] >= 0 && y[i] < float64(rows) && x[i] >= 0 && x[i] < float64(columns) {
-						m.Set(int(y[i]), int(x[i]), v)
-					}
-				}
-				return Heatmap(m, HeatmapOptions{X: axes.X, Y: axes.Y, YValues: counting(0, rows), Color: Axis{Label: s.Name}})
-			}
-			fallthrough
+		case s.Type == "heatmap" && rows*columns > 0 && rows*columns <= mostCells:
+			return s.heatmap(frame, rows, columns)
 		default:
 			return o.listing()
 		}
 	}
-	return Plot(axes, layers...)
+	return Plot(frame, layers...)
+}
+
+func (s userSeries) heatmap(frame Axes, rows, columns int) Figure {
+	m := mat.NewDense(rows, columns, slices.Repeat([]float64{math.NaN()}, rows*columns))
+	x, y, z, _ := s.read(frame)
+	for i, v := range z {
+		if y[i] >= 0 && y[i] < float64(rows) && x[i] >= 0 && x[i] < float64(columns) {
+			m.Set(int(y[i]), int(x[i]), v)
+		}
+	}
+	return Heatmap(m, HeatmapOptions{X: frame.X, Y: frame.Y, YValues: counting(0, rows), Color: Axis{Label: s.Name}})
 }
 
 func (o userOption) listing() Figure {
@@ -236,7 +292,7 @@ func (o userOption) listing() Figure {
 	for _, s := range o.Series {
 		for _, item := range s.Data {
 			name, values := datum(item)
-			rows = append(rows, []any{joinFilled(" ", s.Name, "("+s.Type+")"), name, values})
+			rows = append(rows, []any{words.JoinFilled(" ", s.Name, "("+s.Type+")"), name, values})
 		}
 	}
 	return Table([]string{"Series", "Name", "Value"}, rows)
