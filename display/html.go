@@ -59,12 +59,12 @@ type variant struct {
 const phoneWidth = 358
 
 // variants returns the figure and, in a file, the figure laid out anew for a
-// screen on which its text would otherwise shrink by more than a fifth.
+// phone, and any screen on which its text would otherwise shrink by more than a fifth.
 func (out *page) variants(f Figure) []variant {
 	const leastScale, margins = 0.8, 32
 	w, h := f.extent()
 	_, animated := f.body.(animation) // a second set of frames would double its size
-	if !out.standalone || leastScale*w <= phoneWidth || animated {
+	if !out.standalone || w <= phoneWidth || animated {
 		return []variant{{f, ""}}
 	}
 	narrow := f
@@ -73,7 +73,8 @@ func (out *page) variants(f Figure) []variant {
 		_, natural := narrow.extent()
 		narrow.height = min(natural, h+canvas.TitleStyle.Leading()) // its title or legend may take a line more
 	}
-	return []variant{{f, ""}, {narrow, fmt.Sprintf("screen and (max-width:%.0fpx)", leastScale*w+margins)}}
+	media := fmt.Sprintf("screen and (max-width:%.0fpx)", max(leastScale*w, phoneWidth)+margins)
+	return []variant{{f, ""}, {narrow, media}}
 }
 
 // picture writes the figure as an image, which shows even where a notebook is
