@@ -32,7 +32,7 @@ func (h *Home) Examine(ctx context.Context) []Finding {
 	tools, err := findGo(ctx, dir)
 	findings = append(findings, Finding{"Go", tools.version + ", " + tools.program, err})
 	if err == nil {
-		for _, p := range []part{h.gonb(tools), h.goimports(tools), h.gopls(tools)} {
+		for _, p := range []part{h.gonb(tools), h.goimports(tools), h.sheetReader(tools), h.gopls(tools)} {
 			findings = append(findings, p.finding(ctx, "install"))
 		}
 	}

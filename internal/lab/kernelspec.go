@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"github.com/tnkit/tnkit/internal/formats/xlsx/sheet"
 	"github.com/tnkit/tnkit/internal/lab/echarts"
 	"github.com/tnkit/tnkit/internal/system/atomicfile"
 )
@@ -37,6 +38,7 @@ func (s *Setup) kernelSpec() kernelSpec {
 		"-library", s.Library, "-library", s.spareLibrary, "-commands", s.commands(),
 		"-kernel", "{connection_file}", "-logtostderr=false", "-stderrthreshold=FATAL", "-log_file", os.DevNull,
 	}
+	spec.Env[sheet.ReaderEnv] = s.sheetReader
 	if s.echarts != "" {
 		spec.Env[echarts.FileEnv] = s.echarts
 	}

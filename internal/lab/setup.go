@@ -37,6 +37,7 @@ type Setup struct {
 	home         *Home
 	spareLibrary string // takes over if Library is a clone and is deleted
 	gopls        string
+	sheetReader  string
 	echarts      string // "" if the script could not be had
 	profile      string // first on Jupyter's search paths
 }
@@ -102,11 +103,11 @@ func (s *Setup) offerCommand(program string) error {
 
 func (s *Setup) prepareKernel(ctx context.Context, tools toolchain, needs Needs) error {
 	h := s.home
-	parts := []part{h.gonb(tools), h.goimports(tools)}
-	s.GoNB, s.Goimports = parts[0].path(), parts[1].path()
+	parts := []part{h.gonb(tools), h.goimports(tools), h.sheetReader(tools)}
+	s.GoNB, s.Goimports, s.sheetReader = parts[0].path(), parts[1].path(), parts[2].path()
 	if needs.Editing {
 		parts = append(parts, h.gopls(tools))
-		s.gopls = parts[2].path()
+		s.gopls = parts[3].path()
 	}
 	for _, p := range parts {
 		if err := h.ensure(ctx, p); err != nil {

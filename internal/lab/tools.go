@@ -105,6 +105,17 @@ func (h *Home) gonb(t toolchain) part {
 	return p
 }
 
+// sheetReader reads workbooks for cells, which do not link the library for them.
+func (h *Home) sheetReader(t toolchain) part {
+	version := digest([]byte(sourceDigest(source.Files, "go.sum") + sourceDigest(source.Files, "internal")))
+	p := part{title: "the reader of workbooks", dir: h.toolDir(t, "sheetreader", version), file: "sheetreader"}
+	p.make = func(ctx context.Context) error {
+		return t.run(ctx, "build", "-ldflags=-s -w", "-o", p.path(), "./internal/formats/xlsx/sheetreader")
+	}
+	p.works = starts(p.path(), "-help")
+	return p
+}
+
 func (h *Home) goimports(t toolchain) part {
 	return h.installed(t, "golang.org/x/tools/cmd/goimports", goimportsVersion, "-l")
 }

@@ -62,7 +62,7 @@ func (s *Sheet) Table(fileSize int64) (table.Table, error) {
 // OpenElsewhere has sheetreader read a workbook.
 func OpenElsewhere(in table.Input) (table.Table, error) {
 	var complaint strings.Builder
-	reader := exec.Command(os.Getenv(ReaderEnv), in.Sheet)
+	reader := exec.Command(os.Getenv(ReaderEnv), "-sheet="+in.Sheet)
 	reader.Stdin, reader.Stderr = io.NewSectionReader(in.Data, 0, in.Data.Size()), &complaint
 	printed, err := reader.Output()
 	if complaint.Len() > 0 && err != nil {

@@ -1,22 +1,23 @@
 // Command sheetreader reads workbooks for a notebook's cells: see package sheet.
-// It takes the workbook on standard input and the sheet's name, which may be
-// empty, as its argument. It prints the sheet as JSON.
+// It takes the workbook on standard input, and prints the sheet as JSON.
 package main
 
 import (
 	"bytes"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
 	"github.com/tnkit/tnkit/internal/formats/xlsx"
 	"github.com/tnkit/tnkit/internal/text/table"
 )
 
 func main() {
-	if err := run(strings.Join(os.Args[1:], " ")); err != nil {
+	name := flag.String("sheet", "", "the sheet's name, if several could be the data")
+	flag.Parse()
+	if err := run(*name); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
