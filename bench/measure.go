@@ -49,7 +49,7 @@ func (r row) compare(python string) (ours, theirs measurement, err error) {
 	if err != nil {
 		return ours, theirs, err
 	}
-	step := func(name string) []string { return []string{self, "-step", name, r.name, dir} }
+	step := func(name string) []string { return []string{self, "-python", python, "-step", name, r.name, dir} }
 	peer := step("theirs")
 	if r.python != "" {
 		peer = []string{python, peerDriver, r.python, dir, strconv.Itoa(minRuns), fmt.Sprint(minTime.Seconds())}
