@@ -47,12 +47,14 @@ func TestSavedNetworksLoadBackEqual(t *testing.T) {
 		awkward(temporal.Axis{Start: -0.3, Step: 0.1, Unit: "light year"}, false),
 		awkward(temporal.Axis{Step: 0.25, Unit: temporal.Second, Origin: time.Unix(1e9, 5).In(time.FixedZone("odd zone", 5400))}, true),
 	} {
-		path := filepath.Join(t.TempDir(), []string{"net.csv", "net.csv.GZ"}[i%2])
-		if err := Save(path, net); err != nil {
-			t.Fatal(err)
-		}
-		if again, _, err := Load(t.Context(), path, Options{}); err != nil || !again.Equal(net) {
-			t.Errorf("network %d does not come back: %v", i, err)
+		for _, name := range []string{"net.csv", "net.csv.GZ", "net.parquet"} {
+			path := filepath.Join(t.TempDir(), name)
+			if err := Save(path, net); err != nil {
+				t.Fatal(err)
+			}
+			if again, _, err := Load(t.Context(), path, Options{}); err != nil || !again.Equal(net) {
+				t.Errorf("network %d does not come back from %s: %v", i, name, err)
+			}
 		}
 	}
 }

@@ -29,9 +29,11 @@ type cursor struct {
 	null               []bool
 }
 
+func (c *cursor) stored() bool { return c.column != nil && c.counter == nil }
+
 // begin moves to a row of a row group.
 func (c *cursor) begin(group *format.RowGroup, number, row int) {
-	if c.column == nil {
+	if !c.stored() {
 		return
 	}
 	chunk := &group.Columns[c.leaf].MetaData
@@ -45,7 +47,7 @@ func (c *cursor) begin(group *format.RowGroup, number, row int) {
 
 // ready returns how many rows can be taken, which is at least one.
 func (c *cursor) ready() (int, error) {
-	if c.column == nil {
+	if !c.stored() {
 		return batchRows, nil
 	}
 	for c.at == c.rows {
@@ -56,10 +58,14 @@ func (c *cursor) ready() (int, error) {
 	return c.rows - c.at, nil
 }
 
-// take returns the next rows, which hold until [cursor.ready] is called.
-func (c *cursor) take(rows int) table.Column {
+// take returns the next rows, which begin at the given row of the file. They
+// hold until [cursor.ready] is called.
+func (c *cursor) take(row, rows int) table.Column {
 	if c.column == nil {
 		return table.Column{Spans: noValues[:rows]}
+	}
+	if c.counter != nil {
+		return c.counter.column(row, rows)
 	}
 	run, first, end := c.page, c.at, c.at+rows
 	c.at = end

@@ -61,6 +61,7 @@ func Open(in table.Input) (table.Table, error) {
 			return nil, fmt.Errorf("the Parquet file declares %d rows or more: %w", f.rows, err)
 		}
 	}
+	f.placeIndex()
 	return f, nil
 }
 
@@ -191,7 +192,7 @@ func (f *file) scan(cursors []cursor, first, end int, job func(*table.Batch) err
 				batch.Rows = min(batch.Rows, ready)
 			}
 			for k := range cursors {
-				batch.Columns[k] = cursors[k].take(batch.Rows)
+				batch.Columns[k] = cursors[k].take(row, batch.Rows)
 			}
 			if err := job(&batch); err != nil {
 				return err

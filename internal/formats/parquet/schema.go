@@ -1,11 +1,8 @@
 package parquet
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/parquet-go/parquet-go/deprecated"
@@ -40,6 +37,8 @@ type column struct {
 	scale    int
 	tick     time.Duration
 	utc      bool
+	// counter is set for a column that is not stored: see [file.placeIndex].
+	counter *pandasRange
 	// unreadable, unless empty, completes the sentence "the column holds …".
 	unreadable string
 }
@@ -103,7 +102,6 @@ func (f *file) readSchema() (leaves int, err error) {
 		}
 		f.columns = append(f.columns, c)
 	}
-	f.placeIndex()
 	return leaves, nil
 }
 
@@ -194,31 +192,4 @@ func logicalType(element format.SchemaElement) format.LogicalTypeValue {
 		return &format.IntType{IsSigned: false}
 	}
 	return nil
-}
-
-// placeIndex moves the index of a pandas frame, which is stored last, to the
-// front, where pandas shows it. An index without a name is called "time" if it
-// holds dates, and is left out if it holds integers, which number the rows.
-func (f *file) placeIndex() {
-	var frame struct {
-		Index []any `json:"index_columns"` // names; an index that is only a range has an object
-	}
-	if json.Unmarshal([]byte(f.metadata("pandas")), &frame) != nil || len(frame.Index) > maxNesting {
-		return
-	}
-	var index, others []column
-	for _, c := range f.columns {
-		unnamed := strings.HasPrefix(c.name, "__index_level_")
-		switch {
-		case !slices.Contains(frame.Index, any(c.name)):
-			others = append(others, c)
-		case unnamed && c.meaning == asStored && c.physical == format.Int64:
-		case unnamed && (c.meaning == asTimestamp || c.physical == format.Int96):
-			c.name = "time"
-			fallthrough
-		default:
-			index = append(index, c)
-		}
-	}
-	f.columns = append(index, others...)
 }

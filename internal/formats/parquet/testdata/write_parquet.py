@@ -60,7 +60,9 @@ def types() -> None:
     pq.write_table(spark, expect("int96", texts), use_deprecated_int96_timestamps=True, store_schema=False)
 
     nested = pa.table({"cc": [[1, 2], []], "from": [{"id": 1, "x": {"y": "a"}}, None], "to": ["p", "q"]})
-    pq.write_table(nested, expect("nested", {"cc": ["", ""], "from.id": ["1", ""], "from.x.y": ["a", ""], "to": ["p", "q"]}))
+    pq.write_table(
+        nested, expect("nested", {"cc": ["", ""], "from.id": ["1", ""], "from.x.y": ["a", ""], "to": ["p", "q"]})
+    )
 
     name = expect("types-duckdb", {"id": [str(KEY)], "lasts": ["86490"], "t": ["2019-03-01T10:00:00Z"], "w": ["1.5"]})
     row = f"'{KEY}'::uuid id, interval '1 day 90 s' lasts, timestamptz '2019-03-01 11:00:00+01' t, 1.50 w"
@@ -72,6 +74,8 @@ def indices() -> None:
     texts = {"u": ["a", "b", "c"], "v": ["x", "y", "x"]}
     frame.set_axis([5, 2, 9]).to_parquet(expect("index-of-rows", texts))
     frame.set_index("v").to_parquet(expect("index-named", {"v": texts["v"], "u": texts["u"]}))
+    ranged = frame.set_axis(pd.RangeIndex(10, 5, -2, name="id"))
+    ranged.to_parquet(expect("index-range", {"id": ["10", "8", "6"], **texts}))
     days = pd.date_range("2019-03-01", periods=3)
     frame.set_axis(days).to_parquet(expect("index-of-dates", {"time": [str(day) for day in days], **texts}))
 
@@ -91,12 +95,17 @@ def encodings() -> None:
     for codec in ("none", "snappy", "gzip", "brotli", "zstd", "lz4"):
         version = "2.0" if codec in ("gzip", "zstd") else "1.0"
         pq.write_table(table, expect(codec, texts), compression=codec, data_page_version=version, **pages)
-    for integers, text in (("DELTA_BINARY_PACKED", "DELTA_BYTE_ARRAY"), ("BYTE_STREAM_SPLIT", "DELTA_LENGTH_BYTE_ARRAY")):
+    for integers, text in (
+        ("DELTA_BINARY_PACKED", "DELTA_BYTE_ARRAY"),
+        ("BYTE_STREAM_SPLIT", "DELTA_LENGTH_BYTE_ARRAY"),
+    ):
         chosen = {"small": integers, "large": integers, "text": text, "real": "BYTE_STREAM_SPLIT"}
         pq.write_table(table, expect(text, texts), use_dictionary=False, column_encoding=chosen, **pages)
     pl.DataFrame(table).write_parquet(expect("polars", texts))
     for version in ("v1", "v2"):
-        duckdb.from_arrow(table).query("t", f"copy t to '{expect('duckdb-' + version, texts)}' (parquet_version {version})")
+        duckdb.from_arrow(table).query(
+            "t", f"copy t to '{expect('duckdb-' + version, texts)}' (parquet_version {version})"
+        )
 
 
 if __name__ == "__main__":

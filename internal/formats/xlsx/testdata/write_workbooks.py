@@ -19,7 +19,7 @@ def book(**sheets: list[list[Any]]) -> Any:  # noqa: ANN401 - openpyxl has no ty
 
 
 def main() -> None:
-    cells = [
+    cells: list[list[Any]] = [
         ["Shipments"],
         [],
         [dt.date(2019, 3, 1), dt.datetime(2019, 3, 1, 23, 59, 59), dt.time(8, 30), dt.timedelta(hours=26)],
@@ -30,8 +30,8 @@ def main() -> None:
     mac.epoch = CALENDAR_MAC_1904
     mac.save("cells-1904.xlsx")
 
-    links = [["t", "u", "v"], [1, "a", "b"], [2, "b", "c"]]
-    notes = [["Made by", "us"], ["Year", 2019]]
+    links: list[list[Any]] = [["t", "u", "v"], [1, "a", "b"], [2, "b", "c"]]
+    notes: list[list[Any]] = [["Made by", "us"], ["Year", 2019]]
     one = book(notes=notes, empty=[], links=links, old=links)
     one["old"].sheet_state = "hidden"
     one.save("one-table.xlsx")
