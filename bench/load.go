@@ -19,12 +19,14 @@ import (
 func init() {
 	const peer = "pandas with pyarrow, and SciPy"
 	rows = append(rows,
-		row{name: "load-01m", work: "Loading, 1 million rows to daily bins", peer: peer, target: 2,
+		row{name: "load-01m", work: "Loading, 1 million rows to daily bins", peer: peer, target: 2.5,
 			input: messages(1e6, numeric), ours: loading(netio.Load, false), python: "load.edge_list"},
 		row{name: "load-10m", work: "Loading, 10 million rows to daily bins", peer: peer, target: 2,
 			input: messages(1e7, numeric), ours: loading(netio.Load, false), python: "load.edge_list"},
 		row{name: "load-text", work: "Loading, 1 million rows of text ids and dates", peer: peer, target: 2,
 			input: messages(1e6, dated), ours: loading(netio.Load, false), python: "load.edge_list"},
+		row{name: "load-text-polars", work: "The same", peer: "Polars, NumPy and SciPy", target: 2,
+			input: messages(1e6, dated), ours: loading(netio.Load, false), python: "load.text_with_polars"},
 		row{name: "load-10m-again", work: "The same file in a second cell", peer: "the first cell", target: 5,
 			input: cached(messages(1e7, numeric)), ours: loading(loadCached, false), theirs: loading(loadCached, true)})
 }

@@ -142,13 +142,13 @@ func (l *loader) parse(worker int, b *table.Batch) error {
 	p := l.parsers[worker]
 	held := func() int {
 		kept := p.seen.rows - p.seen.incomplete - p.seen.filtered
-		return bytesPerRow*kept + bytesPerName*len(p.nodes.Names()) + p.nodes.Bytes()
+		return bytesPerRow*kept + bytesPerName*p.nodes.Len() + p.nodes.Bytes()
 	}
 	before := held()
 	if err := p.batch(b); err != nil {
 		return err
 	}
-	if len(p.nodes.Names()) > temporal.MaxNodes {
+	if p.nodes.Len() > temporal.MaxNodes {
 		return fmt.Errorf("%w: the file has over %d nodes", limit.ErrTooLarge, temporal.MaxNodes)
 	}
 	what := fmt.Sprintf("the first %d rows and their names", l.rows.Add(int64(b.Rows)))

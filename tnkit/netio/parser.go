@@ -128,17 +128,14 @@ func hasBlank(b *table.Batch, c *table.Column) bool {
 	case c.Kind != table.Text:
 		return false
 	}
-	for row := range b.Rows {
-		entry := row
-		if c.Codes != nil {
-			entry = int(c.Codes[row])
-		}
-		span := c.Spans[entry]
-		if span.Start == span.End || c.Bytes[span.Start]-'!' > '~'-'!' && len(bytes.TrimSpace(c.Entry(entry))) == 0 {
-			return true
-		}
+	text := c.Bytes
+	isBlank := func(span table.Span) bool { // only a name that begins with no visible ASCII character needs a look
+		return span.Start == span.End || text[span.Start]-'!' > '~'-'!' && len(bytes.TrimSpace(text[span.Start:span.End])) == 0
 	}
-	return false
+	if c.Codes == nil {
+		return slices.ContainsFunc(c.Spans[:b.Rows], isBlank)
+	}
+	return slices.ContainsFunc(c.Codes[:b.Rows], func(code int32) bool { return isBlank(c.Spans[code]) })
 }
 
 // sift removes the rows that are no links, and counts them: repeated headers, totals,

@@ -13,13 +13,10 @@ func (p *parser) readNodes(b *table.Batch, c *binning.Chunk) error {
 	c.From, c.To = p.nodeSlab.Take(b.Rows), p.nodeSlab.Take(b.Rows)
 	var fault error
 	for r, numbers := range [...][]int32{source: c.From, target: c.To} {
-		known := len(p.nodes.Names())
 		p.number(b, role(r), numbers)
-		for i, name := range p.nodes.Names()[known:] {
-			if p.saved == nil && !utf8.ValidString(name) {
-				row := slices.Index(numbers, int32(known+i))
-				fault = earlier(fault, p.cellFault(b, row, role(r), name, nil))
-				break
+		if node, found := p.nodes.Invalid(); found && p.saved == nil {
+			if row := slices.Index(numbers, node); row >= 0 {
+				fault = earlier(fault, p.cellFault(b, row, role(r), p.nodes.Name(node), nil))
 			}
 		}
 		fault = earlier(fault, p.readRegions(b, sourceRegion+role(r), numbers))

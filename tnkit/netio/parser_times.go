@@ -129,16 +129,16 @@ func (p *parser) readPlainTimes(c *table.Column, times *binning.Times, row int) 
 }
 
 func scaleIntegers(values []int64, unit int64, times *binning.Times, row int) int {
-	out, plain := times.Seconds, unit%billion == 0 && unit <= billion
-	for ; row < len(out); row++ {
-		value := values[row]
-		if value >= binning.MaxSeconds || value <= -binning.MaxSeconds {
-			break
-		} else if plain {
-			out[row] = value
-			continue
+	out := times.Seconds
+	fits := func(value int64) bool { return uint64(value+binning.MaxSeconds-1) < 2*binning.MaxSeconds-1 }
+	if unit == 0 || unit == billion {
+		for values = values[:len(out)]; row < len(out) && fits(values[row]); row++ {
+			out[row] = values[row]
 		}
-		t, ok := instant{Seconds: value}.Times(unit)
+		return row
+	}
+	for ; row < len(out) && fits(values[row]); row++ {
+		t, ok := instant{Seconds: values[row]}.Times(unit)
 		if !ok {
 			break
 		}

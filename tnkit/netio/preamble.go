@@ -196,9 +196,9 @@ func (p *preamble) numberNodes(sets []*names.Set) (numbers [][]int32, err error)
 		known[cell] = int32(i)
 	}
 	for _, set := range sets {
-		number := make([]int32, len(set.Names()))
-		for i, name := range set.Names() {
-			var ok bool
+		number := make([]int32, set.Len())
+		for i := range number {
+			name, ok := set.Name(int32(i)), false
 			if number[i], ok = known[name]; !ok {
 				return nil, fmt.Errorf(`a row has the node %s, which no line "# node" lists`, quote(name))
 			}

@@ -56,8 +56,8 @@ type claim struct {
 // claims returns the entries, with their nodes renumbered.
 func (l *regionLog) claims(number []int32) []claim {
 	var regions []string
-	for _, name := range l.names.Names() {
-		regions = append(regions, names.Tidy(name))
+	for i := range int32(l.names.Len()) {
+		regions = append(regions, names.Tidy(l.names.Name(i)))
 	}
 	claims := make([]claim, len(l.entries))
 	for i, e := range l.entries {

@@ -120,9 +120,8 @@ type splitter struct {
 	dialect delimited.Dialect
 	fields  int // in a regular row
 
-	grid     delimited.Grid
-	integers []int64
-	numbers  []int
+	grid    delimited.Grid
+	numbers []int
 	// Quick columns point into the block, and copied ones have bytes of their own.
 	quick, copied []table.Column
 }
@@ -137,24 +136,15 @@ func (s *splitter) split(block delimited.Block) (*table.Batch, error) {
 		s.countHeading(block)
 		block = block.After(f.header.number + strings.Count(f.header.text, "\n"))
 	}
-	batch := &table.Batch{Rows: block.Lines, First: block.FirstLine, Columns: s.quick}
-	if block.Lines == 0 || slices.Max(f.wanted) >= s.fields {
-		return s.rowByRow(block)
-	}
-	var whole bool
-	if s.integers, whole = s.dialect.Integers(block, s.fields, s.integers); whole {
-		for k, column := range f.wanted {
-			s.quick[k] = table.Column{Kind: table.Integer, Ints: s.integers[column*block.Lines:][:block.Lines]}
-		}
-		return batch, nil
-	}
-	if !s.grid.Split(s.dialect, block, s.fields) {
+	if block.Lines == 0 || slices.Max(f.wanted) >= s.fields || !s.grid.Split(s.dialect, block, s.fields) {
 		return s.rowByRow(block)
 	}
 	for k, column := range f.wanted {
-		s.grid.Column(column, &s.quick[k])
+		if !s.grid.Integers(column, &s.quick[k]) {
+			s.grid.Column(column, &s.quick[k])
+		}
 	}
-	return batch, nil
+	return &table.Batch{Rows: block.Lines, First: block.FirstLine, Columns: s.quick}, nil
 }
 
 // countHeading counts the blank lines and the comments above the header.

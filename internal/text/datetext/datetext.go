@@ -139,31 +139,55 @@ func civil(year, month, day number) (int64, bool) {
 // daysBefore gives the days before each month of a common year.
 var daysBefore = [...]uint{0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365}
 
-// days is civil for a whole year, several times faster than package time.
+// days is civil for a year of four digits, several times faster than package time.
 func days(y, m, d uint) (int64, bool) {
 	if m-1 >= 12 {
 		return 0, false
 	}
-	leaps := y + 399 + (m+13)/16 // the last year whose February is past, 400 years on
-	count := int64(365*y+leaps/4-leaps/100+leaps/400+daysBefore[m-1]+d) - 719625
-	return count, d-1 < daysBefore[m]-daysBefore[m-1] || m == 2 && d == 29 && y%4 == 0 && (y%100 != 0 || y%400 == 0)
+	// The leap days so far are those up to the last year whose February is past. That
+	// year is taken 400 years on, so that it is not negative.
+	const toUnix = 719625 // what the sum below is for 1970-01-01
+	past := y + 399 + (m+13)/16
+	count := int64(365*y+past/4-past/100+past/400+daysBefore[m-1]+d) - toUnix
+	leapDay := m == 2 && d == 29 && y%4 == 0 && (y%100 != 0 || y%400 == 0)
+	return count, d-1 < daysBefore[m]-daysBefore[m-1] || leapDay
 }
 
+// firstISOYear begins the two centuries that [ISO] reads.
+const firstISOYear = 1900
+
+// monthStarts has the days from 1970 to each month of those centuries, and to the next.
+var monthStarts = func() (starts [200*12 + 1]int32) {
+	for i := range uint(len(starts)) {
+		count, _ := days(firstISOYear+i/12, i%12+1, 1)
+		starts[i] = int32(count)
+	}
+	return starts
+}()
+
 // ISO is a quick way to the Wall of the spellings that programs write most:
-// 2019-02-18, 2019-02-18 13:05:00 and 2019-02-18T13:05:00Z. It declines others.
+// 2019-02-18, 2019-02-18 13:05:00 and 2019-02-18T13:05:00Z. It declines others, and
+// years outside 1900 to 2099.
 func ISO(text []byte) (wall int64, ok bool) {
 	if len(text) != 10 && len(text) != 19 && (len(text) != 20 || text[19] != 'Z') {
 		return 0, false
 	}
 	date, sound := pairs(binary.LittleEndian.Uint64(text[2:]), '-')
-	c1, c2 := uint(text[0]-'0'), uint(text[1]-'0')
-	day, exists := days(1000*c1+100*c2+uint(date&0xff), uint(date>>24&0xff), uint(date>>48&0xff))
-	if ok = sound && exists && c1 <= 9 && c2 <= 9; len(text) == 10 || !ok {
-		return 86400 * day, ok
+	year, month, day := date&0xff, date>>24&0xff-1, date>>48&0xff-1
+	year += 100 * uint64(text[0]-'1') // since 1900
+	century := binary.BigEndian.Uint16(text)
+	i := 12*year + month
+	if !sound || century != '1'<<8|'9' && century != '2'<<8|'0' || month >= 12 || i >= uint64(len(monthStarts)-1) ||
+		day >= uint64(monthStarts[i+1]-monthStarts[i]) {
+		return 0, false
+	}
+	wall = 86400 * (int64(monthStarts[i]) + int64(day))
+	if len(text) == 10 {
+		return wall, true
 	}
 	clock, sound := pairs(binary.LittleEndian.Uint64(text[11:]), ':')
 	h, m, s := clock&0xff, clock>>24&0xff, clock>>48&0xff
-	return 86400*day + int64(3600*h+60*m+s), sound && h < 24 && m < 60 && s < 60 && (text[10] == ' ' || text[10] == 'T')
+	return wall + int64(3600*h+60*m+s), sound && h < 24 && m < 60 && s < 60 && (text[10] == ' ' || text[10] == 'T')
 }
 
 // pairs reads eight bytes such as 13:05:00 into bytes 0, 3 and 6.

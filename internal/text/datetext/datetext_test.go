@@ -69,7 +69,11 @@ func TestReadsWhatPackageTimeWrites(t *testing.T) {
 
 func TestEveryDayAgreesWithPackageTime(t *testing.T) {
 	for want := time.Date(1599, 1, 1, 0, 0, 0, 0, time.UTC); want.Year() < 2402; want = want.Add(86399 * time.Second) {
-		if wall, ok := ISO(want.AppendFormat(nil, time.RFC3339)); !ok || wall != want.Unix() {
+		text := want.AppendFormat(nil, time.RFC3339)
+		if date, _, err := Parse(text, AnyOrder); err != nil || date.Wall != want.Unix() {
+			t.Fatalf("%v gave %d, %v", want, date.Wall, err)
+		}
+		if wall, ok := ISO(text); ok != (want.Year() >= 1900 && want.Year() < 2100) || ok && wall != want.Unix() {
 			t.Fatalf("%v gave %d, %t", want, wall, ok)
 		}
 	}

@@ -82,35 +82,58 @@ func FuzzQuickRoutes(f *testing.F) {
 			}
 			fields = append(fields, slow.Strings()...)
 		}
-		if g, n := new(Grid), 1+int(width-1)%8; g.Split(r.Dialect, b, n) {
-			cells := make([]string, b.Lines*n)
-			for k := range cells {
-				var column table.Column
-				g.Column(k%n, &column)
-				cells[k] = string(column.Entry(k / n))
-			}
-			if !slices.Equal(cells, fields) {
-				t.Fatalf("%q gives %q and %q", b.text, cells, fields)
-			}
+		g, n := new(Grid), 1+int(width-1)%8
+		if !g.Split(r.Dialect, b, n) {
+			return
 		}
-		n := 1 + int(width-1)%8
-		values, ok := r.Integers(b, n, nil)
-		for k := 0; ok && k < len(fields); k++ {
-			if len(values) != len(fields) || fmt.Sprint(values[k%n*b.Lines+k/n]) != fields[k] {
-				t.Fatalf("%q gives %v and %q", b.text, values, fields)
+		for column := range n {
+			var texts, integers table.Column
+			g.Column(column, &texts)
+			whole := g.Integers(column, &integers)
+			portable := make([]int64, b.Lines)
+			if readIntegersPortably(g.text, g.ends[column:], n, portable) != whole || whole && !slices.Equal(portable, integers.Ints) {
+				t.Fatalf("%q gives %v and %v", b.text, integers.Ints, portable)
+			}
+			for row := range b.Lines {
+				want := fields[row*n+column]
+				if len(fields) != n*b.Lines || string(texts.Entry(row)) != want || whole && fmt.Sprint(integers.Ints[row]) != want {
+					t.Fatalf("%q: row %d has %q and %v, want %q", b.text, row, texts.Entry(row), integers.Ints, want)
+				}
 			}
 		}
 	})
 }
 
-func TestIntegersTakesPlainBlocks(t *testing.T) {
-	for text, want := range map[string]string{"1,123456789012345\n12345678,0\n": "[1 12345678 123456789012345 0] true",
-		"1,07\n": "false", "1,-2\n": "false", "1,2,3\n4\n": "false", "1,2\n\n": "false", "1,1234567890123456\n": "false"} {
+func TestIntegersTakesPlainColumns(t *testing.T) {
+	for text, want := range map[string]string{
+		"x,1234567890123456\ny,0\nz,12345678\nz,123456789\n": "[1234567890123456 0 12345678 123456789] true",
+		"1,07\n": "false", "1,-2\n": "false", "1,\n": "false", "1,12345678901234567\n": "false", "1,1234567x9\n": "false",
+	} {
 		r := NewReader(strings.NewReader(text))
 		r.Separator = ','
 		b, _ := r.read(nil)
-		if values, ok := r.Integers(b, 2, nil); !strings.HasSuffix(fmt.Sprint(values, ok), want) {
-			t.Errorf("%q gave %v, %v", text, values, ok)
+		var g Grid
+		var c table.Column
+		if ok := g.Split(r.Dialect, b, 2) && g.Integers(1, &c); !strings.HasSuffix(fmt.Sprint(c.Ints, ok), want) {
+			t.Errorf("%q gave %v, %v", text, c.Ints, ok)
+		}
+	}
+}
+
+func TestStopsAreFoundAsThePortableCodeFindsThem(t *testing.T) {
+	random := rng.New(3, 0)
+	for range 2000 {
+		text, rarity := make([]byte, 400), 1+random.IntN(20)
+		for i := range text {
+			if text[i] = byte(random.IntN(256)); random.IntN(rarity) == 0 {
+				text[i] = ";\n"[i%2]
+			}
+		}
+		text = text[:random.IntN(len(text)-slack)]
+		room := random.IntN(500)
+		got, want := make([]int32, room), make([]int32, room)
+		if got, want = got[:findStops(text, ';', got)], want[:findStopsPortably(text, ';', want)]; !slices.Equal(got, want) {
+			t.Fatalf("%q: got %v, want %v", text, got, want)
 		}
 	}
 }

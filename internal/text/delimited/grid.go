@@ -38,12 +38,19 @@ func (g *Grid) Split(d Dialect, b Block, width int) bool {
 			return false
 		}
 	}
-	return !g.quoted && d.Separator != ' ' || g.plainFields(d.Separator)
+	return (d.Separator != ' ' || !g.hasEmptyField()) && (!g.quoted || g.simplyQuoted())
 }
 
-// plainFields reports whether quotation marks only surround fields, and whether
-// single spaces separate them if spaces do.
-func (g *Grid) plainFields(separator byte) bool {
+func (g *Grid) hasEmptyField() bool {
+	shortest, previous := int32(len(g.text)), g.ends[0]
+	for _, end := range g.ends[1 : g.rows*g.width+1] {
+		shortest, previous = min(shortest, end-previous), end
+	}
+	return shortest == 1
+}
+
+// simplyQuoted reports whether quotation marks only surround fields.
+func (g *Grid) simplyQuoted() bool {
 	marks, start := 0, int32(0)
 	for _, end := range g.ends[1 : g.rows*g.width+1] {
 		if g.text[start] == '"' {
@@ -51,8 +58,6 @@ func (g *Grid) plainFields(separator byte) bool {
 				return false
 			}
 			marks += 2
-		} else if end == start && separator == ' ' {
-			return false
 		}
 		start = end + 1
 	}
@@ -63,7 +68,7 @@ func (g *Grid) plainFields(separator byte) bool {
 // and without their quotation marks.
 func (g *Grid) Column(column int, c *table.Column) {
 	text, spans := g.text, slices.Grow(c.Spans[:0], g.rows)[:g.rows]
-	*c = table.Column{Bytes: text, Spans: spans}
+	c.Kind, c.Bytes, c.Spans = table.Text, text, spans
 	for row, k := 0, column; row < len(spans); row, k = row+1, k+g.width {
 		start, end := g.ends[k]+1, g.ends[k+1]
 		if start < end && (text[start] <= '"' || text[end-1] == ' ') {

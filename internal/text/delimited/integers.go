@@ -2,7 +2,9 @@ package delimited
 
 import (
 	"encoding/binary"
-	"math/bits"
+	"slices"
+
+	"github.com/tnkit/tnkit/internal/text/table"
 )
 
 const (
@@ -15,8 +17,11 @@ const (
 func notDigits(digits uint64) uint64 { return (digits + (0x80-10)*eachByte | digits) & highBits }
 
 // decimalValue reads the first n of such digits, for n from 1 to 8.
-func decimalValue(digits uint64, n int) uint64 {
-	value := (digits << ((8 - n) * 8 & 63)) * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
+func decimalValue(digits uint64, n int) uint64 { return eightDigits(digits << ((8 - n) * 8 & 63)) }
+
+// eightDigits joins the digits in pairs, then in fours, and then all eight.
+func eightDigits(digits uint64) uint64 {
+	value := digits * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
 	value = value * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
 	return value * (10000<<32 + 1) >> 32
 }
@@ -32,43 +37,42 @@ func Whole(field []byte) (value uint64, ok bool) {
 	return decimalValue(digits, len(field)), notDigits(digits)<<((8-len(field))*8&63) == 0
 }
 
-// Integers reads a block in which every line is the given number of plain whole
-// numbers, of up to 15 digits and without a sign or a leading zero. It stores
-// them column by column in the buffer, or in a larger one, and returns them. For any
-// other block it reports false, and [Dialect.Rows] must be used. Most large edge
-// lists are of this kind, and are read three times faster so.
-func (d Dialect) Integers(b Block, width int, buffer []int64) ([]int64, bool) {
-	if cap(b.text) < len(b.text)+16 || 2*b.Lines*width > len(b.text) || d.Separator-'0' <= 9 {
-		return buffer, false
-	}
-	if cap(buffer) < b.Lines*width {
-		buffer = make([]int64, b.Lines*width*9/8)
-	}
-	text, values := b.text[:len(b.text)+16], buffer[:b.Lines*width]
-	at := 0
-	for row := range b.Lines { // each line feed ends a row, so the last row ends the block
-		for k := row; k < len(values); k += b.Lines {
-			window := text[at : at+16]
-			digits := binary.LittleEndian.Uint64(window) ^ '0'*eachByte
-			n := bits.TrailingZeros64(notDigits(digits)) / 8
-			value := decimalValue(digits, n)
-			if n == 8 {
-				low := binary.LittleEndian.Uint64(window[8:]) ^ '0'*eachByte
-				if more := bits.TrailingZeros64(notDigits(low)) / 8; more > 0 {
-					value, n = value*wholePowers[more]+decimalValue(low, more), n+more
-				}
-			}
-			stop := d.Separator
-			if k+b.Lines >= len(values) {
-				stop = '\n'
-			}
-			if window[n&15] != stop || n == 0 || byte(digits) == 0 && n > 1 {
-				return buffer, false
-			}
-			values[k], at = int64(value), at+n+1
+// mostDigits is the length of the longest number that [Grid.Integers] reads.
+const mostDigits = 16
+
+// Integers makes c a column of integers if all its fields are plain whole numbers,
+// of up to 16 digits and without a sign or a leading zero, and reports whether they
+// are. Most large edge lists have such columns.
+func (g *Grid) Integers(column int, c *table.Column) bool {
+	c.Kind, c.Ints = table.Integer, slices.Grow(c.Ints[:0], g.rows)[:g.rows]
+	return readIntegers(g.text, g.ends[column:], g.width, c.Ints)
+}
+
+// readIntegersPortably reads the field after ends[0], that after ends[width], and so on.
+func readIntegersPortably(text []byte, ends []int32, width int, values []int64) bool {
+	text = text[:len(text)+mostDigits]
+	for row, k := 0, 0; row < len(values); row, k = row+1, k+width {
+		start := int(ends[k]) + 1
+		n, window := int(ends[k+1])-start, (*[mostDigits]byte)(text[start:])
+		digits := binary.LittleEndian.Uint64(window[:]) ^ '0'*eachByte
+		if uint(n-1) >= mostDigits || byte(digits) == 0 && n > 1 {
+			return false
 		}
+		var value uint64
+		if n > 8 {
+			if notDigits(digits) != 0 {
+				return false
+			}
+			n -= 8
+			value = eightDigits(digits) * wholePowers[n]
+			digits = binary.LittleEndian.Uint64(window[8:]) ^ '0'*eachByte
+		}
+		if digits <<= (8 - n) * 8 & 63; notDigits(digits) != 0 {
+			return false
+		}
+		values[row] = int64(value + eightDigits(digits))
 	}
-	return values, true
+	return true
 }
 
 var wholePowers = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8}

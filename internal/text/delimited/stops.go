@@ -5,10 +5,10 @@ import (
 	"math/bits"
 )
 
-// findStops writes the places of the separators and line feeds in a text to ends,
+// findStopsPortably writes the places of the separators and line feeds in a text to ends,
 // and returns their number. It stops early when fewer than slack places are left.
 // The text must have a capacity of slack bytes beyond its length.
-func findStops(text []byte, separator byte, ends []int32) (n int) {
+func findStopsPortably(text []byte, separator byte, ends []int32) (n int) {
 	for at := 0; at < len(text) && n+slack <= len(ends); at += 64 {
 		found := stops((*[64]byte)(text[at:at+64]), separator)
 		if left := len(text) - at; left < 64 {

@@ -2,6 +2,7 @@ package names
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
@@ -37,29 +38,25 @@ func IsASCII(text string) bool {
 // Merge uses up several sets. It returns their names, tidied and in the order of
 // [Sort], and for each set the places there of the names that it numbered.
 func Merge(sets []*Set) (names []string, places [][]int32) {
+	most := 0
 	for _, s := range sets {
-		places = append(places, make([]int32, len(s.names)))
+		places = append(places, make([]int32, s.Len()))
+		most = max(most, s.Len())
 	}
-	if !slices.ContainsFunc(sets, func(s *Set) bool { return s.hashed > 0 }) {
-		return mergeSmall(sets, places), places
+	if !slices.ContainsFunc(sets, func(s *Set) bool { return s.arenas != nil }) {
+		return mergeSmall(sets, places, most), places
 	}
-	all := new(Set)
+	u := union{names: make([]string, 0, most+most/8)}
 	for k, s := range sets {
-		untidy := func(name string) bool { return len(Tidy(name)) != len(name) || !IsASCII(name) }
-		if k == 0 && !s.integers && !slices.ContainsFunc(s.names, untidy) {
-			*all = *s
-			for i := range places[0] {
-				places[0][i] = int32(i)
-			}
+		if k == 0 && !s.irregular && s.small == nil {
+			u.adopt(s, places[k])
 		} else {
-			s.slots = nil
-			all.absorb(s.names, places[k])
+			u.absorb(s, places[k])
 		}
 		*s = Set{}
 	}
-	unsorted := all.names
-	*all = Set{}
-	names, place := Sort(unsorted)
+	u.table = Set{}
+	names, place := Sort(u.names)
 	for _, numbers := range places {
 		for i, number := range numbers {
 			numbers[i] = place[number]
@@ -68,44 +65,58 @@ func Merge(sets []*Set) (names []string, places [][]int32) {
 	return names, places
 }
 
-// absorb numbers the tidy forms of some names, and keeps new ones without a copy.
-func (s *Set) absorb(names []string, numbers []int32) {
-	s.names = slices.Grow(s.names, len(names))
-	for i, name := range names {
-		name = Tidy(name)
-		text := unsafe.Slice(unsafe.StringData(name), len(name))
-		if len(name) <= smallDigits {
-			numbers[i] = s.Number(text)
-			continue
+// union numbers the tidy names of several sets. It does not copy their bytes.
+type union struct {
+	table Set // only its slots
+	names []string
+}
+
+// adopt starts from a set whose slots have all its names, which are tidy.
+func (u *union) adopt(s *Set, numbers []int32) {
+	u.table.slots, u.table.filled = s.slots, s.filled
+	for i := range int32(s.Len()) {
+		u.names, numbers[i] = append(u.names, s.Name(i)), i
+	}
+}
+
+func (u *union) absorb(s *Set, numbers []int32) {
+	s.slots = nil
+	var names [group]string
+	var keys [group]key
+	for start := 0; start < s.Len(); start += group {
+		n := min(group, s.Len()-start)
+		for i := range n {
+			if names[i] = s.Name(int32(start + i)); s.irregular {
+				names[i] = Tidy(names[i])
+			}
+			keys[i] = keyOf(unsafe.Slice(unsafe.StringData(names[i]), len(names[i])))
 		}
-		s.reserve(1)
-		at := s.find(keyOf(text))
-		if at.number == 0 {
-			s.names = append(s.names, name)
-			at.number = int32(len(s.names))
-		}
-		numbers[i] = at.number - 1
+		u.table.lookUp(numbers[start:], keys[:n], func(i int) int32 {
+			u.names = append(u.names, names[i])
+			return int32(len(u.names) - 1)
+		})
 	}
 }
 
 // mergeSmall is Merge for sets of small whole numbers, which are tidy and whose
-// tables are in order.
-func mergeSmall(sets []*Set, places [][]int32) (names []string) {
-	values, most := 0, 0
+// tables are in order. The largest set has the given number of names.
+func mergeSmall(sets []*Set, places [][]int32, most int) (names []string) {
+	values := 0
 	for _, s := range sets {
-		values, most = max(values, len(s.small)), max(most, len(s.names))
+		values = max(values, len(s.small))
 	}
 	names = make([]string, 0, most+most/8)
+	text := make([]byte, 0, smallDigits*cap(names))
 	for value := range values {
-		name := ""
+		found := false
 		for k, s := range sets {
 			if value < len(s.small) && s.small[value] != 0 {
-				number := s.small[value] - 1
-				places[k][number], name = int32(len(names)), s.names[number]
+				places[k][s.small[value]-1], found = int32(len(names)), true
 			}
 		}
-		if name != "" {
-			names = append(names, name)
+		if start := len(text); found {
+			text = strconv.AppendInt(text, int64(value), 10)
+			names = append(names, unsafe.String(&text[start], len(text)-start))
 		}
 	}
 	for _, s := range sets {

@@ -3,6 +3,7 @@ package binning
 import (
 	"errors"
 	"fmt"
+	"math"
 	"math/big"
 	"math/bits"
 	"time"
@@ -161,18 +162,22 @@ func (b *Bins) index(t Instant) int32 {
 // indexAll is index for a column of times. It reports whether all are kept.
 func (b *Bins) indexAll(times Times, bins []int32) bool {
 	var signs int32
-	if times.Nanos != nil || b.starts != nil || b.Length.Nanos != 0 || b.Origin.Nanos != 0 || b.End.Nanos != 0 {
+	span, length := uint64(b.End.Seconds-b.Origin.Seconds), uint64(b.Length.Seconds)
+	whole := times.Nanos == nil && b.Length.Nanos == 0 && b.Origin.Nanos == 0 && b.End.Nanos == 0
+	if !whole || b.starts != nil || max(span, length) > math.MaxUint32 {
 		for i := range bins {
 			bins[i] = b.index(times.At(i))
 			signs |= bins[i]
 		}
 		return signs >= 0
 	}
-	origin, span, length := b.Origin.Seconds, uint64(b.End.Seconds-b.Origin.Seconds), uint64(b.Length.Seconds)
-	for i, seconds := range times.Seconds {
-		if since := uint64(seconds - origin); since < span {
-			bins[i] = int32(since / length)
-		} else {
+	// For numbers of 32 bits, ⌊(n+1)·r / 2⁶⁴⌋ is exactly n/d if r is ⌊(2⁶⁴−1)/d⌋, and
+	// a multiplication is several times faster than a division.
+	origin, reciprocal := b.Origin.Seconds, math.MaxUint64/length
+	for i, seconds := range times.Seconds[:len(bins)] {
+		since := uint64(seconds - origin)
+		bin, _ := bits.Mul64(since+1, reciprocal)
+		if bins[i] = int32(bin); since >= span {
 			bins[i], signs = -1, -1
 		}
 	}
