@@ -3,7 +3,6 @@ package chains
 import (
 	"context"
 	"sync"
-	"sync/atomic"
 
 	"github.com/tnkit/tnkit/tnkit/doubt"
 	"github.com/tnkit/tnkit/tnkit/events"
@@ -57,25 +56,6 @@ func Fit(ctx context.Context, log *events.Log, opts Options) (*Result, error) {
 		return nil, err
 	}
 	return r, nil
-}
-
-// Pairs counts the ordered pairs of marked nodes that a path joins, through any nodes.
-func Pairs(ctx context.Context, log *events.Log, marked func(node int32) bool, opts Options) (int, error) {
-	g, err := newGraph(log, opts)
-	if err != nil {
-		return 0, err
-	}
-	var pairs atomic.Int64
-	_, err = g.sweepAll(ctx, marked, false, func(s *sweep, sources []int32) {
-		count := -len(sources)
-		for v := range s.reached {
-			if marked(int32(v)) {
-				count += s.reached[v].beyond(&set{})
-			}
-		}
-		pairs.Add(int64(count))
-	})
-	return int(pairs.Load()), err
 }
 
 // A tally counts how many sets each source was in. Entry d holds binary digit d of

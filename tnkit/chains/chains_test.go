@@ -157,8 +157,9 @@ func TestSeveralSweepsAgreeWithTracesOnAnyNumberOfCores(t *testing.T) {
 		if alone := testutil.Must(chains.Fit(t.Context(), log, opts)); !slices.Equal(alone.InChain, got.InChain) {
 			t.Error("one core gives other chains")
 		}
-		if pairs := testutil.Must(chains.Pairs(t.Context(), log, func(int32) bool { return true }, opts)); pairs != got.Pairs {
-			t.Errorf("%d pairs, and %d in the chains", pairs, got.Pairs)
+		whole := testutil.Must(chains.Contraction(t.Context(), log, make([]string, log.Nodes()), []string{""}, opts))
+		if want := (chains.Cost{Holdings: got.Pairs, Contracted: got.Pairs}); whole[0] != want {
+			t.Errorf("one region has %+v pairs, and the chains %d", whole[0], got.Pairs)
 		}
 	})
 }
@@ -201,5 +202,16 @@ func TestWindowsAndMistakes(t *testing.T) {
 	}
 	if _, err := chains.Fit(t.Context(), nil, chains.Options{}); err == nil {
 		t.Error("a nil log was accepted")
+	}
+}
+
+func TestContractionInventsPaths(t *testing.T) {
+	// Node 0 sends to region B, and later another holding of B sends to node 3.
+	log := testutil.Must(events.New(events.Spec{Labels: temporal.Numbered(4)},
+		events.Rows{From: []int32{0, 2}, To: []int32{1, 3}, Start: []events.Time{1, 2}}))
+	regions := []string{"A", "B", "B", "A"}
+	got := testutil.Must(chains.Contraction(t.Context(), log, regions, []string{"A", "B"}, chains.Options{}))
+	if want := []chains.Cost{{Holdings: 0, Contracted: 1}, {}}; !slices.Equal(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
 	}
 }

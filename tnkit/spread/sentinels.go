@@ -19,12 +19,17 @@ type Detection struct {
 	SizeWhenDetected float64
 }
 
-// halves splits the outbreaks that leave their seeds into those on which sentinels
-// are chosen and those on which they are scored.
-func (o *Outcome) halves() (choose, score []outbreak) {
+// halves splits the outbreaks that leave their seeds and infect a candidate into
+// those on which sentinels are chosen and those on which they are scored.
+func (o *Outcome) halves(candidates []int32) (choose, score []outbreak) {
+	candidate := make([]bool, len(o.Probability))
+	for _, node := range candidates {
+		candidate[node] = true
+	}
 	for i, run := range o.outbreaks {
 		switch {
 		case len(run.nodes) <= max(1, len(o.model.seeds)):
+		case !slices.ContainsFunc(run.nodes, func(node int32) bool { return candidate[node] }):
 		case i%2 == 0:
 			choose = append(choose, run)
 		default:
@@ -41,9 +46,9 @@ func (o *Outcome) halves() (choose, score []outbreak) {
 // when no candidate detects another outbreak.
 //
 // They are chosen on every second run and scored on the others. Only outbreaks that
-// leave their seeds count.
+// leave their seeds and infect a candidate count.
 func (o *Outcome) Sentinels(k int, candidates []int32) Detection {
-	undetected, _ := o.halves()
+	undetected, _ := o.halves(candidates)
 	// For each node: the outbreaks that it detects, and the infections that come after.
 	detected, spared := make([]int, len(o.Probability)), make([]int, len(o.Probability))
 	count := func(run outbreak, sign int) {
@@ -72,12 +77,12 @@ func (o *Outcome) Sentinels(k int, candidates []int32) Detection {
 			return found
 		})
 	}
-	return o.Score(chosen)
+	return o.Score(chosen, candidates)
 }
 
 // Score scores any sentinels on the runs on which [Outcome.Sentinels] scores its own.
-func (o *Outcome) Score(sentinels []int32) Detection {
-	_, runs := o.halves()
+func (o *Outcome) Score(sentinels, candidates []int32) Detection {
+	_, runs := o.halves(candidates)
 	d := Detection{Nodes: sentinels, Share: make([]float64, len(sentinels)), Outbreaks: len(runs)}
 	rank := slices.Repeat([]int{len(sentinels)}, len(o.Probability))
 	for k, node := range slices.Backward(sentinels) {

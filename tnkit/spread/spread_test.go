@@ -133,12 +133,13 @@ func TestSentinelsCoverWhatTheBusiestRepeat(t *testing.T) {
 		}
 	}
 	r := testutil.Must(spread.Simulate(t.Context(), logOf(12, false, rows...), spread.Options{Transmission: 1, Runs: 4000}))
-	chosen := r.Sentinels(5, []int32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11})
+	all := []int32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}
+	chosen := r.Sentinels(5, all)
 	if len(chosen.Nodes) != 2 || chosen.Nodes[0] > 1 || chosen.Nodes[1] != 2 || chosen.Outbreaks != 2000 {
 		t.Fatalf("chose %+v", chosen)
 	}
 	testutil.Close(t, "chosen", chosen.Share, []float64{2.0 / 3, 1}, 0.04)
-	testutil.Close(t, "busiest", r.Score([]int32{0, 1}).Share, []float64{2.0 / 3, 2.0 / 3}, 0.04)
+	testutil.Close(t, "busiest", r.Score([]int32{0, 1}, all).Share, []float64{2.0 / 3, 2.0 / 3}, 0.04)
 }
 
 func TestMistakesAreErrors(t *testing.T) {
