@@ -100,24 +100,12 @@ func TestRealFiles(t *testing.T) {
 
 func TestBuiltInCentresLieInTheRealRegions(t *testing.T) {
 	m := testutil.Must(Load(testutil.Data(t, "geo/coropgebied_2016_wgs84.geojson"), Options{}))
-	var all orb.Polygon
-	for _, r := range m.Regions {
-		all = append(all, r.Rings...)
-	}
-	toPlane := projection(orb.MultiLineString(lines(all)).Bound().Center()[1] / projection(0)(orb.Point{0, 1})[1])
 	for _, place := range COROP() {
 		i, _ := m.Find(place.Code)
-		if r := m.Regions[i]; r.Name != place.Name || !contains(r, toPlane(orb.Point{place.Lon, place.Lat})) {
+		if r := m.Regions[i]; r.Name != place.Name || !contains(r, m.Project(place.Lon, place.Lat)) {
 			t.Errorf("%v is not in %s", place, r.Name)
 		}
 	}
-}
-
-func lines(rings []orb.Ring) (all []orb.LineString) {
-	for _, ring := range rings {
-		all = append(all, orb.LineString(ring))
-	}
-	return all
 }
 
 const (

@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"slices"
 
 	"github.com/paulmach/orb"
 	"github.com/paulmach/orb/project"
@@ -75,7 +76,7 @@ func Read(r io.Reader, opts Options) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	flatten(shapes)
+	flat := flatten(shapes)
 
 	var regions []Region
 	index := map[string]int{}
@@ -90,7 +91,7 @@ func Read(r io.Reader, opts Options) (*Map, error) {
 	for i := range regions {
 		regions[i].Centre = regions[i].middle()
 	}
-	return newMap(regions), nil
+	return newMap(regions, flat), nil
 }
 
 type feature struct {
@@ -188,28 +189,10 @@ func (g geometry) rings() (rings []orb.Ring, err error) {
 	return rings, nil
 }
 
-// flatten projects the shapes in place if they are in degrees. A country that
-// straddles the 180th meridian is kept in one piece.
-func flatten(shapes [][]orb.Ring) {
-	eastward := func(p orb.Point) orb.Point { return orb.Point{math.Mod(p[0]+360, 360), p[1]} }
-	first := shapes[0][0][0]
-	box, wrapped := first.Bound(), eastward(first).Bound()
-	for _, rings := range shapes {
-		for _, ring := range rings {
-			for _, p := range ring {
-				box, wrapped = box.Extend(p), wrapped.Extend(eastward(p))
-			}
-		}
-	}
-	if box.Left() < -181 || box.Right() > 361 || box.Bottom() < -91 || box.Top() > 91 {
-		return
-	}
-	toPlane := projection(min(85, math.Abs(box.Center()[1])))
-	straddles := wrapped.Right()-wrapped.Left() < 180 && box.Right()-box.Left() > 180
-	for _, rings := range shapes {
-		if straddles {
-			project.Polygon(rings, eastward)
-		}
-		project.Polygon(rings, toPlane)
-	}
+// flatten projects the shapes in place if they are in degrees, and returns their plane.
+func flatten(shapes [][]orb.Ring) plane {
+	rings := slices.Concat(shapes...)
+	flat := planeOf(slices.Concat(rings...))
+	project.Polygon(rings, flat.project)
+	return flat
 }

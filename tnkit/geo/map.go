@@ -1,8 +1,6 @@
 package geo
 
 import (
-	"math"
-
 	"github.com/paulmach/orb"
 )
 
@@ -24,15 +22,21 @@ type Map struct {
 	Credit string
 
 	byCode, byAlias map[string]int
+	bounds          []orb.Bound // of the regions
+	plane           plane
 }
 
 // ambiguous marks an alias that several regions share.
 const ambiguous = -1
 
-func newMap(regions []Region) *Map {
-	m := &Map{Regions: regions, byCode: map[string]int{}, byAlias: map[string]int{}}
+func newMap(regions []Region, p plane) *Map {
+	m := &Map{Regions: regions, byCode: map[string]int{}, byAlias: map[string]int{}, plane: p}
 	for i, region := range regions {
-		m.byCode[region.Code] = i
+		box := region.Centre.Bound()
+		for _, ring := range region.Rings {
+			box = box.Union(ring.Bound())
+		}
+		m.bounds, m.byCode[region.Code] = append(m.bounds, box), i
 		for _, key := range []string{alias(region.Code), alias(region.Name)} {
 			if other, taken := m.byAlias[key]; taken && other != i {
 				m.byAlias[key] = ambiguous
@@ -62,14 +66,6 @@ func (m *Map) Find(codeOrName string) (index int, found bool) {
 	}
 	i, ok := m.byAlias[alias(codeOrName)]
 	return i, ok && i != ambiguous
-}
-
-// projection returns the equirectangular projection, in kilometres, that is
-// true to scale at the given latitude.
-func projection(latitude float64) func(orb.Point) orb.Point {
-	const kmPerDegree = orb.EarthRadius / 1000 * math.Pi / 180
-	shrink := math.Cos(latitude * math.Pi / 180)
-	return func(p orb.Point) orb.Point { return orb.Point{p[0] * kmPerDegree * shrink, p[1] * kmPerDegree} }
 }
 
 // orient closes a ring and makes it run in the given direction.

@@ -38,7 +38,8 @@ var netherlands = sync.OnceValue(func() *Map {
 	if err := json.Unmarshal(outline, &land); err != nil {
 		panic("geo: outline.json is damaged: " + err.Error())
 	}
-	toPlane := projection(52.2)
+	flat := plane{degrees: true, latitude: 52.2}
+	toPlane := flat.project
 	for i, ring := range land {
 		land[i] = project.Ring(orient(ring, orb.CCW), toPlane)
 	}
@@ -55,7 +56,7 @@ var netherlands = sync.OnceValue(func() *Map {
 			}
 		}
 	}
-	m := newMap(regions)
+	m := newMap(regions, flat)
 	m.Schematic, m.Credit = true, "outline from Natural Earth, centres from CBS and Kadaster"
 	return m
 })
