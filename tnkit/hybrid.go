@@ -7,6 +7,7 @@ import (
 	"github.com/tnkit/tnkit/tnkit/geo"
 	"github.com/tnkit/tnkit/tnkit/hybrid"
 	"github.com/tnkit/tnkit/tnkit/magnetic"
+	"github.com/tnkit/tnkit/tnkit/temporal"
 	"github.com/tnkit/tnkit/tnkit/turnover"
 	"github.com/tnkit/tnkit/tnkit/walk"
 )
@@ -39,6 +40,7 @@ var errNotHybrid = errors.New("the network has no farms and regions; contract it
 type TurnoverResult struct {
 	*turnover.Result
 	basis basis
+	net   *temporal.Network
 }
 
 // WalkResult holds a random walk's distribution and π-mass in each snapshot.
@@ -81,7 +83,7 @@ func Turnover(net Source, opts TurnoverOptions) (*TurnoverResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &TurnoverResult{result, basis{net.Temporal().Provenance(), opts, result.Cautions}}, nil
+	return &TurnoverResult{result, basis{net.Temporal().Provenance(), opts, result.Cautions}, net.Temporal()}, nil
 }
 
 // Walk finds where a random walk on each snapshot spends its time, and its mass

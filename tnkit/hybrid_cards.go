@@ -23,8 +23,8 @@ func (h *HybridNetwork) Card() display.Figure {
 // Card summarises the turnover, with its charts.
 func (r *TurnoverResult) Card() display.Figure {
 	c := r.clock()
-	charts := append([]timeChart{r.tea(c), r.tna(c)}, r.blockCharts(c)...)
-	return r.basis.card("Turnover", r.facts(), panels(2, figures(charts, unmarked)...))
+	charts := figures(append([]timeChart{r.tea(c), r.tna(c)}, r.blockCharts(c)...), unmarked)
+	return r.basis.card("Turnover", r.facts(), panels(2, slices.Insert(charts, 1, r.TET())...))
 }
 
 // Card summarises the walk, with its mass over time.
@@ -125,8 +125,10 @@ func snapshotsFact(axis temporal.Axis, snapshots int) display.Fact {
 
 // focalName returns the focal region with its name, where a map gives one.
 func (h *HybridNetwork) focalName() string {
-	if atlas, k, _ := h.atlas(); atlas != nil { // the map itself reports a region that it lacks
-		return regionName(atlas.Regions[k])
+	if atlas := (geography{h.Contracted(), h.boundaries}).atlas(); atlas != nil {
+		if k, found := atlas.Find(h.Focal); found {
+			return regionName(atlas.Regions[k])
+		}
 	}
 	return h.Focal
 }
@@ -148,7 +150,7 @@ func (h *HybridNetwork) facts() []display.Fact {
 	for b, volume := range h.Volumes {
 		facts = append(facts, display.Fact{Name: "Weight, " + hybrid.Block(b).String(), Value: floats.Sum(volume)})
 	}
-	return facts
+	return append(facts, h.costFacts()...)
 }
 
 func (r *TurnoverResult) facts() (facts []display.Fact) {

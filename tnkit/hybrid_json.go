@@ -14,6 +14,9 @@ func (r *HybridResult) JSON() map[string]any {
 	if r.Network != nil {
 		object["focal"] = r.Network.Focal
 		fillers = append(fillers, r.Network.fill)
+		if cost, err := r.Network.ContractionCost(); err == nil {
+			object["pairs"], object["contracted_pairs"] = cost.Holdings, cost.Contracted
+		}
 	}
 	object["days"] = dailyObjects(r.Walk.Axis, len(r.Walk.Size), fillers...)
 	return r.basis.object(object)

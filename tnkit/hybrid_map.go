@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"image/color"
-	"math"
 	"slices"
 	"strings"
-
-	"github.com/paulmach/orb"
 
 	"github.com/tnkit/tnkit/display"
 	"github.com/tnkit/tnkit/tnkit/geo"
@@ -26,8 +23,8 @@ func (h *HybridNetwork) On(boundaries *geo.Map) *HybridNetwork {
 }
 
 // Map draws the flows of snapshot t, counted from 0, coloured by block and as
-// wide as their weight. The focal region is enlarged beside the map. The farms
-// lie at random places inside it, the same in every figure.
+// wide as their weight. The focal region is enlarged beside the map. Farms lie at
+// their coordinates or else at random places inside it, the same in every figure.
 func (h *HybridNetwork) Map(t int) display.Figure {
 	opts, caption, err := h.graphOptions()
 	if err = cmp.Or(checkSnapshot(t, h.Len()), err); err != nil {
@@ -69,108 +66,62 @@ func (h *HybridNetwork) flows() func(t int) []display.Edge {
 	})
 }
 
-// atlas returns the map to draw on and the focal region's number in it. The map
-// is nil where none was given and the regions are not Dutch.
-func (h *HybridNetwork) atlas() (*geo.Map, int, error) {
-	atlas := h.boundaries
-	if atlas == nil {
-		if !slices.ContainsFunc(geo.COROP(), func(p geo.Place) bool {
-			return strings.EqualFold(p.Code, h.Focal) || strings.EqualFold(p.Name, h.Focal)
-		}) {
-			return nil, 0, nil
-		}
-		atlas = geo.Netherlands()
-	}
-	focal, found := atlas.Find(h.Focal)
-	if !found {
-		var codes []string
-		for _, region := range atlas.Regions {
-			codes = append(codes, region.Code)
-		}
-		return nil, 0, fmt.Errorf("the focal region %q is not on the map, whose codes are %s; geo.Options.Code picks another property of the file", h.Focal, someOf(codes))
-	}
-	return atlas, focal, nil
-}
+// Contracted returns the contracted snapshots as a plain network. [Chains] and [Spread]
+// follow its paths, which are more than the true ones, where given h they take the holdings.
+func (h *HybridNetwork) Contracted() *Network { return View(h.Temporal()) }
 
-// someOf lists the first few names.
-func someOf(names []string) string {
-	const most = 5
-	if len(names) > most+1 {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
+// geography is that of the holdings or, if they are not known, of the nodes themselves.
+func (h *HybridNetwork) geography() geography {
+	return geography{View(cmp.Or(hybrid.Holdings(h.Temporal()), h.Temporal())), h.boundaries}
 }
 
 // graphOptions places the nodes, and says what the reader should know of that.
 func (h *HybridNetwork) graphOptions() (opts display.GraphOptions, caption string, err error) {
-	opts = display.GraphOptions{Directed: h.Directed(), Kinds: h.blockKinds(), Labels: make([]string, h.Nodes())}
+	farms := slices.Index(append(slices.Clip(h.Farm), false), false)
+	if setting := h.geography(); setting.known() {
+		if opts, caption, err = h.placed(setting, farms); err != nil {
+			return opts, "", err
+		}
+	} else {
+		caption = "Positions are not geographic: no boundaries were given for these regions."
+		opts.Names, opts.Labels = h.Labels(), h.Labels()
+		if farms > mostLabels {
+			clear(opts.Labels[:farms])
+		}
+	}
+	opts.Directed, opts.Kinds = h.Directed(), h.blockKinds()
 	opts.Kinds[0].Color = color.NRGBA{0x70, 0x70, 0x70, 0x80} // the outer flows are only the context
-	var farms, regions []int
-	for i, farm := range h.Farm {
-		if farm {
-			farms, opts.Groups = append(farms, i), append(opts.Groups, "Farm")
-		} else {
-			regions, opts.Groups = append(regions, i), append(opts.Groups, "Region")
-		}
-	}
+	opts.Groups = append(slices.Repeat([]string{"Farm"}, farms), slices.Repeat([]string{"Region"}, h.Nodes()-farms)...)
 	if slices.ContainsFunc(h.Links(), func(l temporal.Link) bool { return l.From == l.To }) {
-		caption = " Flows within one node are not drawn."
+		caption += " Flows within one node are not drawn."
 	}
-	atlas, focal, err := h.atlas()
-	if atlas == nil {
-		for i, farm := range h.Farm {
-			if !farm || len(farms) <= 20 {
-				opts.Labels[i] = h.Label(i)
-			}
-		}
-		return opts, "Positions are not geographic: no boundaries were given for these regions." + caption, err
-	}
-
-	opts.X, opts.Y = make([]float64, h.Nodes()), make([]float64, h.Nodes())
-	bound := atlas.Regions[focal].Mainland()
-	for _, region := range atlas.Regions {
-		var area display.Area
-		for _, ring := range region.Rings {
-			corners := make([][2]float64, len(ring))
-			for k, corner := range ring {
-				corners[k] = corner
-			}
-			area.Rings, bound = append(area.Rings, corners), bound.Union(ring.Bound())
-		}
-		opts.Areas = append(opts.Areas, area)
-	}
-	home, area := atlas.Regions[focal], &opts.Areas[focal]
-	area.Focus, area.Name, area.Nodes = true, regionName(home), farms
-	for k, at := range home.Scatter(len(farms), 0) {
-		opts.X[farms[k]], opts.Y[farms[k]] = at.X(), at.Y()
-	}
-	var strangers []string
-	for _, i := range regions {
-		var at orb.Point
-		if k, found := atlas.Find(h.Region[i]); found {
-			at = atlas.Regions[k].Centre
-		} else {
-			_, share := math.Modf(0.05 + float64(len(strangers))*(math.Phi-1)) // spreads any number evenly
-			at = orb.Point{bound.Left() - 0.05*(bound.Right()-bound.Left()), bound.Top() - share*(bound.Top()-bound.Bottom())}
-			opts.Labels[i], strangers = h.Label(i), append(strangers, h.Label(i))
-		}
-		opts.X[i], opts.Y[i] = at.X(), at.Y()
-	}
-	if len(strangers) > 0 {
-		caption += " Not on the map, and drawn to its left: " + someOf(strangers) + "."
-	}
-	if atlas.Credit != "" {
-		caption += " Map: " + atlas.Credit + "."
-	}
-	if caption = "Farm positions are random." + caption; atlas.Schematic {
-		caption = "Schematic boundaries. " + caption
-	}
-	return opts, caption, nil
+	return opts, strings.TrimSpace(caption), nil
 }
 
-func regionName(region geo.Region) string {
-	if region.Name == "" || region.Name == region.Code {
-		return region.Code
+// placed puts the farms, which are the first nodes, and the regions on their map.
+func (h *HybridNetwork) placed(setting geography, farms int) (opts display.GraphOptions, caption string, err error) {
+	view, err := setting.view()
+	if err != nil {
+		return opts, "", err
 	}
-	return region.Name + " (" + region.Code + ")"
+	opts = view.options()
+	if focal, found := view.atlas.Find(h.Focal); found {
+		opts.Areas[focal].Focus, opts.Areas[focal].Nodes = true, rowsOf(farms, func(i int) int { return i })
+	} else if h.boundaries != nil {
+		codes := rowsOf(len(h.boundaries.Regions), func(k int) string { return h.boundaries.Regions[k].Code })
+		return opts, "", fmt.Errorf("the focal region %q is not on the map, whose codes are %s; "+
+			"geo.Options.Code picks another property of the file", h.Focal, someOf(codes))
+	}
+	for i, holding := range view.members[h.Focal] {
+		addNode(&opts, view.position(holding), h.Label(i), farms <= mostLabels)
+	}
+	for _, code := range h.Region[farms:] {
+		name := code
+		k, found := view.atlas.Find(code)
+		if found {
+			name = regionName(view.atlas.Regions[k])
+		}
+		addNode(&opts, view.centre(code), name, !found)
+	}
+	return opts, view.caption(), nil
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -90,6 +91,18 @@ func (f *forms) emit(cmd *cobra.Command, r tnkit.Result) error {
 	if err != nil || f.html == "" {
 		return err
 	}
-	report := display.Column(append([]display.Figure{card}, r.Figures()...)...)
+	report := display.Outline(subjectOf(cmd), card, r.Figures()...)
 	return atomicfile.Write(f.html, func(w io.Writer) error { return report.Write(w, "html") })
+}
+
+// subjectOf names a command's files for the title of its report.
+func subjectOf(cmd *cobra.Command) string {
+	paths := cmd.Flags().Args()
+	switch {
+	case len(paths) == 0 || paths[0] == "-":
+		return ""
+	case len(paths) > 1:
+		return fmt.Sprintf("%s and %d more", filepath.Base(paths[0]), len(paths)-1)
+	}
+	return filepath.Base(paths[0])
 }

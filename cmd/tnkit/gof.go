@@ -20,6 +20,7 @@ func init() { commands = append(commands, gofCommand) }
 
 // gofRun holds the flags of "tnkit gof".
 type gofRun struct {
+	places *places
 	cmd    *cobra.Command
 	in     *input
 	out    *forms
@@ -55,6 +56,7 @@ rejected model is a result, not an error: the exit status is 0.`,
 	}
 	g := &gofRun{cmd: cmd, in: addInput(cmd), out: addForms(cmd), hybrid: addHybridFlags(cmd)}
 	g.in.addRegions(cmd)
+	g.places = addPlaces(cmd)
 	g.addFlags()
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
 		switch {
@@ -161,6 +163,9 @@ func (g *gofRun) prepare(paths []string) (observed tnkit.Source, model gof.Model
 		return nil, nil, err
 	}
 	if observed, err = g.in.network(g.cmd, paths); err != nil {
+		return nil, nil, err
+	}
+	if observed, err = g.places.apply(tnkit.View(observed)); err != nil {
 		return nil, nil, err
 	}
 	if err := checkOutputs(g.cmd); err != nil {

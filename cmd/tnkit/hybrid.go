@@ -28,29 +28,20 @@ A file without regions is measured as it is, and has no mass on farms.`,
 		Example: `  tnkit hybrid shipments.csv --bin 1d --focal CR15 --html report.html
   tnkit hybrid shipments.csv --bin 1w --regions holdings.csv --focal Utrecht --save utrecht.csv`,
 	}
-	run := &hybridRun{cmd: cmd, flags: addHybridFlags(cmd)}
-	analysis(cmd, run.analyse).addRegions(cmd)
-	f := cmd.Flags()
-	f.StringVar(&run.mapFile, "map", "", "draw the report's map with the boundaries in this GeoJSON `FILE`")
-	f.StringVar(&run.mapOptions.Code, "map-code", "", "the `PROPERTY` of the map's features that holds the region codes")
+	run := &hybridRun{flags: addHybridFlags(cmd)}
+	regional(cmd, run.analyse)
 	outputFlag(cmd, &run.save, "save", "also save the contracted network to `FILE`")
 	return cmd
 }
 
 // hybridRun holds the flags of "tnkit hybrid".
 type hybridRun struct {
-	cmd           *cobra.Command
-	flags         *hybridFlags
-	mapFile, save string
-	mapOptions    geo.Options
+	flags *hybridFlags
+	save  string
 }
 
-func (h *hybridRun) analyse(net *tnkit.Network) (*tnkit.HybridResult, error) {
+func (h *hybridRun) analyse(net *tnkit.Network, boundaries *geo.Map) (*tnkit.HybridResult, error) {
 	opts, err := h.flags.options()
-	if err != nil {
-		return nil, err
-	}
-	boundaries, err := h.boundaries()
 	if err != nil {
 		return nil, err
 	}
@@ -64,21 +55,6 @@ func (h *hybridRun) analyse(net *tnkit.Network) (*tnkit.HybridResult, error) {
 		err = r.Network.Save(h.save)
 	}
 	return r.On(boundaries), err
-}
-
-// boundaries reads the map, if there is one, and sees that no output replaces it.
-func (h *hybridRun) boundaries() (*geo.Map, error) {
-	if h.mapFile == "" {
-		if h.mapOptions.Code != "" {
-			return nil, errors.New("--map-code needs --map")
-		}
-		return nil, nil
-	}
-	boundaries, err := geo.Load(h.mapFile, h.mapOptions)
-	if err != nil {
-		return nil, err
-	}
-	return boundaries, checkOutputs(h.cmd)
 }
 
 // hybridFlags configure the contraction and the three families of statistics.

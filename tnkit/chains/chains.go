@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync"
 
+	"github.com/tnkit/tnkit/internal/system/parallel"
 	"github.com/tnkit/tnkit/tnkit/doubt"
 	"github.com/tnkit/tnkit/tnkit/events"
 )
@@ -26,7 +27,7 @@ type Result struct {
 }
 
 // Fit counts the ingoing and the outgoing contact chain of every node. With n
-// senders and m rows it takes time of the order of m·n/512, and memory of the
+// senders and m rows it takes time of the order of m·n/512 at most, and memory of the
 // order of m + n.
 func Fit(ctx context.Context, log *events.Log, opts Options) (*Result, error) {
 	g, err := newGraph(log, opts)
@@ -34,9 +35,14 @@ func Fit(ctx context.Context, log *events.Log, opts Options) (*Result, error) {
 		return nil, err
 	}
 	r := &Result{Log: g.log, Options: opts, InChain: make([]int, log.Nodes()), OutChain: make([]int, log.Nodes())}
-	r.InDegree, r.OutDegree = g.degrees()
+	index := g.indexed()
+	r.InDegree, r.OutDegree = index.degrees()
+	counted, err := r.countSmallChains(ctx, index)
+	if err != nil {
+		return nil, err
+	}
 	var mu sync.Mutex
-	_, err = g.sweepAll(ctx, func(int32) bool { return true }, false, func(s *sweep, sources []int32) {
+	_, err = g.sweepAll(ctx, func(u int32) bool { return !counted[u] }, false, func(s *sweep, sources []int32) {
 		var reach tally
 		mu.Lock()
 		defer mu.Unlock()
@@ -49,13 +55,63 @@ func Fit(ctx context.Context, log *events.Log, opts Options) (*Result, error) {
 		for k, u := range sources { // a source is in its own set, and in neither of its chains
 			r.InChain[u]--
 			r.OutChain[u] = reach.count(k) - 1
-			r.Pairs += r.OutChain[u]
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
+	for _, size := range r.OutChain {
+		r.Pairs += size
+	}
 	return r, nil
+}
+
+// countSmallChains counts the outgoing chains for which a search costs less than a
+// source's share of a sweep, and marks their nodes. If that holds for under half of a
+// sample of the nodes, it leaves all to the sweeps.
+func (r *Result) countSmallChains(ctx context.Context, index *index) (counted []bool, err error) {
+	const sample, nodesPerJob = 64, 1024
+	n := len(r.OutChain)
+	budget, counted := (len(index.arcs)+n)/setSize, make([]bool, n)
+	jobs := (n + nodesPerJob - 1) / nodesPerJob
+	searchers, ingoing := make([]*searcher, parallel.Workers(jobs)), make([][]int32, parallel.Workers(jobs))
+	searchers[0] = newSearcher(index)
+	large := 0
+	for k := range sample {
+		if _, finished := searchers[0].explore(int32(k*n/sample), budget); !finished {
+			large++
+		}
+	}
+	if 2*large > sample {
+		return counted, nil
+	}
+	err = parallel.For(ctx, jobs, func(worker, job int) error {
+		if searchers[worker] == nil {
+			searchers[worker] = newSearcher(index)
+		}
+		if ingoing[worker] == nil {
+			ingoing[worker] = make([]int32, n)
+		}
+		for u := job * nodesPerJob; u < min(n, (job+1)*nodesPerJob); u++ {
+			var steps []step
+			if steps, counted[u] = searchers[worker].explore(int32(u), budget); !counted[u] {
+				continue
+			}
+			for _, s := range steps {
+				if s.fresh {
+					ingoing[worker][s.node]++
+					r.OutChain[u]++
+				}
+			}
+		}
+		return nil
+	})
+	for _, counts := range ingoing {
+		for v, count := range counts {
+			r.InChain[v] += int(count)
+		}
+	}
+	return counted, err
 }
 
 // A tally counts how many sets each source was in. Entry d holds binary digit d of

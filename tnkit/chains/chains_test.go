@@ -123,7 +123,7 @@ func TestChainsAndTracesAgreeWithANaiveSearch(t *testing.T) {
 					t.Fatalf("seed %d, node %d: chains, traces and degrees %v, want %v", seed, u, have, want)
 				}
 				for _, c := range traced.Forward {
-					route := c.Route()
+					route := c.Route(100)
 					if int(c.Time) != arrival[u][c.Node] || c.Steps != steps[u][c.Node] ||
 						route[0] != u || route[len(route)-2] != c.Via || route[len(route)-1] != c.Node {
 						t.Fatalf("seed %d, from %d: %+v by %v, want time %d and %d steps",
@@ -133,7 +133,7 @@ func TestChainsAndTracesAgreeWithANaiveSearch(t *testing.T) {
 				for _, c := range traced.Backward {
 					// A window that opens after the latest departure holds no path.
 					late, _ := naive(log.Between(c.Time+1, 99), c.Node, opts.Strict, wait)
-					if route := c.Route(); c.Steps != steps[c.Node][u] || late[u] >= 0 || route[0] != c.Node {
+					if route := c.Route(100); c.Steps != steps[c.Node][u] || late[u] >= 0 || route[0] != c.Node {
 						t.Fatalf("seed %d, to %d: %+v by %v, want %d steps", seed, u, c, route, steps[c.Node][u])
 					}
 				}

@@ -11,7 +11,8 @@
 // set. A lasting link can be crossed at any moment before its end. A row of an
 // undirected log leads both ways. Weights play no part.
 //
-// [Fit] counts the chains of all nodes exactly, in one pass over the rows for each
-// 512 senders, with a bit for each. [Trace] gives the members of one node's chains
-// with their routes, and [Grow] the growth of reach with time.
+// [Fit] counts the chains of all nodes exactly: small ones by a search each, and the
+// others in one pass over the rows for each 512 senders, with a bit for each. [Trace]
+// gives the members of one node's chains with their routes, and [Grow] the growth of
+// reach with time.
 package chains

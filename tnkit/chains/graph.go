@@ -65,15 +65,11 @@ func newGraph(log *events.Log, opts Options) (*graph, error) {
 		return nil, err
 	}
 	rows := log.Rows()
-	g.times = slices.Concat(rows.Start, rows.End)
-	if log.Lasting() {
-		slices.Sort(g.times)
-	}
-	g.times = slices.Compact(g.times)
-	g.arcs = make([]arc, 0, log.Len())
+	g.times = distinctTimes(rows)
+	g.arcs = make([]arc, 0, log.Len()/4) // a guess, since many rows may be repeats
 	k := 0
 	for i, start := range rows.Start {
-		if rows.From[i] == rows.To[i] || log.Repeats(i) {
+		if log.Repeats(i) || rows.From[i] == rows.To[i] {
 			continue
 		}
 		for g.times[k] < start {
@@ -91,6 +87,21 @@ func newGraph(log *events.Log, opts Options) (*graph, error) {
 	}
 	g.findHorizons()
 	return g, nil
+}
+
+// distinctTimes returns the times at which rows start or end, ascending.
+func distinctTimes(rows events.Rows) (times []events.Time) {
+	all := rows.Start
+	if rows.End != nil {
+		all = slices.Concat(rows.Start, rows.End)
+		slices.Sort(all)
+	}
+	for i, t := range all {
+		if i == 0 || t != all[i-1] {
+			times = append(times, t)
+		}
+	}
+	return times
 }
 
 func (g *graph) moments() int { return 2*len(g.times) - 1 }
@@ -126,24 +137,4 @@ func (g *graph) reversed() *graph {
 	}
 	r.findHorizons()
 	return &r
-}
-
-// bySender groups the arcs by the node that they leave.
-func (g *graph) bySender() buckets.Index {
-	return buckets.New(g.log.Nodes(), len(g.arcs), func(i int) int32 { return g.arcs[i].from })
-}
-
-// degrees counts each node's distinct partners.
-func (g *graph) degrees() (in, out []int) {
-	n := g.log.Nodes()
-	in, out = make([]int, n), make([]int, n)
-	lastSender := slices.Repeat([]int32{-1}, n)
-	for _, i := range g.bySender().Items {
-		if a := g.arcs[i]; lastSender[a.to] != a.from {
-			lastSender[a.to] = a.from
-			in[a.to]++
-			out[a.from]++
-		}
-	}
-	return in, out
 }

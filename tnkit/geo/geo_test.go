@@ -222,3 +222,10 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func lines(rings []orb.Ring) (all []orb.LineString) {
+	for _, ring := range rings {
+		all = append(all, orb.LineString(ring))
+	}
+	return all
+}

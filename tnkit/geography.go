@@ -1,0 +1,248 @@
+package tnkit
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/paulmach/orb"
+
+	"github.com/tnkit/tnkit/display"
+	"github.com/tnkit/tnkit/tnkit/geo"
+	"github.com/tnkit/tnkit/tnkit/hybrid"
+)
+
+// geography is what says where the nodes of a network lie: their regions and
+// coordinates, and the boundaries that were given, which may be nil.
+type geography struct {
+	net        *Network
+	boundaries *geo.Map
+}
+
+// geographyOf returns that of the holdings, on the boundaries of the source if it has some.
+func geographyOf(source Source, holdings *Network) geography {
+	if h, ok := source.(*HybridNetwork); ok {
+		return geography{holdings, h.boundaries}
+	}
+	return geography{net: holdings}
+}
+
+// noRegion is the region on a map of the nodes that have none.
+const noRegion = "unknown"
+
+func (g geography) regions() []string {
+	regions, err := hybrid.Regions(g.net.Network, noRegion)
+	if err != nil { // the nodes have no regions
+		return slices.Repeat([]string{noRegion}, g.net.Nodes())
+	}
+	return regions
+}
+
+// atlas returns the boundaries to draw on, which for COROP regions are built in, or nil.
+func (g geography) atlas() *geo.Map {
+	if g.boundaries != nil {
+		return g.boundaries
+	}
+	for _, code := range distinctOf(g.regions()) {
+		if slices.ContainsFunc(geo.COROP(), func(p geo.Place) bool { return p.Code == strings.ToUpper(geo.RegionKey(code)) }) {
+			return geo.Netherlands()
+		}
+	}
+	return nil
+}
+
+func distinctOf(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }
+
+// known reports whether the nodes can be drawn on a map.
+func (g geography) known() bool {
+	_, _, located := geo.CoordinateAttributes(g.net.Network)
+	return located || g.atlas() != nil
+}
+
+// A mapView places nodes and regions on the part of a map that a network covers.
+type mapView struct {
+	// atlas has no regions if the nodes have coordinates and no boundaries.
+	atlas   *geo.Map
+	regions []string
+	// points holds each node's place, where it is known yet.
+	points []orb.Point
+	// members lists the nodes of each region.
+	members map[string][]int32
+	bound   orb.Bound
+	// strangers are the regions that were drawn beside the map, for want of a place.
+	strangers []string
+	scattered bool
+}
+
+func (g geography) view() (*mapView, error) {
+	if !g.known() {
+		return nil, errors.New("the nodes have no places: give them coordinates, or their regions' boundaries with On")
+	}
+	v := &mapView{atlas: g.atlas(), regions: g.regions(), members: map[string][]int32{}}
+	v.points = slices.Repeat([]orb.Point{{math.NaN(), math.NaN()}}, g.net.Nodes())
+	if x, y, located := geo.CoordinateAttributes(g.net.Network); located {
+		var err error
+		if v.points, err = geo.Coordinates(g.net.Network, x, y); err != nil {
+			return nil, err
+		}
+	}
+	known := slices.DeleteFunc(slices.Clone(v.points), func(p orb.Point) bool { return !geo.Known(p) })
+	if v.atlas == nil || v.atlas.Schematic && v.atlas.Check(known) != nil {
+		v.atlas = geo.Blank(known)
+	} else if err := v.atlas.Check(known); err != nil {
+		return nil, err
+	}
+	for i, region := range v.regions {
+		v.members[region] = append(v.members[region], int32(i))
+	}
+	v.atlas = v.atlas.Crop(v.used())
+	var corners orb.MultiPoint
+	for i, p := range v.points {
+		if geo.Known(p) {
+			v.points[i] = v.atlas.Project(p[0], p[1])
+			corners = append(corners, v.points[i])
+		}
+	}
+	for _, region := range v.atlas.Regions {
+		for _, ring := range region.Rings {
+			corners = append(corners, ring.Bound().Min, ring.Bound().Max)
+		}
+	}
+	v.bound = corners.Bound()
+	return v, nil
+}
+
+// used returns the regions of the atlas that hold nodes.
+func (v *mapView) used() (used []int) {
+	for code, members := range v.members {
+		if k, found := v.atlas.Find(code); found {
+			used = append(used, k)
+			continue
+		}
+		for _, i := range members {
+			if k, found := v.atlas.Locate(v.atlas.Project(v.points[i][0], v.points[i][1])); found {
+				used = append(used, k)
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(used)))
+}
+
+// options returns the map without nodes.
+func (v *mapView) options() (opts display.GraphOptions) {
+	for _, region := range v.atlas.Regions {
+		area := display.Area{Name: regionName(region)}
+		for _, ring := range region.Rings {
+			area.Rings = append(area.Rings, rowsOf(len(ring), func(k int) [2]float64 { return ring[k] }))
+		}
+		opts.Areas = append(opts.Areas, area)
+	}
+	return opts
+}
+
+func regionName(region geo.Region) string {
+	if region.Name == "" || region.Name == region.Code {
+		return region.Code
+	}
+	return region.Name + " (" + region.Code + ")"
+}
+
+// addNode puts a node on a map. Its name shows on hover, and is written if labelled is set.
+func addNode(opts *display.GraphOptions, at orb.Point, name string, labelled bool) {
+	opts.X, opts.Y, opts.Names = append(opts.X, at[0]), append(opts.Y, at[1]), append(opts.Names, name)
+	if !labelled {
+		name = ""
+	}
+	opts.Labels = append(opts.Labels, name)
+}
+
+// centre returns the place of a region: its middle on the map, or else the mean of its
+// nodes' coordinates, or else a place to the left of the map.
+func (v *mapView) centre(code string) orb.Point {
+	if k, found := v.atlas.Find(code); found {
+		return v.atlas.Regions[k].Centre
+	}
+	var sum orb.Point
+	count := 0.0
+	for _, i := range v.members[code] {
+		if p := v.points[i]; geo.Known(p) {
+			sum, count = orb.Point{sum[0] + p[0], sum[1] + p[1]}, count+1
+		}
+	}
+	if count > 0 && code != noRegion {
+		return orb.Point{sum[0] / count, sum[1] / count}
+	}
+	if !slices.Contains(v.strangers, code) {
+		v.strangers = append(v.strangers, code)
+	}
+	// Steps of the golden ratio spread any number of them evenly.
+	const margin = 0.05
+	_, share := math.Modf(margin + float64(slices.Index(v.strangers, code))*(math.Phi-1))
+	box := v.bound
+	return orb.Point{box.Left() - margin*(box.Right()-box.Left()), box.Top() - share*(box.Top()-box.Bottom())}
+}
+
+// position returns a node's coordinates, or else a random place in its region that is
+// the same in every figure.
+func (v *mapView) position(node int32) orb.Point {
+	if geo.Known(v.points[node]) {
+		return v.points[node]
+	}
+	code := v.regions[node]
+	k, found := v.atlas.Find(code)
+	if !found {
+		return v.centre(code)
+	}
+	v.scattered = true
+	for m, at := range v.atlas.Regions[k].Scatter(len(v.members[code]), 0) {
+		if member := v.members[code][m]; !geo.Known(v.points[member]) {
+			v.points[member] = at
+		}
+	}
+	return v.points[node]
+}
+
+// caption says what a reader should know of the places that have been asked for.
+func (v *mapView) caption() string {
+	var sentences []string
+	if v.atlas.Schematic {
+		sentences = append(sentences, "Schematic boundaries.")
+	}
+	if v.scattered {
+		sentences = append(sentences, "Farm positions are random.")
+	}
+	if len(v.strangers) > 0 {
+		sentences = append(sentences, "Not on the map, and drawn to its left: "+someOf(v.strangers)+".")
+	}
+	if v.atlas.Credit != "" {
+		sentences = append(sentences, "Map: "+v.atlas.Credit+".")
+	}
+	return strings.Join(sentences, " ")
+}
+
+// mostLabels is the most nodes of a kind whose names are all written on a map.
+const mostLabels = 20
+
+// place returns a map with the given nodes on it, and its caption.
+func (g geography) place(nodes []int32) (opts display.GraphOptions, caption string, err error) {
+	v, err := g.view()
+	if err != nil {
+		return opts, "", err
+	}
+	opts = v.options()
+	for _, node := range nodes {
+		addNode(&opts, v.position(node), g.net.Label(int(node)), len(nodes) <= mostLabels)
+	}
+	return opts, v.caption(), nil
+}
+
+// someOf lists the first few names.
+func someOf(names []string) string {
+	const most = 5
+	if len(names) > most+1 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,45 @@
+package tnkit
+
+import (
+	"strconv"
+
+	"github.com/tnkit/tnkit/display"
+)
+
+// rowsOf returns row(0) to row(count−1).
+func rowsOf[T any](count int, row func(i int) T) []T {
+	rows := make([]T, max(count, 0))
+	for i := range rows {
+		rows[i] = row(i)
+	}
+	return rows
+}
+
+// records turns the rows of a table into JSON objects with the given keys.
+func records(keys []string, rows [][]any) []map[string]any {
+	return rowsOf(len(rows), func(i int) map[string]any {
+		record := make(map[string]any, len(keys))
+		for k, key := range keys {
+			record[key] = rows[i][k]
+		}
+		return record
+	})
+}
+
+// roughly rounds an estimate for a sentence: to three digits, or to a whole number.
+func roughly(x float64) float64 {
+	text := strconv.FormatFloat(x, 'g', 3, 64)
+	if x >= 1000 {
+		text = strconv.FormatFloat(x, 'f', 0, 64)
+	}
+	rounded, _ := strconv.ParseFloat(text, 64) // its input is a number
+	return rounded
+}
+
+// counted writes a count with its noun, which takes an s in the plural.
+func counted(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return display.Format(count) + " " + noun
+}
