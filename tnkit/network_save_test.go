@@ -21,17 +21,19 @@ func fourSnapshots(axis temporal.Axis, undirected bool) *Network {
 	b.Add(1, 1, 0, 1)
 	b.Add(3, 0, 1, 1)
 	b.Add(3, 2, 2, 4)
-	spec := temporal.Spec{Labels: []string{"A&B", `"Zoë",`, "c", "alone"}, Snapshots: 4, Axis: axis, Undirected: undirected}
+	labels := []string{"A&B", `"Zoë",`, "c", "alone"}
+	spec := temporal.Spec{Labels: labels, Snapshots: 4, Axis: axis, Undirected: undirected}
 	return testutil.Must(View(testutil.Must(b.Build(spec))).WithAttribute("team", []string{"<x>", "007", "y", ""}))
 }
 
 func TestPandasAndNetworkXReadWhatIsSaved(t *testing.T) {
 	origin, folder := time.Date(2019, 3, 1, 0, 0, 0, 0, time.UTC), t.TempDir()
 	days := fourSnapshots(temporal.Axis{Unit: temporal.Day, Origin: origin}, false)
+	hours := fourSnapshots(temporal.Axis{Unit: temporal.Hour, Origin: origin}, true)
 	for name, save := range map[string]func(string) error{
 		"links.csv": days.LinkTable().Save, "nodes.csv": days.NodeTable().Save,
 		"days.parquet": days.Save, "days.gexf": days.Save, "sum.graphml": days.Save,
-		"hours.gexf.gz": testutil.Must(fourSnapshots(temporal.Axis{Unit: temporal.Hour, Origin: origin}, true).Window(0, 2)).Save,
+		"hours.gexf.gz": testutil.Must(hours.Window(0, 2)).Save,
 		"steps.gexf":    fourSnapshots(temporal.Axis{Step: 0.1}, true).Save,
 		"last.graphml":  testutil.Must(fourSnapshots(temporal.Axis{}, true).Window(3, 4)).Save,
 	} {
@@ -79,7 +81,8 @@ c c 4.0
 }
 
 func TestNodeTableOfAnUndirectedNetwork(t *testing.T) {
-	net := testutil.Must(fourSnapshots(temporal.Axis{Step: 0.1}, true).WithAttribute("degree", []string{"MSc", "", "", ""}))
+	net := fourSnapshots(temporal.Axis{Step: 0.1}, true)
+	net = testutil.Must(net.WithAttribute("degree", []string{"MSc", "", "", ""}))
 	var out strings.Builder
 	testutil.Must(0, net.NodeTable().Write(&out, "csv"))
 	want := "node,degree_attribute,team,degree,strength,activity,first,last\nA&B,MSc,<x>,1,4.5,3,0,0.3\n"
@@ -92,7 +95,8 @@ func TestSaveRefusesFormatsThatAreNotWritten(t *testing.T) {
 	for _, name := range []string{"net.xlsx", "net.json", "net.tsv.gz", "net.parquet.gz", "net.npy.gz", "net.png"} {
 		path := filepath.Join(t.TempDir(), name)
 		err := fourSnapshots(temporal.Axis{}, false).Save(path)
-		if _, missing := os.Stat(path); err == nil || !strings.Contains(err.Error(), ".gexf") || !errors.Is(missing, os.ErrNotExist) {
+		_, missing := os.Stat(path)
+		if err == nil || !strings.Contains(err.Error(), ".gexf") || !errors.Is(missing, os.ErrNotExist) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

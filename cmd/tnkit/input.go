@@ -37,6 +37,7 @@ func addInput(cmd *cobra.Command) *input {
 		{&o.DateOrder, "date-order", "`ORDER` in dates such as 03/04/2019: dmy, mdy or ymd"},
 		{&o.Nodes, "nodes", "`FILE` with a row of attributes for each node"},
 		{&o.NodeColumns, "node-columns", "`NAMES` for the columns of --nodes, such as id,class,gender"},
+		{&o.NodeSheet, "node-sheet", "`NAME` of the sheet of --nodes or --regions in a workbook"},
 		{&o.Comments, "comments", "`RULE` for lines that begin with # or % and read as links: skip, or none to keep them"},
 	})
 	flags.StringArrayVar(&o.Where, "where", nil, "keep the rows that meet a `CONDITION` such as 'rssi>=-80'; may be repeated")

@@ -241,6 +241,8 @@ func (f *format) parseDuration(cell []byte, mark delimited.Decimal) (instant, er
 	if errors.Is(err, delimited.ErrNotNumber) {
 		if length, ok := parseClock(cell); ok {
 			return length, nil
+		} else if string(bytes.TrimRight(cell, "smhdw")) == "0" { // no width of a bin, but a length
+			return instant{}, nil
 		} else if w, err := binning.ParseWidth(string(cell), 0); err == nil && w.Months == 0 && cell[0]-'0' <= 9 {
 			return w.Length, nil
 		}

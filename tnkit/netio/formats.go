@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"slices"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/tnkit/tnkit/internal/formats/gexf"
 	"github.com/tnkit/tnkit/internal/formats/parquet"
 	"github.com/tnkit/tnkit/internal/formats/records"
@@ -47,7 +50,8 @@ func markup(text string) func(sample) bool {
 
 // isJSON matches an object, or an array of objects or of arrays.
 func isJSON(s sample) bool {
-	start := bytes.Join(bytes.Fields(s.head[:min(len(s.head), 256)]), nil)
+	head, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), s.head[:min(len(s.head), 256)])
+	start := bytes.Join(bytes.Fields(head), nil)
 	return slices.ContainsFunc([]string{`{"`, `[{`, `[[`, `[]`}, func(opening string) bool {
 		return bytes.HasPrefix(start, []byte(opening))
 	})

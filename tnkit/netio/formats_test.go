@@ -28,7 +28,8 @@ func TestTheSameRowsGiveTheSameNetworkInEveryFormat(t *testing.T) {
 	links, nodes := "time,source,target,weight\n2019-03-30 10:00:00,,1003,1\n", "id,region,size\n"
 	for range 200 {
 		at := time.Date(2019, 3, 29, 0, 30*random.IntN(200), 0, 0, time.UTC).Format(time.DateTime)
-		links += fmt.Sprintf("%s,%d,%d,%g\n", at, 995+random.IntN(9), 995+random.IntN(9), float64(1+random.IntN(9999))/1000)
+		from, to, weight := 995+random.IntN(9), 995+random.IntN(9), float64(1+random.IntN(9999))/1000
+		links += fmt.Sprintf("%s,%d,%d,%g\n", at, from, to, weight)
 	}
 	for id := 995; id < 1004; id++ {
 		nodes += fmt.Sprintf("%d,R%d,%d\n", id, id%3, id%7)
@@ -52,12 +53,21 @@ func TestTheSameRowsGiveTheSameNetworkInEveryFormat(t *testing.T) {
 	}
 	for _, o := range []Options{{}, {Bin: "1h", Undirected: true, Start: "2019-03-30"}} {
 		want := loadFile(t, linkFile, o)
-		for _, path := range others("links", 15) {
+		for _, path := range others("links", 16) {
 			same(path, o, want)
 		}
 	}
+	for _, path := range others("spells", 2) {
+		got := edges(loadFile(t, path, Options{Duration: "duration", Bin: "1d"}))
+		if got != "2019-03-01 a>c 1; 2019-03-01 b>c 1; 2019-03-02 a>c 1" {
+			t.Errorf("%s gives %s", filepath.Base(path), got)
+		}
+	}
+	both := filepath.Join(folder, "both.xlsx")
+	described := loadFile(t, linkFile, Options{Nodes: nodeFile})
+	same(both, Options{Sheet: "links", Nodes: both, NodeSheet: "farms"}, described)
 	for _, path := range others("nodes", 3) {
-		same(linkFile, Options{Nodes: path}, loadFile(t, linkFile, Options{Nodes: nodeFile}))
+		same(linkFile, Options{Nodes: path}, described)
 		same(linkFile, Options{Regions: path}, loadFile(t, linkFile, Options{Regions: nodeFile}))
 	}
 }

@@ -50,7 +50,8 @@ func loadNodeTable(ctx context.Context, path, list string, o Options, labels []s
 		return err
 	}
 	err = withFile(path, nil, func(r io.Reader) error {
-		return onlyFile(r, func(f *unpack.File) error { return withSource(f, Options{Encoding: o.Encoding}, 2, read) })
+		own := Options{Encoding: o.Encoding, Sheet: o.NodeSheet}
+		return onlyFile(r, func(f *unpack.File) error { return withSource(f, own, 2, read) })
 	})
 	return t, err
 }

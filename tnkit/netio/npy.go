@@ -50,7 +50,7 @@ func readStack(r io.Reader, o Options) (*temporal.Network, error) {
 // stackAxis returns the time axis that the options give a stack of matrices.
 func stackAxis(o Options) (axis temporal.Axis, err error) {
 	suited := Options{Bin: o.Bin, Origin: o.Origin, Zone: o.Zone, Undirected: o.Undirected, Binary: o.Binary,
-		Nodes: o.Nodes, NodeColumns: o.NodeColumns, Regions: o.Regions, Encoding: o.Encoding,
+		Nodes: o.Nodes, NodeColumns: o.NodeColumns, NodeSheet: o.NodeSheet, Regions: o.Regions, Encoding: o.Encoding,
 		SourceRegion: o.SourceRegion, TargetRegion: o.TargetRegion}
 	if !slices.Equal(settings.Of(o), settings.Of(suited)) {
 		return axis, errors.New("a stack of matrices has no columns and no times; of the options it takes Bin, " +

@@ -66,6 +66,8 @@ type Options struct {
 	// become node attributes. NodeColumns names them if it has no header, as in
 	// "id,class,gender".
 	Nodes, NodeColumns string
+	// NodeSheet names the sheet of Nodes or Regions, in a workbook with several tables.
+	NodeSheet string
 	// SourceRegion and TargetRegion name the columns with the regions of a row's
 	// two nodes; usual names are found unaided, and "-" ignores them. Regions is
 	// the path of a table of nodes and regions. Either gives the node attribute

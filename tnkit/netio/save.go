@@ -27,6 +27,9 @@ import (
 // Other extensions are refused.
 func Save(path string, net *temporal.Network) error {
 	write, err := writerFor(path)
+	if net == nil {
+		err = fmt.Errorf("cannot write %s: the network is nil", path)
+	}
 	if err == nil {
 		err = atomicfile.Write(path, func(w io.Writer) error { return write(w, net) })
 	}

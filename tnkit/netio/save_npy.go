@@ -65,7 +65,8 @@ func writeArray(w io.Writer, isComplex bool, shape []int, fill func(i int, value
 		size *= length
 	}
 	bytes := 8 * float64(size) * float64(shape[0])
-	if err := limit.Memory(bytes, fmt.Sprintf("an array of shape %v", shape), "save a part, or an edge list"); err != nil {
+	what := fmt.Sprintf("an array of shape %v", shape)
+	if err := limit.Memory(bytes, what, "save a part, or an edge list"); err != nil {
 		return err
 	}
 	values := make([]float64, size)

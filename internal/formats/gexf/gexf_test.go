@@ -61,7 +61,8 @@ const described = `<?xml version="1.0" encoding="ISO-8859-1"?><gexf><graph defau
   <node id="b" start="3"/><node id="alone"/>
 </nodes>
 <edges>
-  <edge source="a" target="b"><attvalues><attvalue for="0" value="call"/><attvalue for="1" value="2"/></attvalues></edge>
+  <edge source="a" target="b"><attvalues><attvalue for="0" value="call"/>
+    <attvalue for="1" value="2"/></attvalues></edge>
   <edge source="a" target="b" type="mutual" start="4" end="5"/>
 </edges></graph></gexf>`
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tnkit/tnkit/internal/formats/grid"
 	"github.com/tnkit/tnkit/internal/formats/xmlwalk"
 	"github.com/tnkit/tnkit/internal/system/limit"
 )
@@ -47,6 +46,9 @@ type item struct {
 	values                map[int]string
 	ownSpells             int // how many of the spells its own tag gave
 }
+
+// maxAttributes bounds the attributes of the nodes, and those of the edges.
+const maxAttributes = 1 << 10
 
 // What the parts of a graph take in memory, apart from their text.
 const (
@@ -93,8 +95,8 @@ func (c *class) declare(e xmlwalk.Element, weighted bool) error {
 	case weighted && (strings.EqualFold(id, "weight") || strings.EqualFold(title, "weight")):
 		c.weight.id, c.usual = id, &c.weight.usual
 		return nil
-	case len(c.attributes) == grid.MaxColumns:
-		return fmt.Errorf("%w: a graph may have %d attributes", limit.ErrTooLarge, grid.MaxColumns)
+	case len(c.attributes) == maxAttributes:
+		return fmt.Errorf("%w: a graph may have %d attributes", limit.ErrTooLarge, maxAttributes)
 	case c.byID == nil:
 		c.byID = map[string]int{}
 	}

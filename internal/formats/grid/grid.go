@@ -142,7 +142,8 @@ func (b block) fill(batch *table.Batch, columns []int, named int) {
 		}
 	}
 	rows := len(b.numbers)
-	*batch = table.Batch{Rows: rows, First: b.numbers[0], Numbers: b.numbers, Columns: make([]table.Column, len(columns))}
+	*batch = table.Batch{Rows: rows, First: b.numbers[0], Numbers: b.numbers}
+	batch.Columns = make([]table.Column, len(columns))
 	spans, empty := make([][]table.Span, b.width), make([]table.Span, rows)
 	for k, column := range columns {
 		batch.Columns[k] = table.Column{Bytes: b.text, Spans: empty}

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"math/bits"
+	"sync/atomic"
 
 	"github.com/parquet-go/parquet-go/format"
 
@@ -15,13 +16,13 @@ type cursor struct {
 	*column // nil for a column that is null throughout
 	source
 
-	group   int // counted from 0
 	left    int // rows of the row group in pages that are still to come
 	passing int // rows to pass over before the first that is handed out
 
 	page     table.Column
 	at, rows int // the page's rows that have been handed out, and all
 	words    int // in the dictionary
+	identity int // of the dictionary, among those of all files
 
 	// dictionary and values keep the memory that page refers to.
 	dictionary, values decoder
@@ -32,7 +33,7 @@ type cursor struct {
 func (c *cursor) stored() bool { return c.column != nil && c.counter == nil }
 
 // begin moves to a row of a row group.
-func (c *cursor) begin(group *format.RowGroup, number, row int) {
+func (c *cursor) begin(group *format.RowGroup, row int) {
 	if !c.stored() {
 		return
 	}
@@ -41,7 +42,7 @@ func (c *cursor) begin(group *format.RowGroup, number, row int) {
 	if chunk.DictionaryPageOffset > 0 && (chunk.DictionaryPageOffset < c.offset || c.offset == 0) {
 		c.offset = chunk.DictionaryPageOffset
 	}
-	c.group, c.left, c.passing = number, int(group.NumRows), row
+	c.left, c.passing = int(group.NumRows), row
 	c.at, c.rows, c.words = 0, 0, 0
 }
 
@@ -124,6 +125,9 @@ func (c *cursor) nextPage() error {
 	return nil
 }
 
+// dictionaries counts the dictionaries that have been read.
+var dictionaries atomic.Int64
+
 func (c *cursor) readDictionary(header *format.PageHeader) error {
 	words := int(header.DictionaryPageHeader.V.NumValues)
 	if words < 0 || c.words > 0 {
@@ -134,7 +138,7 @@ func (c *cursor) readDictionary(header *format.PageHeader) error {
 		return err
 	}
 	c.dictionary.joined = append(c.dictionary.joined[:0], data...) // the next page replaces data
-	c.words = words
+	c.words, c.identity = words, int(dictionaries.Add(1))
 	return c.dictionary.decode(c, format.Plain, c.dictionary.joined, words)
 }
 
@@ -177,6 +181,7 @@ func (c *cursor) readValues(encoding format.Encoding, data []byte, count int) er
 		c.page = table.Column{}
 		return nil
 	}
+	//nolint:staticcheck // older files have the deprecated name of the encoding
 	if encoding != format.RLEDictionary && encoding != format.PlainDictionary {
 		err := c.values.decode(c, encoding, data, count)
 		c.page = c.values.result
@@ -199,7 +204,7 @@ func (c *cursor) readValues(encoding format.Encoding, data []byte, count int) er
 	c.page = c.dictionary.result
 	switch c.page.Kind {
 	case table.Text:
-		c.page.Codes, c.page.Dictionary = c.codes, c.group+1
+		c.page.Codes, c.page.Dictionary = c.codes, c.identity
 	case table.Float:
 		c.values.floats = lookUp(c.values.floats, c.page.Floats, c.codes)
 		c.page.Floats = c.values.floats

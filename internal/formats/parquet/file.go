@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync/atomic"
 
 	"github.com/parquet-go/parquet-go/format"
@@ -104,9 +105,13 @@ func (f *file) metadata(key string) string {
 
 // About implements [table.Table].
 func (f *file) About() table.About {
-	about := table.About{Preamble: f.metadata(preambleKey)}
+	var about table.About
 	for _, c := range f.columns {
 		about.Names = append(about.Names, c.name)
+	}
+	// Arrow keeps the metadata when a program chooses other columns.
+	if slices.Equal(about.Names, []string{"snapshot", "time", "source", "target", "weight"}) {
+		about.Preamble = f.metadata(preambleKey)
 	}
 	return about
 }
@@ -180,7 +185,7 @@ func (f *file) scan(cursors []cursor, first, end int, job func(*table.Batch) err
 		groupEnd := groupStart + int(group.NumRows)
 		row, last := max(first, groupStart), min(end, groupEnd)
 		for k := range cursors {
-			cursors[k].begin(group, g, row-groupStart)
+			cursors[k].begin(group, row-groupStart)
 		}
 		for ; row < last; row += batch.Rows {
 			batch.First, batch.Rows = row+1, min(batchRows, last-row)

@@ -46,6 +46,10 @@ func (d *decoder) interpret(c *column) error {
 		return d.write(len(stored.Ints), func(text []byte, i int) ([]byte, error) {
 			return time.Unix(0, stored.Ints[i]*int64(c.tick)).UTC().AppendFormat(text, "15:04:05.999999999"), nil
 		})
+	case c.meaning == asDuration:
+		return d.write(len(stored.Ints), func(text []byte, i int) ([]byte, error) {
+			return append(placePoint(strconv.AppendInt(text, stored.Ints[i], 10), c.scale), 's'), nil
+		})
 	case c.meaning == asDecimal && stored.Kind == table.Integer && c.scale > 0:
 		return d.write(len(stored.Ints), func(text []byte, i int) ([]byte, error) {
 			return placePoint(strconv.AppendInt(text, stored.Ints[i], 10), c.scale), nil
@@ -94,7 +98,8 @@ func (c *column) spell(text, value []byte) ([]byte, error) {
 		if months != 0 { // they have no fixed length
 			return fmt.Appendf(text, "%d months %d days %d ms", months, days, millis), nil
 		}
-		return placePoint(strconv.AppendInt(text, int64(days)*secondsPerDay*1000+int64(millis), 10), 3), nil
+		text = strconv.AppendInt(text, int64(days)*secondsPerDay*1000+int64(millis), 10)
+		return append(placePoint(text, 3), 's'), nil
 	case utf8.Valid(value) && !bytes.ContainsFunc(value, unicode.IsControl): // older writers do not mark text
 		return append(text, value...), nil
 	}

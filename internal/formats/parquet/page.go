@@ -156,7 +156,8 @@ func decompress(codec format.CompressionCodec, plain, packed []byte) (err error)
 	case codec == format.Lz4 || codec == format.Lz4Raw:
 		size, err = lz4.UncompressBlock(packed, plain)
 	default:
-		return fmt.Errorf("%w: the file is packed with %s; write it with Snappy or Zstandard", errors.ErrUnsupported, codec)
+		return fmt.Errorf("%w: the file is packed with %s; write it with Snappy or Zstandard",
+			errors.ErrUnsupported, codec)
 	}
 	if err == nil && size != len(plain) {
 		return errShort

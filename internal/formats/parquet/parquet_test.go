@@ -91,6 +91,12 @@ func TestWorkersShareTheRowsInOrder(t *testing.T) {
 	}
 }
 
+func TestOtherColumnsAreNoSavedNetwork(t *testing.T) {
+	if about := testutil.Must(Open(formattest.Input(counting(nil, 1)))).About(); about.Preamble != "" {
+		t.Errorf("the columns %q have the preamble %q", about.Names, about.Preamble)
+	}
+}
+
 func withFooter(footer string) string {
 	return magic + footer + string(binary.LittleEndian.AppendUint32(nil, uint32(len(footer)))) + magic
 }
@@ -100,6 +106,7 @@ func TestFaults(t *testing.T) {
 	declaring := func(rows int64) string {
 		return counting(func(f *format.FileMetaData) { f.RowGroups[0].NumRows = rows }, 100)
 	}
+	withLZO := func(f *format.FileMetaData) { f.RowGroups[0].Columns[0].MetaData.Codec = format.LZO }
 	for name, c := range map[string][2]string{
 		"cut short":         {sound[:len(sound)/2], "cut short"},
 		"only the magic":    {magic, "cut short"},
@@ -110,7 +117,7 @@ func TestFaults(t *testing.T) {
 		"very many rows":    {declaring(1 << 60), "too large"},
 		"one row more":      {declaring(101), "damaged"},
 		"one row less":      {declaring(99), "more rows"},
-		"an unusual packer": {counting(func(f *format.FileMetaData) { f.RowGroups[0].Columns[0].MetaData.Codec = format.LZO }, 1), "LZO"},
+		"an unusual packer": {counting(withLZO, 1), "LZO"},
 	} {
 		if _, err := formattest.Text(Open, formattest.Input(c[0])); err == nil || !strings.Contains(err.Error(), c[1]) {
 			t.Errorf("%s: %v, want %q", name, err, c[1])
@@ -138,7 +145,8 @@ func TestLZ4AsSparkFramesIt(t *testing.T) {
 	block = block[:testutil.Must(lz4.CompressBlock(plain, block, nil))]
 	frame := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(len(plain))), uint32(len(block)))
 	got := make([]byte, 2*len(plain))
-	if err := decompress(format.Lz4, got, bytes.Repeat(append(frame, block...), 2)); err != nil || !bytes.Equal(got, bytes.Repeat(plain, 2)) {
+	err := decompress(format.Lz4, got, bytes.Repeat(append(frame, block...), 2))
+	if err != nil || !bytes.Equal(got, bytes.Repeat(plain, 2)) {
 		t.Errorf("%q, %v", got, err)
 	}
 }

@@ -19,7 +19,8 @@ const (
 	asStored meaning = iota
 	asText
 	asUnsigned
-	asDecimal // an integer, to be divided by 10 to the power of scale
+	asDecimal  // an integer, to be divided by 10 to the power of scale
+	asDuration // a decimal number of seconds
 	asTimestamp
 	asClock // a time of day
 	asUUID
@@ -98,7 +99,7 @@ func (f *file) readSchema() (leaves int, err error) {
 		}
 		c.describe(element)
 		if scale, ok := durations[c.name]; ok && c.physical == format.Int64 {
-			c.meaning, c.scale = asDecimal, scale // seconds
+			c.meaning, c.scale = asDuration, scale
 		}
 		f.columns = append(f.columns, c)
 	}

@@ -44,7 +44,7 @@ func (r *reader) document(members []member, sheet string) error {
 	var arrays []string
 	byColumn := len(members) > 0
 	for _, m := range members {
-		if m.value.peek() == '[' && m.value.holdsRecords() {
+		if m.value.holdsRecords() {
 			arrays = append(arrays, m.key)
 		}
 		byColumn = byColumn && m.value.nested()

@@ -7,6 +7,9 @@ import (
 	"fmt"
 	"io"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/tnkit/tnkit/internal/formats/grid"
 	"github.com/tnkit/tnkit/internal/system/limit"
 	"github.com/tnkit/tnkit/internal/text/table"
@@ -33,12 +36,12 @@ func Open(in table.Input) (table.Table, error) {
 	if err := limit.Memory(copies*float64(size), "the JSON text", "save it as CSV or Parquet"); err != nil {
 		return nil, err
 	}
-	data := make([]byte, size)
-	if _, err := io.ReadFull(io.NewSectionReader(in.Data, 0, size), data); err != nil {
+	text := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	decoded := transform.NewReader(io.NewSectionReader(in.Data, 0, size), unicode.BOMOverride(transform.Nop))
+	if _, err := text.ReadFrom(decoded); err != nil {
 		return nil, err
 	}
-	r := &reader{grid: grid.New(size), columns: map[string]int{}}
-	r.data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	r := &reader{scanner: scanner{data: text.Bytes()}, grid: grid.New(size), columns: map[string]int{}}
 	r.grid.Facts.RowName = "record"
 	if err := r.read(in.Sheet); err != nil {
 		return nil, err
@@ -59,7 +62,7 @@ func (r *reader) read(sheet string) error {
 	}
 	for !r.done() {
 		var err error
-		if r.peek() == '[' && r.holdsRecords() {
+		if r.holdsRecords() || r.emptyArray() {
 			err = r.each(r.record)
 		} else {
 			err = r.record(nil)
@@ -71,11 +74,10 @@ func (r *reader) read(sheet string) error {
 	return nil
 }
 
-// holdsRecords reports whether the array that comes next is empty, or begins with an object or an array.
-func (s scanner) holdsRecords() bool {
-	s.at++
-	return s.nested() || s.peek() == ']'
-}
+// holdsRecords reports whether an array comes next that begins with an object or an array.
+func (s scanner) holdsRecords() bool { return s.accept('[') && s.nested() }
+
+func (s scanner) emptyArray() bool { return s.accept('[') && s.accept(']') }
 
 // record reads a row: an object, or an array of the values in order.
 func (r *reader) record([]byte) (err error) {
@@ -146,8 +148,8 @@ func (r *reader) cell(column int) error {
 		return r.grid.Set(column, text)
 	}
 	if column < grid.MaxColumns && !r.grid.Refused(column) {
-		r.grid.Refuse(column, fmt.Errorf("record %d has the list %.20q… where one value is needed; "+
-			"give each of its items a record of its own", r.rows, r.data[r.at:min(r.at+80, len(r.data))]))
+		r.grid.Refuse(column, fmt.Errorf("record %d has the list %s… where one value is needed; "+
+			"give each of its items a record of its own", r.rows, r.excerpt()))
 	}
 	return r.skip(nil)
 }

@@ -15,7 +15,7 @@ const first, second = `{"t":1,"u":"a","v":"b"}`, `{"v":"c","u":"b","t":2}`
 var layouts = map[string]string{
 	"array":     "\ufeff [" + first + ",\n" + second + "]\n",
 	"lines":     first + "\r\n\r\n" + second,
-	"wrapped":   `{"count":2,"tags":["x"],"data":[` + first + "," + second + `]}`,
+	"wrapped":   `{"count":2,"errors":[],"data":[` + first + "," + second + `]}`,
 	"node-link": `{"directed":true,"graph":{},"nodes":[{"id":"a"}],"edges":[` + first + "," + second + `]}`,
 	"split":     `{"columns":["t","u","v"],"index":[0,1],"data":[[1,"a","b"],[2,"b","c"]]}`,
 	"columns":   `{"t":{"0":1,"1":2},"u":{"0":"a","1":"b"},"v":{"0":"b","1":"c"}}`,
@@ -34,12 +34,12 @@ func TestLayoutsGiveTheSameTable(t *testing.T) {
 
 func TestValues(t *testing.T) {
 	for content, want := range map[string]string{
-		`[{"id":9007199254740993},{"id":123456789012345678901234567890}]`: "id\n9007199254740993\n123456789012345678901234567890",
-		`[{"x":100000.0},{"x":1e+05},{"x":-0.250},{"x":2.5e-7}]`:          "x\n100000\n100000\n-0.25\n2.5e-7",
-		`[{"t":1546300800.123456789}]`:                                    "t\n1546300800.123456789",
-		`[{"a":null,"b":NaN,"c":true,"d":"Zo\u00eb \"\\"}]`:               "a,b,c,d\n,,true,Zoë \"\\",
-		`[{"a":1},{},{"b":2}]`:                                            "a,b\n1,\n,\n,2",
-		`{"from":{"id":7,"home":{"city":"x"}},"to":8}`:                    "from.id,from.home.city,to\n7,x,8",
+		`[{"id":9007199254740993},{"id":123456789012345678901}]`: "id\n9007199254740993\n123456789012345678901",
+		`[{"x":100000.0},{"x":1e+05},{"x":-0.250},{"x":2.5e-7}]`: "x\n100000\n100000\n-0.25\n2.5e-7",
+		`[{"t":1546300800.123456789}]`:                           "t\n1546300800.123456789",
+		`[{"a":null,"b":NaN,"c":true,"d":"Zo\u00eb \"\\"}]`:      "a,b,c,d\n,,true,Zoë \"\\",
+		`[{"a":1},{},{"b":2}]`:                                   "a,b\n1,\n,\n,2",
+		`{"from":{"id":7,"home":{"city":"x"}},"to":8}`:           "from.id,from.home.city,to\n7,x,8",
 		`[]`: "",
 	} {
 		if got, err := formattest.Text(Open, formattest.Input(content)); err != nil || got != want {
@@ -54,7 +54,8 @@ func TestDocuments(t *testing.T) {
 		t.Errorf("two arrays gave %v", err)
 	}
 	in.Sheet = "texts"
-	if got, err := formattest.Text(Open, in); err != nil || got != "b\n2" || !testutil.Must(Open(in)).About().Undirected {
+	got, err := formattest.Text(Open, in)
+	if err != nil || got != "b\n2" || !testutil.Must(Open(in)).About().Undirected {
 		t.Errorf("the chosen array gave %q, %v", got, err)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/tnkit/tnkit/internal/system/limit"
 )
@@ -30,6 +31,15 @@ func (s *scanner) peek() byte {
 	return 0
 }
 
+// accept passes over the next character if it is c.
+func (s *scanner) accept(c byte) bool {
+	if s.peek() != c {
+		return false
+	}
+	s.at++
+	return true
+}
+
 func (s *scanner) done() bool { return s.peek() == 0 && s.at == len(s.data) }
 
 // expected returns the error for finding something else than what.
@@ -38,7 +48,13 @@ func (s *scanner) expected(what string) error {
 		return fmt.Errorf("the JSON is cut short where %s should follow", what)
 	}
 	line := 1 + bytes.Count(s.data[:s.at], []byte("\n"))
-	return fmt.Errorf("line %d of the JSON has %.20q where %s should be", line, s.data[s.at:min(s.at+80, len(s.data))], what)
+	return fmt.Errorf("line %d of the JSON has %s where %s should be", line, s.excerpt(), what)
+}
+
+// excerpt quotes the first characters of what comes next.
+func (s *scanner) excerpt() string {
+	const characters = 20
+	return fmt.Sprintf("%.*q", characters, s.data[s.at:min(s.at+utf8.UTFMax*characters, len(s.data))])
 }
 
 // each calls item for every item of the array or the object that comes next.
@@ -55,11 +71,8 @@ func (s *scanner) each(item func(key []byte) error) error {
 	}
 	s.at, s.depth = s.at+1, s.depth+1
 	for first := true; s.peek() != closing; first = false {
-		if !first {
-			if s.peek() != ',' {
-				return s.expected("a comma or " + string(closing))
-			}
-			s.at++
+		if !first && !s.accept(',') {
+			return s.expected("a comma or " + string(closing))
 		}
 		var key []byte
 		var err error
@@ -82,10 +95,9 @@ func (s *scanner) key() ([]byte, error) {
 		return nil, s.expected("a key in double quotes")
 	}
 	key, err := s.text()
-	if err == nil && s.peek() != ':' {
+	if err == nil && !s.accept(':') {
 		err = s.expected("a colon")
 	}
-	s.at++
 	return key, err
 }
 
@@ -119,7 +131,7 @@ func (s *scanner) scalar() ([]byte, error) {
 		return s.text()
 	}
 	end, whole := s.at, true
-	for ; end < len(s.data) && s.data[end] > ' ' && s.data[end] != ',' && s.data[end] != '}' && s.data[end] != ']'; end++ {
+	for ; end < len(s.data) && !endsWord(s.data[end]); end++ {
 		whole = whole && s.data[end] >= '0' && s.data[end] <= '9'
 	}
 	word := s.data[s.at:end]
@@ -138,12 +150,15 @@ func (s *scanner) scalar() ([]byte, error) {
 	return word, nil
 }
 
+func endsWord(c byte) bool { return c <= ' ' || c == ',' || c == '}' || c == ']' }
+
 // plainNumber spells a number in one way, so that the ids 100000, 100000.0 and
 // 1e5 are one node. Without an exponent all its digits stay.
 func plainNumber(word []byte) []byte {
 	if bytes.ContainsAny(word, "eE") {
 		const longest = 1e21 // JavaScript writes smaller numbers out too
-		if value, err := strconv.ParseFloat(string(word), 64); err == nil && value == math.Trunc(value) && math.Abs(value) < longest {
+		value, err := strconv.ParseFloat(string(word), 64)
+		if err == nil && value == math.Trunc(value) && math.Abs(value) < longest {
 			return strconv.AppendFloat(nil, value, 'f', -1, 64)
 		}
 	} else if bytes.IndexByte(word, '.') >= 0 {

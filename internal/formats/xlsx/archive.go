@@ -116,7 +116,8 @@ func (a *archive) outline(part string, rows int) (*outline, error) {
 	var spanned int64 // cells up to the last of each row, for all of which excelize makes room
 	err := a.walk(part, func(e xmlwalk.Element) (err error) {
 		switch {
-		case e.Name == "row": // a row or a cell that names no place follows the one before
+		case e.Name == "row" && e.Parent == "sheetData":
+			// A row or a cell that names no place follows the one before.
 			number, _ := strconv.Atoi(e.Get("r"))
 			cell.place = place{0, cmp.Or(number, cell.row+1)}
 			if cell.row <= last.row || cell.row > excelize.TotalRows {

@@ -105,10 +105,13 @@ func (r *reading) cellText(cell outlinedCell, value string) string {
 	case "e":
 		r.failed = cmp.Or(r.failed, cell.place)
 		return ""
+	case "n":
+		return r.numberText(cell, value)
 	}
-	if cell.kind != "n" {
-		return value
-	}
+	return value
+}
+
+func (r *reading) numberText(cell outlinedCell, value string) string {
 	number, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
 	if err != nil {
 		return value
@@ -131,16 +134,18 @@ func (r *reading) cellText(cell outlinedCell, value string) string {
 func (r *reading) fillMerged(ranges []string) error {
 	rows := r.Rows
 	own := slices.Clone(rows) // these keep their cells in the order of the columns
+	byNumber := func(row sheet.Row, number int) int { return row.Number - number }
+	byColumn := func(cell sheet.Cell, column int) int { return cell.Column - column }
 	for _, reference := range ranges {
 		first, last, _ := strings.Cut(reference, ":")
 		top, topErr := parsePlace(first)
 		bottom, bottomErr := parsePlace(last)
-		i, found := slices.BinarySearchFunc(own, top.row, func(row sheet.Row, number int) int { return row.Number - number })
+		i, found := slices.BinarySearchFunc(own, top.row, byNumber)
 		if topErr != nil || bottomErr != nil || !found {
 			continue
 		}
 		cells := own[i].Cells
-		j, found := slices.BinarySearchFunc(cells, top.column-1, func(c sheet.Cell, column int) int { return c.Column - column })
+		j, found := slices.BinarySearchFunc(cells, top.column-1, byColumn)
 		for i++; found && i < len(rows) && rows[i].Number <= bottom.row; i++ {
 			if err := r.put(&rows[i], cells[j]); err != nil {
 				return err

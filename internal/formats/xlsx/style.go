@@ -95,13 +95,13 @@ const (
 	exactBelow = 1e15
 )
 
-// text writes a cell's number. A length of time is in seconds. Times are rounded
+// text writes a cell's number. A length of time is written as in "90s". Times are rounded
 // to the millisecond, since a fraction of a day is not exact.
 func (s style) text(number float64, from1904 bool) string {
 	millis := math.Round(number * millisPerDay)
 	switch {
 	case s.elapsed:
-		return strconv.FormatFloat(millis/1000, 'f', -1, 64)
+		return strconv.FormatFloat(millis/1000, 'f', -1, 64) + "s"
 	case (s.date || s.clock) && number >= 0 && number < lastDay:
 		epoch := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
 		if from1904 {

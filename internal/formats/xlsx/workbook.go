@@ -128,8 +128,8 @@ func (w *workbook) choose(name string) (sheetEntry, error) {
 	case 1:
 		return best, nil
 	}
-	return sheetEntry{}, fmt.Errorf("the sheets %s could each be the data; set Sheet (--sheet) to one of them",
-		list(candidates))
+	return sheetEntry{}, fmt.Errorf("the sheets %s could each be the data; set Sheet (--sheet) to one of them, "+
+		"or NodeSheet (--node-sheet) for a table of nodes", list(candidates))
 }
 
 // list quotes the first few of some names.

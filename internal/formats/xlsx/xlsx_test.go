@@ -18,7 +18,7 @@ import (
 func TestWorkbooksOfOpenpyxlAndPandas(t *testing.T) {
 	folder := t.TempDir()
 	formattest.Python(t, "testdata/write_workbooks.py", folder)
-	const cells = "Shipments,,,\n2019-03-01,2019-03-01 23:59:59,08:30:00,93600\n1001,0.1, Zoë & co,TRUE"
+	const cells = "Shipments,,,\n2019-03-01,2019-03-01 23:59:59,08:30:00,93600s\n1001,0.1, Zoë & co,TRUE"
 	for _, c := range []struct {
 		file, sheet string
 		columns     []int
@@ -45,11 +45,15 @@ func TestWorkbooksOfOpenpyxlAndPandas(t *testing.T) {
 
 const (
 	someStyles = `<numFmts><numFmt numFmtId="164" formatCode="00000"/></numFmts>` +
-		`<cellStyleXfs><xf numFmtId="22"/></cellStyleXfs><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/></cellXfs>`
+		`<cellStyleXfs><xf numFmtId="22"/></cellStyleXfs>` +
+		`<cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/></cellXfs>`
 	someStrings = `<si><r><t>an</t></r><r><t>n</t></r><rPh><t>アン</t></rPh></si><si><t>a_x000D_b</t></si>`
-	someCells   = `<sheetData><row><c t="s"><v>0</v></c><c t="s"><v>1</v></c><c r="D1" t="inlineStr"><is><t>x</t></is></c></row>
-<row r="5"><c><f>1+2</f><v>3</v></c><c t="str"><f>A1</f><v>ann</v></c><c t="e"><v>#N/A</v></c><c s="2"><v>7</v></c></row>
-<row><c s="1"><v>43525.5</v></c><c s="1"><v>1</v></c><c t="d"><v>2019-03-01T10:00:00</v></c><c><v>1.0000000000000001E-1</v></c></row>
+	someCells   = `<sheetData><row><c t="s"><v>0</v></c><c t="s"><v>1</v></c>
+<c r="D1" t="inlineStr"><is><t>x</t></is></c></row>
+<row r="5"><c><f>1+2</f><v>3</v></c><c t="str"><f>A1</f><v>ann</v></c>
+<c t="e"><v>#N/A</v></c><c s="2"><v>7</v></c></row>
+<row><c s="1"><v>43525.5</v></c><c s="1"><v>1</v></c>
+<c t="d"><v>2019-03-01T10:00:00</v></c><c><v>1.0000000000000001E-1</v></c></row>
 <row><c><v>9007199254740993</v></c><c><v>1.23456789012346E+17</v></c></row></sheetData>`
 )
 
@@ -58,10 +62,12 @@ func packed(method uint16, cells, styles, shared string) string {
 	const (
 		schemas       = "http://schemas.openxmlformats.org/"
 		kinds         = schemas + "officeDocument/2006/relationships"
-		relationships = `<Relationships xmlns="` + schemas + `package/2006/relationships"><Relationship Id="1" Type="` + kinds + "/"
+		relationships = `<Relationships xmlns="` + schemas + `package/2006/relationships">` +
+			`<Relationship Id="1" Type="` + kinds + "/"
 	)
 	part := func(root, content string) string {
-		return "<" + root + ` xmlns="` + schemas + `spreadsheetml/2006/main" xmlns:r="` + kinds + `">` + content + "</" + root + ">"
+		return "<" + root + ` xmlns="` + schemas + `spreadsheetml/2006/main" xmlns:r="` + kinds + `">` +
+			content + "</" + root + ">"
 	}
 	var out strings.Builder
 	archive := zip.NewWriter(&out)
@@ -73,7 +79,8 @@ func packed(method uint16, cells, styles, shared string) string {
 		"xl/styles.xml":              part("styleSheet", styles),
 		"xl/sharedStrings.xml":       part("sst", shared),
 	} {
-		testutil.Must(io.WriteString(testutil.Must(archive.CreateHeader(&zip.FileHeader{Name: name, Method: method})), content))
+		member := testutil.Must(archive.CreateHeader(&zip.FileHeader{Name: name, Method: method}))
+		testutil.Must(io.WriteString(member, content))
 	}
 	testutil.Must(0, archive.Close())
 	return out.String()
@@ -109,13 +116,14 @@ func TestFaults(t *testing.T) {
 	row := func(cells string) string { return "<sheetData><row>" + cells + "</row></sheetData>" }
 	sound := packed(zip.Store, someCells, someStyles, someStrings)
 	repeated := "<sheetData>" + strings.Repeat(`<row><c t="s"><v>0</v></c></row>`, 1000) + "</sheetData>"
+	wide := "<sheetData>" + strings.Repeat(`<row><c r="XFD1"><v>1</v></c></row>`, 10_000) + "</sheetData>"
 	for _, c := range [][2]string{
 		{sound[:len(sound)/2], "cut short"},
 		{strings.Replace(sound, "43525.5", "43526.5", 1), "checksum"},
 		{packed(zip.Store, row(`<c r="A999999999"><v>1</v></c>`), "", ""), "damaged"},
 		{packed(zip.Store, row(`<c r="ZZZZZZZZZZZZZZZ1"><v>1</v></c>`), "", ""), "damaged"},
 		{packed(zip.Store, row(`<c><v>1</c></v>`), "", ""), "not open"},
-		{packed(zip.Deflate, strings.Repeat(`<row><c r="XFD1"><v>1</v></c></row>`, 10_000), "", ""), "too large"},
+		{packed(zip.Deflate, wide, "", ""), "too large"},
 		{packed(zip.Deflate, strings.Repeat("<a>", 1<<16), "", ""), "nested over 64"},
 		{packed(zip.Deflate, "", "", strings.Repeat(" ", 90<<20)), "too large"},
 		{packed(zip.Deflate, repeated, "", "<si><t>"+strings.Repeat("x", 1<<19)+"</t></si>"), "too large"},
@@ -148,7 +156,8 @@ func TestACellGetsTheSameFromTheReaderProgram(t *testing.T) {
 		t.Errorf("the program gave another table: %v", err)
 	}
 	in.Sheet = "--other sheet"
-	if _, err := sheet.OpenElsewhere(in); err == nil || err.Error() != `the workbook has no sheet "--other sheet"; it has "data"` {
+	_, err := sheet.OpenElsewhere(in)
+	if err == nil || err.Error() != `the workbook has no sheet "--other sheet"; it has "data"` {
 		t.Errorf("the program's error is %v", err)
 	}
 }

@@ -35,8 +35,8 @@ TYPES: dict[str, tuple[Any, list[Any], list[str]]] = {
     "ms": (pa.timestamp("ms"), [MOMENT, 1000], ["1969-12-31 23:05:06.25", "1970-01-01 00:00:01"]),
     "us": (pa.timestamp("us", "Asia/Tokyo"), [1, -(10**6)], ["1970-01-01T00:00:00.000001Z", "1969-12-31T23:59:59Z"]),
     "ns": (pa.timestamp("ns"), [1, 0], ["1970-01-01 00:00:00.000000001", "1970-01-01 00:00:00"]),
-    "lasts_ms": (pa.duration("ms"), [1500, 0], ["1.5", "0"]),
-    "lasts_ns": (pa.duration("ns"), [60 * 10**9, 1], ["60", "0.000000001"]),
+    "lasts_ms": (pa.duration("ms"), [1500, 0], ["1.5s", "0s"]),
+    "lasts_ns": (pa.duration("ns"), [60 * 10**9, 1], ["60s", "0.000000001s"]),
     "nothing": (pa.null(), [None, None], ["", ""]),
 }
 
@@ -64,7 +64,7 @@ def types() -> None:
         nested, expect("nested", {"cc": ["", ""], "from.id": ["1", ""], "from.x.y": ["a", ""], "to": ["p", "q"]})
     )
 
-    name = expect("types-duckdb", {"id": [str(KEY)], "lasts": ["86490"], "t": ["2019-03-01T10:00:00Z"], "w": ["1.5"]})
+    name = expect("types-duckdb", {"id": [str(KEY)], "lasts": ["86490s"], "t": ["2019-03-01T10:00:00Z"], "w": ["1.5"]})
     row = f"'{KEY}'::uuid id, interval '1 day 90 s' lasts, timestamptz '2019-03-01 11:00:00+01' t, 1.50 w"
     duckdb.sql(f"copy (select {row}) to '{name}'")
 
