@@ -8,20 +8,25 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// harmonicLevel is the p-value up to which a harmonic helps to place the period.
-const harmonicLevel = 0.01
+// Harmonic h helps to place the period if its p-value is at most harmonicLevel/h².
+// It weighs h² times as much as the fundamental, and so does the harm if it is noise.
+const harmonicLevel = 0.02
 
-// estimate is a frequency with its 95% confidence interval.
-type estimate struct{ frequency, low, high float64 }
+// estimate is a frequency with its 95% confidence interval, and the harmonics that it rests on.
+type estimate struct {
+	frequency, low, high float64
+	harmonics            []int
+}
 
 func (e estimate) width() float64 { return e.high - e.low }
 
 // estimate returns the frequency near f at which the harmonics that stand above
-// the noise explain most, in cycles per step of the signal.
-func (fr *frame) estimate(f float64) estimate {
+// the noise explain most, in cycles per step of the signal. It leaves out the
+// harmonics that another rhythm has taken.
+func (fr *frame) estimate(f float64, taken func(harmonic int) bool) estimate {
 	columns, merged := float64(fr.columns()), float64(fr.merged)
 	if fr.atNyquist(f) {
-		return estimate{0.5, 0.5 - 0.5/columns, 0.5}
+		return estimate{0.5, 0.5 - 0.5/columns, 0.5, []int{1}}
 	}
 	// A peak is as wide as the longest span resolves. Gaps cut it into fringes, of
 	// which the wrong one may be the highest, so then all of it is searched.
@@ -31,17 +36,19 @@ func (fr *frame) estimate(f float64) estimate {
 
 	tests := fr.test(f, mostHarmonics)
 	if len(fr.spans) == 1 {
-		reach = min(reach, 2*fr.margin(tests[:1]))
+		reach = min(reach, 2*fr.spectralMargin(tests[:1]))
 	}
-	numbers, used := []int{1}, tests[:1:1]
-	for _, h := range tests[1:] {
-		if h.p <= harmonicLevel {
-			numbers, used = append(numbers, h.number), append(used, h)
-		}
-	}
+	used := slices.DeleteFunc(tests, func(h harmonic) bool {
+		return h.number > 1 && (h.p > harmonicLevel/square(float64(h.number)) || taken(h.number))
+	})
+	numbers := numbers(used)
 	f, curve := fr.maximise(f, reach, numbers)
-	margin := min(fr.margin(used), 1/float64(longest.len()))
-	e := estimate{f, f - margin, f + margin}
+	margin, ok := fr.jackknifeMargin(f, used)
+	if !ok {
+		margin = fr.spectralMargin(used)
+	}
+	margin = min(margin, 1/float64(longest.len()))
+	e := estimate{frequency: f, low: f - margin, high: f + margin}
 	// Any other frequency that fits as well as the interval's ends belongs to the interval.
 	if len(curve) > 0 {
 		edge := (fr.regress(e.low, numbers).explained + fr.regress(e.high, numbers).explained) / 2
@@ -51,7 +58,7 @@ func (fr *frame) estimate(f float64) estimate {
 			}
 		}
 	}
-	return estimate{e.frequency / merged, max(e.low, f/2) / merged, min(e.high, 0.5) / merged}
+	return estimate{e.frequency / merged, max(e.low, f/2) / merged, min(e.high, 0.5) / merged, numbers}
 }
 
 // maximise returns the frequency, within reach of f, at which the harmonics
@@ -86,10 +93,10 @@ func (fr *frame) maximise(f, reach float64, harmonics []int) (best float64, othe
 	return f, others
 }
 
-// margin returns half the width of the frequency's 95% interval. It is the
+// spectralMargin returns half the width of the frequency's 95% interval. It is the
 // sandwich variance of the least-squares estimate, which for one sinusoid of
 // amplitude A in white noise is 24σ²/(A²T³) in radians.
-func (fr *frame) margin(tests []harmonic) float64 {
+func (fr *frame) spectralMargin(tests []harmonic) float64 {
 	// Times are those of the columns, so that gaps count.
 	count, sum, squares := float64(fr.columns()), 0.0, 0.0
 	for _, s := range fr.spans {
@@ -105,8 +112,10 @@ func (fr *frame) margin(tests []harmonic) float64 {
 		}
 		weight := square(float64(h.number))
 		curvature += weight * max(0, h.power-h.noise.density)
-		own := weight * h.noise.along(h.amplitudes)
-		score, scoreVariance = score+own, scoreVariance+own*own/(2*h.noise.samples)
+		// Fitting the frequency takes one degree of freedom from the noise beside the line.
+		freedom := max(1, 2*h.noise.samples-1)
+		own := weight * h.noise.along(h.amplitudes) * (freedom + 1) / freedom
+		score, scoreVariance = score+own, scoreVariance+own*own/freedom
 	}
 	if curvature == 0 {
 		return math.Inf(1)
@@ -116,4 +125,11 @@ func (fr *frame) margin(tests []harmonic) float64 {
 	}
 	student := distuv.StudentsT{Sigma: 1, Nu: score * score / scoreVariance} // Satterthwaite's degrees of freedom
 	return student.Quantile(0.975) * math.Sqrt(score/(2*timeVariance)) / curvature / (2 * math.Pi)
+}
+
+func numbers(tests []harmonic) (list []int) {
+	for _, h := range tests {
+		list = append(list, h.number)
+	}
+	return list
 }

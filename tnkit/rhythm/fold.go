@@ -49,13 +49,17 @@ func (s *search) tolerance(h float64, l *line) float64 {
 }
 
 // isHarmonic reports whether f is a harmonic that describes the shape of the
-// line's cycle. A high harmonic that towers over those beside it is a rhythm of
-// its own, as the day is within the week, unless it is a part of the calendar's.
+// line's cycle. A high harmonic that rivals the fundamental and towers over those
+// beside it is a rhythm of its own, as the day is within the week. The calendar's
+// periods keep all their harmonics.
 func (s *search) isHarmonic(f float64, l *line, sc *scan) bool {
 	const firstSeparate = 4
 	h := s.multiple(f, l)
 	if h < firstSeparate || h <= 2*cycleSteps && s.onCalendar(l.frequency) != 0 {
 		return h > 0
+	}
+	if clearly*clearly*sc.at(f) < sc.at(l.frequency) {
+		return true
 	}
 	for _, other := range []int{h - 2, h - 1, h + 1, h + 2} {
 		if clearly*sc.at(f*float64(other)/float64(h)) > sc.at(f) && f*float64(other)/float64(h) <= 0.5 {

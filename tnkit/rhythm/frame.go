@@ -2,7 +2,7 @@ package rhythm
 
 import (
 	"math"
-	"math/cmplx"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -97,19 +97,30 @@ func (fr *frame) waves(f float64, harmonics []int) *mat.Dense {
 	waves := mat.NewDense(2*len(harmonics), fr.columns(), nil)
 	for k, h := range harmonics {
 		angle := 2 * math.Pi * f * float64(h)
-		turn, sines := cmplx.Rect(1, angle), waves.RawRowView(2*k+1)
+		sines := waves.RawRowView(2*k + 1)
 		fr.eachSpan(waves.RawRowView(2*k), func(s span, cosines []float64) {
-			z := cmplx.Rect(1, angle*float64(s.start))
-			for t := range cosines {
-				cosines[t], sines[t] = real(z), imag(z)
-				z *= turn
-			}
+			fillWave(cosines, sines, angle, s.start)
 			detrend(cosines)
 			detrend(sines[:s.len()])
 			sines = sines[s.len():]
 		})
 	}
 	return waves
+}
+
+// fillWave adds cos(angle·t) and sin(angle·t), for t from start on, to two slices
+// of zeros. It doubles the filled part again and again by a rotation, which runs
+// on vectors and loses less accuracy than a recurrence.
+func fillWave(cosines, sines []float64, angle float64, start int) {
+	sines[0], cosines[0] = math.Sincos(angle * float64(start))
+	for filled := 1; filled < len(cosines); filled *= 2 {
+		n := min(filled, len(cosines)-filled)
+		sin, cos := math.Sincos(angle * float64(filled))
+		linalg.Axpy(cosines[filled:filled+n], cos, cosines[:n])
+		linalg.Axpy(cosines[filled:filled+n], -sin, sines[:n])
+		linalg.Axpy(sines[filled:filled+n], sin, cosines[:n])
+		linalg.Axpy(sines[filled:filled+n], cos, sines[:n])
+	}
 }
 
 // regression is the least-squares fit of harmonics to a frame.
@@ -193,17 +204,33 @@ func (fr *frame) whitened(f float64) *frame {
 	return white
 }
 
-// subtract takes the harmonics of f off the values, outside the gaps that its frame leaves out.
-func subtract(values *mat.Dense, gaps []span, f float64) {
+// fitted is a cycle that was fitted to a signal, outside the gaps that its frame leaves out.
+type fitted struct {
+	frame     *frame
+	frequency float64
+	harmonics []int
+	// coefficients are as in [regression].
+	coefficients *mat.Dense
+}
+
+// subtract takes harmonics of f off the values. It returns them, or nil if there is too little to fit them to.
+func subtract(values *mat.Dense, gaps []span, f float64, harmonics []int) *fitted {
 	fr := newFrame(values, gaps, f, 1)
 	if fr == nil {
-		return
+		return nil
 	}
-	fit := fr.regress(f, fr.harmonics(f))
-	cycle := linalg.Mul(fit.coefficients.T(), fit.waves)
-	for i := range cycle.RawMatrix().Rows {
-		fr.eachSpan(cycle.RawRowView(i), func(s span, part []float64) {
-			linalg.Axpy(values.RawRowView(i)[s.start:s.end], -1, part)
-		})
+	harmonics = slices.DeleteFunc(slices.Clone(harmonics), func(h int) bool { return h > mostHarmonics })
+	c := &fitted{&frame{spans: fr.spans}, f, harmonics, fr.regress(f, harmonics).coefficients}
+	c.addTo(values, -1)
+	return c
+}
+
+// addTo adds a multiple of the cycle to the values.
+func (c *fitted) addTo(values *mat.Dense, multiple float64) {
+	waves, offset := c.frame.waves(c.frequency, c.harmonics), 0
+	for _, s := range c.frame.spans {
+		part := columnsOf(waves, offset, offset+s.len())
+		linalg.MulAdd(columnsOf(values, s.start, s.end), multiple, c.coefficients.T(), part)
+		offset += s.len()
 	}
 }

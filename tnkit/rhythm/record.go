@@ -50,8 +50,18 @@ type record struct {
 	signals []*signal
 	// gaps are the long empty stretches, in order.
 	gaps []span
-	// repeat is the number of steps after which the record repeats exactly, or 0.
-	repeat int
+	// repeat is the first cycle of a record that repeats exactly, and otherwise nil.
+	repeat *mat.Dense
+	// signed reports that some weight is negative.
+	signed bool
+}
+
+// tempered returns a weight, or a sum of them, as it enters the test.
+func (rec *record) tempered(w float64) float64 {
+	if rec.signed {
+		return w
+	}
+	return math.Sqrt(w)
 }
 
 // signal is one or more series, a row each, without their linear trends.
@@ -73,7 +83,7 @@ func seriesRecord(series []float64) *record {
 	values := mat.NewDense(1, rec.length, nil)
 	sumBlocks(values.RawRowView(0), series, rec.merged)
 	normalise(values)
-	rec.repeat = exactRepeat(values)
+	rec.repeat = findRepeat(values)
 	rec.add(activity, values, energy(values))
 	return rec
 }
@@ -84,19 +94,19 @@ func networkRecord(net *temporal.Network) *record {
 		return rec
 	}
 	snapshots := snap.Of(net)
-	signed := hasNegativeWeight(snapshots)
-	total, sketch, counts := rec.read(snapshots, signed)
+	rec.signed = hasNegativeWeight(snapshots)
+	total, sketch, counts := rec.read(snapshots)
 	rec.gaps = longEmptyRuns(counts)
 	normalise(total)
 	normalise(sketch)
-	rec.repeat = exactRepeat(sketch)
+	rec.repeat = findRepeat(sketch)
 
 	raw := energy(sketch)
-	removeCommonPart(sketch, slices.Clone(total.RawRowView(0)))
-	if !signed {
-		for t, sum := range total.RawRowView(0) {
-			total.Set(0, t, math.Sqrt(sum))
-		}
+	if !rec.signed {
+		removeCommonPart(sketch, total.RawRowView(0))
+	}
+	for t, sum := range total.RawRowView(0) {
+		total.Set(0, t, rec.tempered(sum))
 	}
 	rec.add(activity, total, energy(total))
 	rec.add(links, sketch, raw)
@@ -104,7 +114,7 @@ func networkRecord(net *temporal.Network) *record {
 }
 
 // read returns the total weight, the sketch of the links and the number of links in each step.
-func (rec *record) read(snapshots snap.Matrix, signed bool) (total, sketch *mat.Dense, counts []int) {
+func (rec *record) read(snapshots snap.Matrix) (total, sketch *mat.Dense, counts []int) {
 	_, linkCount := snapshots.Dims()
 	series := min(linkCount, mostSeries, 1<<(bits.Len(uint(sketchSize/rec.length))-1))
 	// Link j adds to sums[slot[j]]. The second half of the sums counts negatively.
@@ -123,10 +133,7 @@ func (rec *record) read(snapshots snap.Matrix, signed bool) (total, sketch *mat.
 			index, weights := snapshots.Row(t, &buffer)
 			counts[step] += len(index)
 			for e, w := range weights {
-				if !signed {
-					w = math.Sqrt(w)
-				}
-				sums[slot[index[e]]] += w
+				sums[slot[index[e]]] += rec.tempered(w)
 			}
 		}
 		if counts[step] > 0 {
@@ -175,61 +182,11 @@ func longEmptyRuns(counts []int) (runs []span) {
 	return runs
 }
 
-// removeCommonPart replaces each series by the residual of its regression on the
-// total, which it overwrites.
+// removeCommonPart takes off each series what its mean share of the total accounts for.
 func removeCommonPart(series *mat.Dense, total []float64) {
-	raw := linalg.Dot(total, total)
-	detrend(total)
-	norm := linalg.Dot(total, total)
-	for row := range rows(series) {
-		if detrend(row); norm > roundingError*raw {
-			linalg.Axpy(row, -linalg.Dot(row, total)/norm, total)
+	if sum := floats.Sum(total); sum > 0 {
+		for row := range rows(series) {
+			linalg.Axpy(row, -floats.Sum(row)/sum, total)
 		}
 	}
-}
-
-// exactRepeat returns the least lag, of half the record at most, after which the
-// series repeat. It returns 0 if there is none, or if the part that repeats
-// changes so seldom that it could do so by chance.
-func exactRepeat(series *mat.Dense) int {
-	const (
-		tolerance    = 1e-11 // of the largest value, which is 1
-		leastChanges = 12
-	)
-	count, length := series.Dims()
-	same := func(s, t int) bool {
-		for i := range count {
-			if math.Abs(series.At(i, s)-series.At(i, t)) > tolerance {
-				return false
-			}
-		}
-		return true
-	}
-	// border[t] is the length of the longest proper prefix that ends at step t (Knuth, Morris and Pratt).
-	border := make([]int, length)
-	for t := 1; t < length; t++ {
-		k := border[t-1]
-		for k > 0 && !same(t, k) {
-			k = border[k-1]
-		}
-		if same(t, k) {
-			border[t] = k + 1
-		}
-	}
-	lag := length - border[length-1]
-	if lag < 2 || leastCycles*lag > length {
-		return 0
-	}
-	changes := 0
-	for row := range rows(series) {
-		for t := lag; t < length; t++ {
-			if math.Abs(row[t]-row[t-1]) > tolerance {
-				changes++
-			}
-		}
-	}
-	if changes < leastChanges {
-		return 0
-	}
-	return lag
 }

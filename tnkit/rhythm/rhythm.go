@@ -39,6 +39,10 @@ type Rhythm struct {
 	Period, Low, High float64
 	// Snapshots is the period as a number of snapshots, which need not be whole.
 	Snapshots float64
+	// Calendar names the calendar's period that the data cannot tell from this one, if any.
+	Calendar Calendar
+	// Harmonics lists the harmonics that stand above the noise, 1 being the period itself.
+	Harmonics []int
 	// P is the chance that noise alone gives so clear a peak at any period.
 	P float64
 	// Activity reports that the total activity has the rhythm. Links reports that
@@ -47,6 +51,14 @@ type Rhythm struct {
 	// Share is the part of the variance about the trend that the rhythm explains:
 	// of the activity if that has the rhythm, and otherwise of the links.
 	Share float64
+}
+
+// strength orders the rhythms.
+func (r Rhythm) strength() float64 {
+	if r.Activity {
+		return 1 + r.Share
+	}
+	return r.Share
 }
 
 // Result holds the rhythms of a network or of a series. Its fields must not be changed.
@@ -111,17 +123,20 @@ func fit(ctx context.Context, r *Result) (*Result, error) {
 		doubt.Add(r, "no_variation", "Apart from a steady trend nothing changes, so there is no rhythm to find.")
 		return r, nil
 	}
-	lines, err := newSearch(rec, calendar(r.Axis.Unit, width), r.Options.Level).run(ctx)
+	lines, err := newSearch(rec, calendarFrequencies(r.Axis.Unit, width), r.Options.Level).run(ctx)
 	if err != nil {
 		return nil, err
 	}
 	for _, l := range lines {
-		r.Rhythms = append(r.Rhythms, Rhythm{
+		rhythm := Rhythm{
 			Period: width / l.frequency, Low: width / l.high, High: width / l.low,
-			Snapshots: float64(rec.merged) / l.frequency,
-			P:         l.p, Activity: l.seen[activity], Links: l.seen[links], Share: l.share,
-		})
+			Snapshots: float64(rec.merged) / l.frequency, Harmonics: l.harmonics,
+			P: l.p, Activity: l.seen[activity], Links: l.seen[links], Share: l.share,
+		}
+		rhythm.Calendar = calendarOf(rhythm, r.Axis.Unit)
+		r.Rhythms = append(r.Rhythms, rhythm)
 	}
+	slices.SortStableFunc(r.Rhythms, func(a, b Rhythm) int { return cmp.Compare(b.strength(), a.strength()) })
 	r.addDoubts()
 	return r, nil
 }
@@ -140,14 +155,4 @@ func (r *Result) addDoubts() {
 				cycles, r.Axis.Format(rhythm.Period))
 		}
 	}
-}
-
-// calendar returns the frequencies of the day, the week, the month and the year,
-// in cycles per step of the given width. Time without a unit has none.
-func calendar(unit temporal.Unit, width float64) []float64 {
-	if unit.Seconds() == 0 {
-		return nil
-	}
-	step, month := width*unit.Seconds(), temporal.Month.Seconds()
-	return []float64{step / temporal.Day.Seconds(), step / temporal.Week.Seconds(), step / month, step / (12 * month)}
 }

@@ -18,8 +18,6 @@ const (
 	// A peak with fewer cycles than this is a candidate however low it is, since
 	// the scan's medians then have no frequencies without harmonics to rest on.
 	scanCycles = 8
-	// seenLevel is the p-value up to which a signal has a rhythm that is already established.
-	seenLevel = 0.001
 )
 
 // line is a rhythm, with its frequency in cycles per step.
@@ -35,9 +33,9 @@ type line struct {
 type channel struct {
 	*signal
 	scan *scan
-	// rest is the signal without the lines in removed.
-	rest    *mat.Dense
-	removed []*line
+	// rest is the signal less the fitted cycles of some lines.
+	rest   *mat.Dense
+	cycles map[*line]*fitted
 }
 
 // search finds the rhythms of a record one after another.
@@ -54,7 +52,7 @@ func newSearch(rec *record, calendar []float64, level float64) *search {
 	s := &search{record: rec, level: level}
 	s.calendar = slices.DeleteFunc(calendar, func(f float64) bool { return f < s.lowest() || f > 0.5 })
 	for _, sig := range rec.signals {
-		s.channels = append(s.channels, &channel{signal: sig, scan: newScan(sig), rest: sig.values})
+		s.channels = append(s.channels, &channel{signal: sig, scan: newScan(sig), cycles: map[*line]*fitted{}})
 	}
 	return s
 }
@@ -76,7 +74,11 @@ func (s *search) onCalendar(f float64) float64 {
 	return 0
 }
 
+// run returns the lines.
 func (s *search) run(ctx context.Context) ([]*line, error) {
+	if s.repeat != nil {
+		return s.exactLines(), ctx.Err()
+	}
 	for _, c := range s.channels {
 		failures := 0
 		for _, candidate := range s.candidates(c) {
@@ -96,13 +98,6 @@ func (s *search) run(ctx context.Context) ([]*line, error) {
 		}
 	}
 	s.refine()
-	s.useExactRepeat()
-	slices.SortStableFunc(s.lines, func(a, b *line) int {
-		if a.seen[activity] != b.seen[activity] {
-			return cmp.Compare(a.found.kind, b.found.kind)
-		}
-		return cmp.Compare(b.share, a.share)
-	})
 	return s.lines, nil
 }
 
@@ -129,7 +124,7 @@ func (s *search) trials(f float64) float64 {
 // The Bonferroni factor is at most the given one.
 func (s *search) confirm(c *channel, f, mostTrials float64) *line {
 	known := s.onCalendar(f)
-	fr := s.frame(s.rest(c), cmp.Or(known, f))
+	fr := s.frame(s.without(c, nil), cmp.Or(known, f))
 	if fr == nil {
 		return nil
 	}
@@ -150,7 +145,16 @@ func (s *search) confirm(c *channel, f, mostTrials float64) *line {
 	if p *= float64(len(s.channels)); p > s.level {
 		return nil
 	}
-	return &line{estimate: fr.estimate(f * merged), p: p, found: c}
+	return &line{estimate: fr.estimate(f*merged, s.taken(f)), p: p, found: c}
+}
+
+// taken returns a test of whether a harmonic of f is one of a faster line, as the week's seventh is the day.
+func (s *search) taken(f float64) func(harmonic int) bool {
+	return func(h int) bool {
+		return slices.ContainsFunc(s.lines, func(l *line) bool {
+			return l.frequency > f+s.resolution() && s.multiple(f*float64(h), l) > 0
+		})
+	}
 }
 
 // frame returns the whitened frame for frequency f, or nil if it holds too few cycles.
@@ -162,20 +166,6 @@ func (s *search) frame(values *mat.Dense, f float64) *frame {
 	return fr.whitened(f * float64(fr.merged))
 }
 
-// rest returns a signal without the lines found so far.
-func (s *search) rest(c *channel) *mat.Dense {
-	for _, l := range s.lines {
-		if !slices.Contains(c.removed, l) {
-			if len(c.removed) == 0 {
-				c.rest = mat.DenseCopyOf(c.values)
-			}
-			subtract(c.rest, s.gaps, l.frequency)
-			c.removed = append(c.removed, l)
-		}
-	}
-	return c.rest
-}
-
 // accept adds a line, drops those that are its harmonics, and looks for a
 // fundamental of which it is a harmonic itself.
 func (s *search) accept(l *line) {
@@ -183,6 +173,9 @@ func (s *search) accept(l *line) {
 		folded := s.onCalendar(other.frequency) == 0 && s.isHarmonic(other.frequency, l, l.found.scan)
 		if folded {
 			l.p = min(l.p, other.p)
+			for _, c := range s.channels {
+				c.restore(other)
+			}
 		}
 		return folded
 	})
@@ -203,82 +196,3 @@ func (s *search) accept(l *line) {
 	}
 }
 
-// refine estimates each line again without the others, in the signal that places
-// it best, and finds which signals have it.
-func (s *search) refine() {
-	for _, l := range s.lines {
-		best := estimate{low: math.Inf(-1)}
-		for _, c := range slices.Backward(s.channels) {
-			values := s.without(c, l)
-			fr := s.frame(values, l.frequency)
-			if fr == nil {
-				continue
-			}
-			f := l.frequency * float64(fr.merged)
-			if c != l.found && fr.test(f, 1)[0].p > seenLevel {
-				continue
-			}
-			l.seen[c.kind] = true
-			plain := newFrame(values, s.gaps, l.frequency, fr.merged)
-			whole := newFrame(c.values, s.gaps, l.frequency, fr.merged)
-			l.share = min(1, plain.regress(f, plain.harmonics(f)).explained/energy(whole.values))
-			e := l.estimate
-			if c != l.found || len(s.lines) > 1 {
-				e = fr.estimate(f)
-			}
-			if e.width() < best.width() {
-				best = e
-			}
-		}
-		if best.frequency > 0 {
-			l.estimate = best
-		}
-	}
-}
-
-// without returns a signal without the other lines, apart from any that l is a harmonic of.
-func (s *search) without(c *channel, l *line) *mat.Dense {
-	values := c.values
-	for _, other := range s.lines {
-		if h := s.multiple(l.frequency, other); other == l || h > 0 && h <= mostHarmonics {
-			continue
-		}
-		if values == c.values {
-			values = mat.DenseCopyOf(values)
-		}
-		subtract(values, s.gaps, other.frequency)
-	}
-	return values
-}
-
-// useExactRepeat makes the periods exact if the record repeats exactly, since
-// each must then divide the repeat. If they do not account for the repeat, as
-// when its harmonics are too crowded to stand out, that is the rhythm.
-func (s *search) useExactRepeat() {
-	if s.repeat == 0 {
-		return
-	}
-	exact := func(cycles int) estimate {
-		f := float64(cycles) / float64(s.repeat)
-		return estimate{f, f, f}
-	}
-	common := s.repeat
-	for _, l := range s.lines {
-		cycles := max(1, int(math.Round(l.frequency*float64(s.repeat))))
-		l.estimate, l.p, common = exact(cycles), 0, gcd(common, cycles)
-	}
-	if common > 1 {
-		whole := &line{estimate: exact(1), share: 1}
-		for _, c := range slices.Backward(s.channels) {
-			whole.seen[c.kind], whole.found = true, c
-		}
-		s.lines = []*line{whole}
-	}
-}
-
-func gcd(a, b int) int {
-	for b != 0 {
-		a, b = b, a%b
-	}
-	return a
-}

@@ -3,6 +3,7 @@ package rhythm
 import (
 	"iter"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -37,18 +38,36 @@ func normalise(m *mat.Dense) {
 	}
 }
 
+// columnsOf returns a view of the columns from lo up to hi.
+func columnsOf(m *mat.Dense, lo, hi int) *mat.Dense {
+	return m.Slice(0, m.RawMatrix().Rows, lo, hi).(*mat.Dense)
+}
+
+// ones and ramp are the constant 1 and the numbers from 0 on, with which
+// [detrend] works on one piece of a series at a time.
+var ones, ramp = func() (ones, ramp [1024]float64) {
+	for t := range ones {
+		ones[t], ramp[t] = 1, float64(t)
+	}
+	return ones, ramp
+}()
+
 // detrend takes the least-squares line off x.
 func detrend(x []float64) {
 	n := float64(len(x))
-	middle := (n - 1) / 2
-	sum, moment := 0.0, 0.0
-	for t, value := range x {
-		sum += value
-		moment += (float64(t) - middle) * value
+	first := -(n - 1) / 2 // the time of x[0], counted from the middle
+	sum, moment, time := 0.0, 0.0, first
+	for piece := range slices.Chunk(x, len(ones)) {
+		own := linalg.Dot(piece, ones[:len(piece)])
+		sum, moment = sum+own, moment+time*own+linalg.Dot(piece, ramp[:len(piece)])
+		time += float64(len(piece))
 	}
-	mean, slope := sum/n, moment/max(n*(n*n-1)/12, math.SmallestNonzeroFloat64)
-	for t := range x {
-		x[t] -= mean + slope*(float64(t)-middle)
+	mean, slope := sum/n, moment/(n*(n*n-1)/12)
+	time = first
+	for piece := range slices.Chunk(x, len(ones)) {
+		linalg.Axpy(piece, -mean-slope*time, ones[:len(piece)])
+		linalg.Axpy(piece, -slope, ramp[:len(piece)])
+		time += float64(len(piece))
 	}
 }
 

@@ -1,0 +1,89 @@
+package rhythm
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/tnkit/tnkit/internal/numerics/linalg"
+)
+
+// The jackknife cuts the record into leastBlocks to mostBlocks blocks of whole cycles.
+const leastBlocks, mostBlocks = 8, 24
+
+// block is a part of a record. Near the fitted frequency, shifting the cycle by
+// s columns changes the block's sum of squares by weight·s² − 2·score·s.
+type block struct{ time, score, weight float64 }
+
+// jackknifeMargin returns half the width of the frequency's 95% interval, from
+// how the estimate moves when each block of cycles is left out in turn. Unlike
+// [frame.spectralMargin] it allows for a rhythm whose strength changes and whose
+// phase wanders. It reports false if there are too few cycles.
+func (fr *frame) jackknifeMargin(f float64, tests []harmonic) (float64, bool) {
+	blocks := fr.blocks(f, tests)
+	count := float64(len(blocks))
+	if count < leastBlocks {
+		return 0, false
+	}
+	// The relative error of the frequency is the slope of the blocks' shifts over time.
+	slopes := make([]float64, len(blocks))
+	for out := range blocks {
+		var weight, first, second, score, moment float64
+		for i, b := range blocks {
+			if i != out {
+				weight, first, second = weight+b.weight, first+b.weight*b.time, second+b.weight*b.time*b.time
+				score, moment = score+b.score, moment+b.score*b.time
+			}
+		}
+		spread := second - first*first/weight
+		if !(weight > 0 && spread > 0) {
+			return 0, false
+		}
+		slopes[out] = (moment - score*first/weight) / spread
+	}
+	floats.AddConst(-floats.Sum(slopes)/count, slopes)
+	student := distuv.StudentsT{Sigma: 1, Nu: count - 2}
+	return student.Quantile(0.975) * f * math.Sqrt((count-1)/count*floats.Dot(slopes, slopes)), true
+}
+
+func (fr *frame) blocks(f float64, tests []harmonic) (blocks []block) {
+	fit := fr.regress(f, numbers(tests))
+	residual := fit.residual(fr.values)
+	// The first derivative of the fitted cycle, and its second with the sign changed,
+	// are sums of the same waves. The second counts only what is not noise.
+	rank, series := fit.coefficients.Dims()
+	first, second := mat.NewDense(rank, series, nil), mat.NewDense(rank, series, nil)
+	for k, h := range tests {
+		speed := 2 * math.Pi * f * float64(h.number)
+		signal := max(0, 1-h.noise.density/h.power)
+		cosines, sines := fit.coefficients.RawRowView(2*k), fit.coefficients.RawRowView(2*k+1)
+		floats.ScaleTo(first.RawRowView(2*k), speed, sines)
+		floats.ScaleTo(first.RawRowView(2*k+1), -speed, cosines)
+		floats.ScaleTo(second.RawRowView(2*k), signal*speed*speed, cosines)
+		floats.ScaleTo(second.RawRowView(2*k+1), signal*speed*speed, sines)
+	}
+	scores, weights := linalg.Mul(first, residual), linalg.Mul(second, fr.values)
+
+	cycles := math.Ceil(float64(fr.columns()) * f / mostBlocks)
+	offset := 0
+	for _, s := range fr.spans {
+		count := max(1, int(float64(s.len())*f/cycles+0.5))
+		for i := range count {
+			lo, hi := int(float64(i)*cycles/f), int(float64(i+1)*cycles/f)
+			if i == count-1 {
+				hi = s.len()
+			}
+			b := block{time: float64(s.start) + float64(lo+hi)/2}
+			for k := range rank {
+				wave := fit.waves.RawRowView(k)[offset+lo : offset+hi]
+				b.score += linalg.Dot(wave, scores.RawRowView(k)[offset+lo:offset+hi])
+				b.weight += linalg.Dot(wave, weights.RawRowView(k)[offset+lo:offset+hi])
+			}
+			blocks = append(blocks, b)
+		}
+		offset += s.len()
+	}
+	return blocks
+}
