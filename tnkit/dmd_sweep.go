@@ -6,6 +6,8 @@ import (
 	"math/cmplx"
 
 	"github.com/tnkit/tnkit/display"
+	"github.com/tnkit/tnkit/internal/text/jsonvalue"
+	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
 // steadyShare is the share of a sweep's fits in which an eigenvalue must occur to stay put.
@@ -22,7 +24,9 @@ func (s *DMDSweepResult) Card() display.Figure {
 		{Name: "Delays", Value: fmt.Sprintf("%d to %d", s.Fits[0].Delays, s.Fits[len(s.Fits)-1].Delays)},
 		{Name: "Modes in over half of the fits", Value: stay},
 	}
-	return display.Card("DMD over delays and ranks", facts, nil, s.UnitCircle(), s.Plot(), s.table(min(max(stay, 5), 20)))
+	const leastRows, mostRows = 5, 20
+	table := s.table(min(max(stay, leastRows), mostRows))
+	return basis{provenance: s.Network.Provenance()}.card("DMD over delays and ranks", facts, s.UnitCircle(), s.Plot(), table)
 }
 
 // UnitCircle draws the eigenvalues of all fits, and rings those that over half of them share.
@@ -45,32 +49,58 @@ func (s *DMDSweepResult) UnitCircle() display.Figure {
 // Plot draws the periods of each fit in a row of their own, coloured by |λ|. A
 // period that stays put makes a vertical line.
 func (s *DMDSweepResult) Plot() display.Figure {
-	axis := s.Network.Axis()
+	unit, factor := s.unit()
 	points, names := display.Points{Size: 6}, make([]string, len(s.Fits))
 	for i, fit := range s.Fits {
 		names[i] = fmt.Sprintf("%d, %d", fit.Delays, len(fit.Eigenvalues))
 		for _, z := range fit.Eigenvalues {
 			if steps := 2 * math.Pi / cmplx.Phase(z); steps > 0 && steps <= float64(s.Network.Len()) {
-				points.X, points.Y = append(points.X, steps*axis.Width()), append(points.Y, float64(i))
+				points.X = append(points.X, steps*s.Network.Axis().Width()*factor)
+				points.Y = append(points.Y, float64(i))
 				points.Values = append(points.Values, cmplx.Abs(z))
 			}
 		}
 	}
+	const leastHeight, mostHeight, margin, rowHeight = 300, 900, 90, 17 // pixels
+	height := min(max(leastHeight, margin+rowHeight*len(names)), mostHeight)
 	return display.Plot(display.Axes{
-		X:     display.Axis{Label: "Period (" + axis.Unit.Plural() + ")", Log: true},
+		X:     display.Axis{Label: "Period (" + unit.Plural() + ")", Log: true},
 		Y:     display.Axis{Label: "Delays, rank", Categories: names},
 		Color: display.Axis{Label: "|λ|"},
-	}, points).Title("Periods of each fit").Size(0, min(max(300, 90+17*len(names)), 900)).Interactive()
+	}, points).Title("Periods of each fit").Size(0, height).Interactive()
+}
+
+// unit returns the natural unit of the period that most fits share, and the factor that converts to it.
+func (s *DMDSweepResult) unit() (temporal.Unit, float64) {
+	for _, c := range s.Clusters {
+		if !math.IsNaN(c.Period) {
+			return s.Network.Axis().Natural(c.Period)
+		}
+	}
+	return s.Network.Axis().Unit, 1
+}
+
+// JSON returns the groups of close eigenvalues, with periods in the unit of the network's axis.
+func (s *DMDSweepResult) JSON() any {
+	clusters := make([]map[string]any, len(s.Clusters))
+	for k, c := range s.Clusters {
+		clusters[k] = map[string]any{"eigenvalue": c.Eigenvalue, "period": c.Period, "share": c.Share, "spread": c.Spread}
+	}
+	return jsonvalue.Of(clusters)
 }
 
 // Table lists the groups of close eigenvalues, those that most fits share first.
 func (s *DMDSweepResult) Table() display.Figure { return s.table(len(s.Clusters)) }
 
 func (s *DMDSweepResult) table(most int) display.Figure {
+	unit, factor := s.unit()
 	var rows [][]any
 	for _, c := range s.Clusters[:min(most, len(s.Clusters))] {
-		rows = append(rows, []any{tidy(c.Eigenvalue), c.Period, cmplx.Abs(c.Eigenvalue), display.Percent(c.Share), rounded(c.Spread, 1e-12)})
+		rows = append(rows, []any{
+			tidy(c.Eigenvalue), c.Period * factor, cmplx.Abs(c.Eigenvalue), display.Percent(c.Share),
+			rounded(c.Spread, eigenNoise),
+		})
 	}
-	header := []string{"Eigenvalue", "Period (" + s.Network.Axis().Unit.Plural() + ")", "|λ|", "Share of fits", "Spread"}
+	header := []string{"Eigenvalue", "Period (" + unit.Plural() + ")", "|λ|", "Share of fits", "Spread"}
 	return display.Table(header, rows).Title("Eigenvalues that most fits share")
 }

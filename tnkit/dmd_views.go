@@ -1,7 +1,6 @@
 package tnkit
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"math/cmplx"
@@ -12,43 +11,72 @@ import (
 	"github.com/tnkit/tnkit/tnkit/dmd"
 )
 
-// Card summarises the decomposition, with its eigenvalues, the errors of its
+// Finding says which rhythms the network has, and what the modes make of it.
+func (r *DMDResult) Finding() string {
+	opening := strings.TrimSuffix(rhythmFinding(r.RhythmTest), ".")
+	if r.Rank() == 0 {
+		return opening + "; DMD keeps no mode."
+	}
+	explained := math.Round(100 * max(0, 1-r.RelativeError*r.RelativeError))
+	modes, of := fmt.Sprintf("DMD's %d modes reproduce", len(r.Modes)), "the variation"
+	if len(r.Modes) == 1 {
+		modes = "DMD's one mode reproduces"
+	}
+	if r.Options.Centering == dmd.None {
+		of = "the energy, the mean's included"
+	}
+	return fmt.Sprintf("%s; %s %.0f%% of %s.", opening, modes, explained, of)
+}
+
+// Card summarises the decomposition, with its eigenvalues, the scores of its
 // forecast if snapshots were held out, and its first modes.
 func (r *DMDResult) Card() display.Figure {
+	const mostModes, exactFit = 8, 1e-6
 	method := string(r.Options.Centering)
 	if r.Options.TotalLeastSquares {
 		method += ", by total least squares"
 	}
 	facts := []display.Fact{
+		{Name: "Finding", Value: r.Finding()},
 		{Name: "Nodes", Value: r.Network.Nodes()},
 		snapshotsFact(r.Network.Axis(), r.Len()),
 		{Name: "Delays", Value: r.Options.Delays},
 		{Name: "Centering", Value: method},
 		{Name: "Rank", Value: fmt.Sprintf("%d (%s)", r.Rank(), r.RankRule)},
 		{Name: "Energy kept", Value: display.Percent(r.Energy)},
-		{Name: "Reconstruction error", Value: display.Percent(rounded(r.RelativeError, 1e-6))},
-		{Name: "Periods found", Value: r.periods()},
+		{Name: "Reconstruction error", Value: display.Percent(rounded(r.RelativeError, exactFit))},
+		{Name: "Periods found", Value: periodNames(r.Network.Axis(), r.RhythmTest.Rhythms)},
 	}
 	var figures []display.Figure
 	if r.Rank() > 0 {
 		facts = append(facts, display.Fact{Name: "Stability", Value: r.stability()})
-		figures = append(figures, r.UnitCircle().Interactive())
-	}
-	if s := r.HoldOut; s != nil {
-		facts = append(facts, display.Fact{Name: "Forecast error", Value: fmt.Sprintf("%s on %d snapshots held out (last snapshot: %s, mean: %s)",
-			display.Format(s.Model.RMS), r.Options.HoldOut, display.Format(s.Last.RMS), display.Format(s.Mean.RMS))})
-		figures = append(figures, r.ForecastErrors())
-	}
-	const most = 8
-	if r.Rank() > 0 {
-		table := r.modeTable(min(most, len(r.Modes)))
-		if len(r.Modes) > most {
-			table = table.Title(fmt.Sprintf("First %d of %d modes", most, len(r.Modes)))
+		table := r.modeTable(min(mostModes, len(r.Modes)))
+		if len(r.Modes) > mostModes {
+			table = table.Title(fmt.Sprintf("First %d of %d modes", mostModes, len(r.Modes)))
 		}
-		figures = append(figures, table)
+		figures = append(figures, r.UnitCircle().Interactive(), table)
 	}
-	return display.Card("Dynamic mode decomposition", facts, r.Doubts, figures...)
+	if r.HoldOut != nil {
+		facts = append(facts, display.Fact{Name: "Forecast", Value: r.HoldOut.Verdict()})
+		figures = append(figures, r.ForecastErrors(), r.ForecastScore())
+	}
+	return r.basis().card("Dynamic mode decomposition", facts, figures...)
 }
+
+// Figures returns the forecast of any snapshots held out, and the first modes with their strongest links.
+func (r *DMDResult) Figures() (figures []display.Figure) {
+	const mostModes, mostLinks = 3, 10
+	if r.HoldOut != nil {
+		figures = append(figures, r.ForecastPlot())
+	}
+	for k := 1; k <= min(mostModes, len(r.Modes)); k++ {
+		figures = append(figures, r.Mode(k), r.StrongestLinks(k, mostLinks))
+	}
+	return figures
+}
+
+// eigenNoise is the size below which a part of an eigenvalue, or what follows from it, is a rounding error.
+const eigenNoise = 1e-12
 
 // rounded returns 0 for a rounding error.
 func rounded(x, noise float64) float64 {
@@ -58,31 +86,22 @@ func rounded(x, noise float64) float64 {
 	return x
 }
 
-func (r *DMDResult) periods() string {
-	const most = 5
-	var texts []string
-	periods := r.Rhythms()
-	for _, period := range periods[:min(most, len(periods))] {
-		texts = append(texts, r.Network.Axis().Unit.Format(period))
-	}
-	if len(periods) > most {
-		texts = append(texts, fmt.Sprintf("and %d more", len(periods)-most))
-	}
-	return cmp.Or(strings.Join(texts, ", "), "none")
-}
-
 func (r *DMDResult) stability() string {
 	count := map[dmd.Stability]int{}
 	for _, mode := range r.Modes {
 		count[mode.Stability]++
 	}
 	var texts []string
-	for _, verdict := range []dmd.Stability{dmd.Growing, dmd.Steady, dmd.Decaying} {
+	for _, verdict := range []dmd.Stability{dmd.Growing, dmd.Steady, dmd.Decaying, dmd.Unconfirmed} {
 		if count[verdict] > 0 {
 			texts = append(texts, fmt.Sprintf("%d %s", count[verdict], verdict))
 		}
 	}
-	return fmt.Sprintf("%s (tolerance %.2g)", strings.Join(texts, ", "), r.Options.Tolerance)
+	text := fmt.Sprintf("%s (tolerance %.2g)", strings.Join(texts, ", "), r.Options.Tolerance)
+	if count[dmd.Unconfirmed] > 0 {
+		text += "; an unconfirmed mode's size in the data does not follow its eigenvalue"
+	}
+	return text
 }
 
 // Table lists the modes, a conjugate pair in one row. See [dmd.Mode] for its columns.
@@ -90,42 +109,64 @@ func (r *DMDResult) Table() display.Figure { return r.modeTable(len(r.Modes)) }
 
 func (r *DMDResult) modeTable(count int) display.Figure {
 	axis := r.Network.Axis()
-	units := axis.Unit.Plural()
-	header := []string{"Mode", "Eigenvalue", "Period (" + units + ")", "Rhythm", "Half-life (" + units + ")",
-		"Growth per " + strings.TrimSuffix(units, "s"), "Stability", "Amplitude", "Energy", "Residual"}
+	typical := axis.Width()
+	if len(r.Modes) > 0 && r.Modes[0].Rhythm {
+		typical = r.Modes[0].Period
+	}
+	unit, factor := axis.Natural(typical)
+	units := unit.Plural()
+	header := []string{
+		"Mode", "Eigenvalue", "Period (" + units + ")", "Rhythm", "Half-life (" + units + ")",
+		"Growth per " + strings.TrimSuffix(units, "s"), "Stability", "Amplitude", "Energy", "Residual",
+	}
 	var rows [][]any
 	for k, m := range r.Modes[:count] {
-		rows = append(rows, []any{k + 1, tidy(m.Eigenvalue), m.Period, m.Rhythm, m.HalfLife, rounded(m.Growth, 1e-12/axis.Width()),
-			string(m.Stability), m.Amplitude, display.Percent(m.Energy), rounded(m.Residual, 1e-12)})
+		var isRhythm any = m.Rhythm
+		if m.Harmonic > 1 {
+			isRhythm = "harmonic"
+		}
+		rows = append(rows, []any{
+			k + 1, tidy(m.Eigenvalue), m.Period * factor, isRhythm, m.HalfLife * factor,
+			rounded(m.Growth, eigenNoise/axis.Width()) / factor, string(m.Stability), m.Amplitude,
+			display.Percent(m.Energy), rounded(m.Residual, eigenNoise),
+		})
 	}
 	return display.Table(header, rows).Title("Modes")
 }
 
-func tidy(z complex128) complex128 { return complex(rounded(real(z), 1e-13), rounded(imag(z), 1e-13)) }
+func tidy(z complex128) complex128 {
+	return complex(rounded(real(z), eigenNoise), rounded(imag(z), eigenNoise))
+}
 
-// UnitCircle draws the eigenvalues in the complex plane. Those that grow have a
-// marker of their own, and so have rhythms, which are labelled with their period.
-// A reference spectrum, such as that of a known operator, is drawn as rings in
-// place of those labels. Call Interactive on the figure for hover and zoom.
+// UnitCircle draws the eigenvalues in the complex plane. Those outside the circle
+// have a marker of their own, and so have rhythms, which are labelled with their
+// period. A reference spectrum, such as that of a known operator, is drawn as rings
+// in place of those labels. Call Interactive on the figure for hover and zoom.
 func (r *DMDResult) UnitCircle(reference ...complex128) display.Figure {
-	rhythms, others, growing := display.Eigenvalues{Name: "Rhythm"}, display.Eigenvalues{Name: "Other"}, display.Eigenvalues{Name: "Growing"}
+	rhythms, harmonics := display.Eigenvalues{Name: "Rhythm"}, display.Eigenvalues{Name: "Harmonic"}
+	others, outside := display.Eigenvalues{Name: "Other"}, display.Eigenvalues{Name: "Outside"}
 	for _, mode := range r.Modes {
 		set, label := &others, ""
-		if mode.Rhythm && len(reference) == 0 {
-			set, label = &rhythms, r.Network.Axis().Unit.Format(mode.Period)
+		switch {
+		case !mode.Rhythm || len(reference) > 0:
+		case mode.Harmonic == 1:
+			set, label = &rhythms, periodName(r.Network.Axis(), r.Rhythms()[mode.Of-1])
+		default:
+			set = &harmonics
 		}
-		if mode.Stability == dmd.Growing {
-			set = &growing
+		if mode.Stability != dmd.Steady && mode.Growth > 0 {
+			set = &outside
 		}
 		set.Values, set.Labels = append(set.Values, mode.Eigenvalue), append(set.Labels, label)
 		if imag(mode.Eigenvalue) != 0 {
 			set.Values, set.Labels = append(set.Values, cmplx.Conj(mode.Eigenvalue)), append(set.Labels, "")
 		}
 	}
-	if len(rhythms.Values) == 0 {
-		others.Name = "Steady or decaying"
+	if len(rhythms.Values)+len(harmonics.Values) == 0 {
+		others.Name = "On or inside"
 	}
-	sets := []display.Eigenvalues{rhythms, others, growing, {Name: "Reference", Values: reference, Reference: true}}
+	rings := display.Eigenvalues{Name: "Reference", Values: reference, Reference: true}
+	sets := []display.Eigenvalues{rhythms, harmonics, others, outside, rings}
 	sets = slices.DeleteFunc(sets, func(s display.Eigenvalues) bool { return len(s.Values) == 0 })
 	return display.UnitCircle(sets...).Title("Eigenvalues")
 }
@@ -142,12 +183,19 @@ func (r *DMDResult) Mode(k int, groupBy ...string) display.Figure {
 	if imag(mode.Eigenvalue) == 0 {
 		signed, _, _ := r.ModeMatrix(k) // the mode exists
 		opts := display.HeatmapOptions{Color: display.Axis{Label: "Weight in the mode"}, Palette: display.Diverging}
-		return snapshotHeatmap(signed, opts, groupBy).Title(fmt.Sprintf("%s (λ = %s)", title, display.Format(real(mode.Eigenvalue))))
+		title = fmt.Sprintf("%s (λ = %s)", title, display.Format(real(mode.Eigenvalue)))
+		return snapshotHeatmap(signed, opts, groupBy).Title(title)
+	}
+	sizes := display.HeatmapOptions{Color: display.Axis{Label: "Magnitude"}}
+	angles := display.HeatmapOptions{Color: display.Axis{Label: "Phase (radians)"}, Palette: display.Cyclic}
+	title += ", of period " + r.Network.Axis().Format(mode.Period)
+	if !mode.Rhythm {
+		title += " (no rhythm of the data)"
 	}
 	return display.Row(
-		snapshotHeatmap(magnitude, display.HeatmapOptions{Color: display.Axis{Label: "Magnitude"}}, groupBy).Title("Magnitude"),
-		snapshotHeatmap(phase, display.HeatmapOptions{Color: display.Axis{Label: "Phase (radians)"}, Palette: display.Cyclic}, groupBy).Title("Phase"),
-	).Title(fmt.Sprintf("%s, of period %s", title, r.Network.Axis().Unit.Format(mode.Period)))
+		snapshotHeatmap(magnitude, sizes, groupBy).Title("Magnitude"),
+		snapshotHeatmap(phase, angles, groupBy).Title("Phase"),
+	).Title(title)
 }
 
 // StrongestLinks lists by name the count links of greatest magnitude in mode k,

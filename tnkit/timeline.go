@@ -11,18 +11,43 @@ import (
 
 // timeline returns the start of each of so many snapshots, and the axis to plot them on.
 func timeline(axis temporal.Axis, snapshots int) ([]float64, display.Axis) {
+	return timesBetween(axis, 0, snapshots)
+}
+
+// timesBetween is [timeline] for the snapshots from first up to end.
+func timesBetween(axis temporal.Axis, first, end int) ([]float64, display.Axis) {
+	snapshots := make([]int, end-first)
+	for i := range snapshots {
+		snapshots[i] = first + i
+	}
+	return timesOf(axis, end, snapshots)
+}
+
+// timesOf is [timeline] for some snapshots of a record of the given length. Time
+// without dates is in the least unit in which the record's length is under 1,000.
+func timesOf(axis temporal.Axis, length int, snapshots []int) ([]float64, display.Axis) {
 	if axis.Dated() {
-		dates := make([]time.Time, snapshots)
-		for t := range dates {
-			dates[t] = axis.Date(t)
+		dates := make([]time.Time, len(snapshots))
+		for i, t := range snapshots {
+			dates[i] = axis.Date(t)
 		}
 		return display.Times(dates), display.Axis{Label: "Date", Zone: axis.Origin.Location()}
 	}
-	times := make([]float64, snapshots)
-	for t := range times {
-		times[t] = axis.Value(t)
+	const longest = 1000
+	span, unit := float64(length)*axis.Width(), axis.Unit
+	factor := 1.0
+	for _, step := range [][2]temporal.Unit{
+		{temporal.Second, temporal.Minute}, {temporal.Minute, temporal.Hour}, {temporal.Hour, temporal.Day},
+	} {
+		if unit == step[0] && span*factor >= longest {
+			unit, factor = step[1], axis.Unit.Seconds()/step[1].Seconds()
+		}
 	}
-	return times, display.Axis{Label: "Time (" + axis.Unit.Plural() + ")"}
+	times := make([]float64, len(snapshots))
+	for i, t := range snapshots {
+		times[i] = axis.Value(t) * factor
+	}
+	return times, display.Axis{Label: "Time (" + unit.Plural() + ")"}
 }
 
 // snapshotName returns the start of snapshot t as a heading: a date, or "Day 17".

@@ -14,89 +14,56 @@ func dmdCommand() *cobra.Command {
 		Use:   "dmd FILE",
 		Short: "Find the patterns of links that grow, decay or oscillate",
 		Long: "Compute the dynamic mode decomposition of a temporal network: its eigenvalues, and each\n" +
-			"mode's period, half-life and amplitude. Without --rank, --energy or --full it keeps what\n" +
-			"stands above the noise. Rhythms in real contacts need delays: about a period's worth.",
+			"mode's period, half-life and amplitude. Without --rank, --energy or --full the rank is\n" +
+			"chosen from the data. The periods are those of \"tnkit rhythms\"; for a mode to carry one,\n" +
+			"real contacts need about a period's worth of delays.",
 		Example: "  tnkit dmd contacts.csv --bin 1h --undirected --delays 24 --hold-out 48 --html dmd.html\n" +
 			"  tnkit dmd links.csv --bin 1d --rank 6 --centering none --json",
-		GroupID: analysisGroup,
-		Args:    cobra.ExactArgs(1),
 	}
-	in, out := addInput(cmd), addOutputFlags(cmd)
-	var opts tnkit.DMDOptions
+	var (
+		opts  tnkit.DMDOptions
+		shape reshaping
+		sweep bool
+	)
+	analysis(cmd, func(net *tnkit.Network) (tnkit.Result, error) {
+		net, err := shape.apply(net)
+		if err != nil {
+			return nil, err
+		}
+		fit, err := tnkit.DMD(net, opts)
+		if err != nil || !sweep {
+			return fit, err
+		}
+		same := tnkit.DMDSweepOptions{Centering: opts.Centering, TotalLeastSquares: opts.TotalLeastSquares}
+		fits, err := tnkit.DMDSweep(net, same)
+		return withSweep{fit, fits}, err
+	})
 	flags := cmd.Flags()
 	flags.IntVar(&opts.Delays, "delays", 0, "stack `D` earlier snapshots on each one")
-	flags.StringVar((*string)(&opts.Centering), "centering", "affine", "`RULE` for taking off the mean: affine, mean or none")
+	flags.StringVar((*string)(&opts.Centering), "centering", "",
+		"`RULE` for taking off the mean: affine (the default), mean or none")
 	flags.IntVar(&opts.Rank, "rank", 0, "find `N` eigenvalues")
 	flags.Float64Var(&opts.Energy, "energy", 0, "use the least rank that holds this `SHARE` of the energy, such as 0.9")
 	flags.BoolVar(&opts.FullRank, "full", false, "use the full numerical rank")
 	flags.BoolVar(&opts.TotalLeastSquares, "tls", false, "fit by total least squares, which noise biases less")
 	flags.IntVar(&opts.HoldOut, "hold-out", 0, "keep the last `N` snapshots out of the fit and score a forecast of them")
-	flags.Float64Var(&opts.Tolerance, "tolerance", 0, "`DISTANCE` from the unit circle within which a mode is steady (default at most 0.002)")
-	sweep := flags.Bool("sweep", false, "also fit several delays and ranks, to see which eigenvalues stay put")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		net, err := in.load(cmd, args[0])
-		if err != nil {
-			return err
-		}
-		var report dmdReport
-		if report.DMDResult, err = tnkit.DMD(net, opts); err == nil && *sweep {
-			report.sweep, err = tnkit.DMDSweep(net, tnkit.DMDSweepOptions{Centering: opts.Centering, TotalLeastSquares: opts.TotalLeastSquares})
-		}
-		if err != nil {
-			return err
-		}
-		return out.emit(cmd, results{card: report.card, more: report.more, object: report.object})
-	}
+	flags.Float64Var(&opts.Tolerance, "tolerance", 0,
+		"`DISTANCE` from the unit circle within which a mode is steady (default at most 0.002)")
+	flags.BoolVar(&sweep, "sweep", false, "also fit several delays and ranks, to see which eigenvalues stay put")
+	flags.StringVar(&shape.group, "group", "", groupUsage)
 	return cmd
 }
 
-type dmdReport struct {
+// withSweep is a decomposition followed by a sweep.
+type withSweep struct {
 	*tnkit.DMDResult
-	sweep *tnkit.DMDSweepResult // nil unless asked for
+	sweep *tnkit.DMDSweepResult
 }
 
-func (r dmdReport) card() display.Figure {
-	if r.sweep == nil {
-		return r.Card()
-	}
-	return display.Column(r.Card(), r.sweep.Card())
-}
+func (r withSweep) Card() display.Figure { return display.Column(r.DMDResult.Card(), r.sweep.Card()) }
 
-func (r dmdReport) more() (figures []display.Figure) {
-	if r.HoldOut != nil {
-		figures = append(figures, r.ForecastPlot())
-	}
-	for k := 1; k <= min(3, len(r.Modes)); k++ {
-		figures = append(figures, r.Mode(k), r.StrongestLinks(k, 10))
-	}
-	return figures
-}
-
-func (r dmdReport) object() map[string]any {
-	var modes []map[string]any
-	for _, m := range r.Modes {
-		modes = append(modes, map[string]any{
-			"eigenvalue": m.Eigenvalue, "period": m.Period, "rhythm": m.Rhythm, "half_life": m.HalfLife, "growth": m.Growth,
-			"stability": m.Stability, "amplitude": m.Amplitude, "energy": m.Energy, "residual": m.Residual,
-		})
-	}
-	object := map[string]any{
-		"eigenvalues": r.Eigenvalues, "modes": modes, "periods": r.Rhythms(),
-		"unit": r.Network.Axis().Unit.Plural(), "rank": r.Rank(), "rank_rule": r.RankRule, "energy": r.Energy,
-		"delays": r.Options.Delays, "centering": r.Options.Centering, "reconstruction_error": r.RelativeError,
-		"nodes": r.Network.Nodes(), "snapshots": r.Network.Len(), "doubts": r.Doubts,
-	}
-	if s := r.HoldOut; s != nil {
-		object["hold_out"] = map[string]any{
-			"snapshots": r.Options.HoldOut, "model": s.Model.RMS, "last": s.Last.RMS, "mean": s.Mean.RMS, "skill": s.Skill(),
-		}
-	}
-	if r.sweep != nil {
-		var clusters []map[string]any
-		for _, c := range r.sweep.Clusters {
-			clusters = append(clusters, map[string]any{"eigenvalue": c.Eigenvalue, "period": c.Period, "share": c.Share, "spread": c.Spread})
-		}
-		object["sweep"] = clusters
-	}
+func (r withSweep) JSON() map[string]any {
+	object := r.DMDResult.JSON()
+	object["sweep"] = r.sweep.JSON()
 	return object
 }

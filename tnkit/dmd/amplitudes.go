@@ -11,6 +11,10 @@ import (
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
 )
 
+// negligible is the power of an eigenvalue from which later powers count as zero,
+// which keeps the arithmetic clear of slow subnormal numbers.
+const negligible = 1e-100
+
 // A product is sign times a column of the shapes times a column of the powers.
 type product struct {
 	sign         float64
@@ -25,7 +29,8 @@ func (r *Result) products() (unknowns [][]product) {
 		if mode.width() == 1 {
 			unknowns = append(unknowns, []product{{1, re, re}})
 		} else {
-			unknowns = append(unknowns, []product{{1, re, re}, {-1, im, im}}, []product{{-1, re, im}, {-1, im, re}})
+			x, y := []product{{1, re, re}, {-1, im, im}}, []product{{-1, re, im}, {-1, im, re}}
+			unknowns = append(unknowns, x, y)
 		}
 	}
 	return unknowns
@@ -34,7 +39,7 @@ func (r *Result) products() (unknowns [][]product) {
 // trend reports whether a mode stands for a steady drift: an affine rule with
 // λ = 1 adds the same at every step.
 func (r *Result) trend(mode Mode) bool {
-	return r.Options.Centering == Affine && mode.width() == 1 && math.Abs(real(mode.Eigenvalue)-1) < 1e-9
+	return r.Options.Centering == Affine && mode.width() == 1 && math.Abs(real(mode.Eigenvalue)-1) < unitTolerance
 }
 
 // powers returns λᵗ in real form, scaled so that none overflows, and each
@@ -48,7 +53,7 @@ func (r *Result) powers() (powers *mat.Dense, start []float64) {
 		if cmplx.Abs(factor) > 1 {
 			t, step, factor = m-1, -1, 1/factor
 		}
-		for z := complex(1, 0); t >= 0 && t < m && abs2(z) > 1e-200; t, z = t+step, z*factor {
+		for z := complex(1, 0); t >= 0 && t < m && abs2(z) > negligible*negligible; t, z = t+step, z*factor {
 			mode.set(powers.RawRowView(t), z)
 			if r.trend(mode) {
 				powers.Set(t, mode.column, float64(t))
@@ -77,7 +82,8 @@ func (r *Result) fitAmplitudes() {
 			target.SetVec(i, target.AtVec(i)+p.sign*overlap.At(p.shape, p.power))
 			for j, other := range unknowns[:i+1] {
 				for _, q := range other {
-					normal.SetSym(i, j, normal.At(i, j)+p.sign*q.sign*shapes.At(p.shape, q.shape)*times.At(p.power, q.power))
+					inner := p.sign * q.sign * shapes.At(p.shape, q.shape) * times.At(p.power, q.power)
+					normal.SetSym(i, j, normal.At(i, j)+inner)
 				}
 			}
 		}
@@ -105,6 +111,19 @@ func (r *Result) fitAmplitudes() {
 			r.Modes[i].Amplitude = math.NaN()
 		}
 	}
+	r.shareEnergy()
+}
+
+// shareEnergy scales the modes' energies down if they add up to more than the reconstruction explains.
+func (r *Result) shareEnergy() {
+	sum, explained := 0.0, max(0, 1-r.RelativeError*r.RelativeError)
+	for _, mode := range r.Modes {
+		sum += mode.Energy
+		r.largestTerm = max(r.largestTerm, mode.Energy)
+	}
+	for i := 0; i < len(r.Modes) && sum > explained; i++ {
+		r.Modes[i].Energy *= explained / sum
+	}
 }
 
 // solveNormal solves normal equations with the least ridge that rounding allows,
@@ -118,7 +137,8 @@ func solveNormal(normal *mat.SymDense, target *mat.VecDense) *mat.VecDense {
 		}
 	}
 	scaled, x := mat.NewSymDense(n, nil), mat.NewVecDense(n, nil)
-	for ridge := 1e-14; ridge < 1; ridge *= 100 {
+	const leastRidge, ridgeGrowth = 1e-14, 100
+	for ridge := leastRidge; ridge < 1; ridge *= ridgeGrowth {
 		for i := range n {
 			for j := range i {
 				scaled.SetSym(i, j, normal.At(i, j)*scale.AtVec(i)*scale.AtVec(j))

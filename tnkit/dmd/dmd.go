@@ -5,12 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/tnkit/tnkit/internal/numerics/gram"
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
+	"github.com/tnkit/tnkit/tnkit/doubt"
+	"github.com/tnkit/tnkit/tnkit/forecast"
+	"github.com/tnkit/tnkit/tnkit/rhythm"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
@@ -26,6 +30,10 @@ type Result struct {
 	Options Options
 	// RankRule says in a few words how the rank came about.
 	RankRule string
+	// ShuffledRank is the rank that the default rule gives once each link's times are
+	// shuffled. It is −1 unless that rule set the rank by comparing with noise, and
+	// for a record of over 1,200 snapshots.
+	ShuffledRank int
 	// Energy is the share of the energy of S₁ that the rank keeps.
 	Energy float64
 	// Operator is the reduced operator K̃. It is nil at rank 0.
@@ -33,16 +41,17 @@ type Result struct {
 	// Eigenvalues are those of K̃ in the order of Modes, each complex one
 	// followed by its conjugate.
 	Eigenvalues []complex128
-	// Modes has an entry for each real eigenvalue and each conjugate pair: the
-	// rhythms and then the others, both by descending energy.
+	// Modes has an entry for each real eigenvalue and each conjugate pair: those of
+	// the rhythms, then their harmonics, and then the others by descending energy.
 	Modes []Mode
+	// RhythmTest is the test for rhythms, on all the network's snapshots.
+	RhythmTest *rhythm.Result
 	// RelativeError is the norm of what the reconstruction misses over that of
 	// the centred snapshots. Below 1e-6 it is a rounding error.
 	RelativeError float64
 	// HoldOut scores the forecast of the snapshots held out. It is nil if there are none.
-	HoldOut *Score
-	// Doubts are sentences on what a reader of the result should know.
-	Doubts []string
+	HoldOut *forecast.Score
+	doubt.Cautions
 
 	data *gram.Data
 	rule *rule
@@ -50,9 +59,13 @@ type Result struct {
 	// row per snapshot and a column per eigenvalue: the real and the imaginary
 	// part of a complex mode lie side by side.
 	shapes, dynamics *mat.Dense
-	// leading returns the first shapes as link weights.
-	leading   func() *mat.Dense
-	defective bool // the rule rebuilds the data and its modes do not
+	// leading has the first shapes as link weights, once a mode has been asked for.
+	leading     *mat.Dense
+	leadingOnce sync.Once
+	// largestTerm is the greatest energy of one mode's term, relative to that of the data.
+	largestTerm float64
+	// defective reports that the rule rebuilds the data and its modes do not.
+	defective bool
 }
 
 // Rank returns the number of eigenvalues.
@@ -73,7 +86,10 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, err
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{Network: net, Options: opts}
+	r := &Result{Network: net, Options: opts, ShuffledRank: -1, RelativeError: 1}
+	if r.RhythmTest, err = rhythm.Fit(ctx, net, rhythm.Options{}); err != nil {
+		return nil, err
+	}
 	if r.data, err = gram.New(net, r.Len(), opts.Centering != None); err != nil {
 		return nil, err
 	}
@@ -81,8 +97,7 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, err
 	if err != nil {
 		return nil, err
 	}
-	r.RankRule, r.Energy = opts.rankRule(basis), min(1, floats.Sum(basis.Values)/basis.Total)
-	r.RelativeError = 1
+	r.Energy = min(1, floats.Sum(basis.Values)/basis.Total)
 	if len(basis.Values) > 0 {
 		if r.rule, err = regress(basis, opts); err == nil {
 			r.Operator = r.rule.operator
@@ -92,18 +107,24 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, err
 	if err == nil && opts.HoldOut > 0 {
 		r.HoldOut, err = r.score(ctx)
 	}
+	r.data.Release()
+	if err == nil && opts.automatic() && r.Rank() > 0 && !basis.Complete && !basis.Screened {
+		r.ShuffledRank, err = r.shuffledRank(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
-	r.Doubts = r.doubts()
-	r.data.Release()
+	r.RankRule = r.rankRule(basis)
+	r.addDoubts()
 	return r, nil
 }
 
 // decompose returns the directions of S₁ that the options keep.
 func decompose(ctx context.Context, data *gram.Data, opts Options) (*gram.Basis, error) {
 	m, _ := data.Dims()
-	req := gram.Request{Delays: opts.Delays, SkipLast: true, Centre: opts.Centering == Affine, Count: gram.FirstCount(m)}
+	req := gram.Request{
+		Delays: opts.Delays, SkipLast: true, Centre: opts.Centering == Affine, Count: gram.FirstCount(m),
+	}
 	switch {
 	case opts.Rank > 0:
 		req.Count = opts.Rank
@@ -138,22 +159,10 @@ func regress(basis *gram.Basis, opts Options) (*rule, error) {
 	}
 	gram.ScaleColumns(r.inverse, func(k int) float64 { return 1 / basis.Values[k] })
 	if opts.TotalLeastSquares {
-		var both mat.Dense
-		both.Augment(before, after)
-		u, _, _, err := linalg.SVD(&both)
-		if err != nil {
+		var err error
+		if r.inverse, err = totalInverse(before, after); err != nil {
 			return nil, err
 		}
-		// The inverse lies in the span of the leading vectors and still has beforeᵀ·inverse = I.
-		clean := gram.Columns(u, 0, rank)
-		solved, found, err := linalg.LeastSquares(linalg.Mul(clean.T(), before), clean.T(), 1e-14)
-		if err != nil {
-			return nil, err
-		}
-		if found < rank {
-			return nil, fmt.Errorf("total least squares has no solution at rank %d; lower the rank or use ordinary least squares", rank)
-		}
-		r.inverse = mat.DenseCopyOf(solved.T())
 	}
 	if opts.Centering == Affine {
 		gram.Centre(r.inverse, steps) // only rounding errors are left to take off
@@ -162,10 +171,34 @@ func regress(basis *gram.Basis, opts Options) (*rule, error) {
 	return r, nil
 }
 
+// totalInverse returns the inverse for total least squares. It lies in the span of
+// the leading singular vectors of both sets of states, and still has beforeᵀ·inverse = I.
+func totalInverse(before, after *mat.Dense) (*mat.Dense, error) {
+	const singular = 1e-14 // the ratio of singular values below which one counts as zero
+	_, rank := before.Dims()
+	var both mat.Dense
+	both.Augment(before, after)
+	u, _, _, err := linalg.SVD(&both)
+	if err != nil {
+		return nil, err
+	}
+	clean := gram.Columns(u, 0, rank)
+	solved, found, err := linalg.LeastSquares(linalg.Mul(clean.T(), before), clean.T(), singular)
+	if err != nil {
+		return nil, err
+	}
+	if found < rank {
+		return nil, fmt.Errorf("total least squares has no solution at rank %d; "+
+			"lower the rank or use ordinary least squares", rank)
+	}
+	return mat.DenseCopyOf(solved.T()), nil
+}
+
 // eigen factorises the reduced operator.
 func (r *rule) eigen(kind mat.EigenKind) (*mat.Eigen, error) {
 	var eigen mat.Eigen
-	if sum := mat.Sum(r.operator); math.IsNaN(sum) || math.IsInf(sum, 0) || !eigen.Factorize(r.operator, kind) {
+	sum := mat.Sum(r.operator)
+	if math.IsNaN(sum) || math.IsInf(sum, 0) || !eigen.Factorize(r.operator, kind) {
 		return nil, errors.New("the eigenvalues of the reduced operator could not be found; lower the rank")
 	}
 	return &eigen, nil

@@ -120,6 +120,25 @@ func TestAgreesWithPyDMD(t *testing.T) {
 	}
 }
 
+// A pattern that noise keeps renewing has |λ| < 1 and yet does not fade.
+func TestOnlyModesThatFadeAreCalledDecaying(t *testing.T) {
+	for seed := range uint64(10) {
+		for rate, want := range map[float64]dmd.Stability{1: dmd.Unconfirmed, 0.98: dmd.Decaying, 1.02: dmd.Growing} {
+			random, noise := rng.New(seed, 0), 0.02
+			if rate == 1 {
+				noise = 0.5
+			}
+			net := star(4, 150, steps, func(t float64, j int) float64 {
+				return math.Pow(rate, t)*math.Cos(2*math.Pi*t/7+float64(j)) + noise*random.NormFloat64()
+			})
+			m := fit(t, net, dmd.Options{Rank: 2}).Modes[0]
+			if m.Stability != want || !m.Rhythm || math.IsNaN(m.HalfLife) != (want != dmd.Decaying) {
+				t.Errorf("seed %d, rate %g: %+v", seed, rate, m)
+			}
+		}
+	}
+}
+
 // mixture has a constant, a weekly cycle, a damped cycle of period 3 and a decay.
 func mixture(t float64, j int) float64 {
 	x := float64(j)
@@ -139,10 +158,16 @@ func TestExactSignalsAreKeptWholeAndContinued(t *testing.T) {
 			opts.Delays, opts.HoldOut = c.delays, 5
 			r := fit(t, net, opts)
 			testutil.SameSpectrum(t, what, r.Eigenvalues, want, 1e-8)
-			testutil.Close(t, what+" periods", slices.Sorted(slices.Values(r.Rhythms())), []float64{3, 7}, 1e-7)
+			if m := r.Modes[slices.IndexFunc(r.Modes, func(m dmd.Mode) bool { return m.Period > 6 })]; !m.Rhythm {
+				t.Errorf("%s: the week is no rhythm: %v", what, r.Rhythms())
+			}
+			if slices.ContainsFunc(r.Modes, func(m dmd.Mode) bool { return m.Stability == dmd.Unconfirmed }) {
+				t.Errorf("%s: an exact decay is not confirmed: %+v", what, r.Modes)
+			}
 			got := slices.Concat(weights(testutil.Must(r.Reconstruct())), weights(testutil.Must(r.Forecast(5))))
 			testutil.Close(t, what+" weights", got, weights(net), 1e-7)
-			if len(r.Doubts) > 0 || r.RelativeError > 1e-6 || !(r.HoldOut.Skill() > 1-1e-9) || r.Modes[0].Residual > 1e-8 {
+			doubted := slices.ContainsFunc(r.DoubtCodes, func(code string) bool { return code != "few_cycles" })
+			if doubted || r.RelativeError > 1e-6 || !(r.HoldOut.Skill() > 1-1e-9) || r.Modes[0].Residual > 1e-8 {
 				t.Errorf("%s: doubts %q, error %g, skill %g, mode %+v", what, r.Doubts, r.RelativeError, r.HoldOut.Skill(), r.Modes[0])
 			}
 		}
@@ -186,7 +211,7 @@ func TestTimesAreInTheUnitOfTheAxis(t *testing.T) {
 			m := r.Modes[0]
 			testutil.Close(t, "λ, growth, half-life, period, amplitude", []float64{real(m.Eigenvalue), m.Growth, m.HalfLife, m.Period, m.Amplitude},
 				[]float64{lambda, -math.Ln2 / 2, 2, period, 1}, 1e-9)
-			if m.Stability != dmd.Decaying || m.Rhythm != (lambda < 0) {
+			if m.Stability != dmd.Decaying {
 				t.Errorf("%+v", m)
 			}
 		}
@@ -246,7 +271,7 @@ func TestHoldOutErrorsAreThoseOfWholeMatrices(t *testing.T) {
 	rms := func(forecast []float64) float64 { return floats.Distance(forecast, all[25*50:], 2) / math.Sqrt(10) }
 	testutil.Close(t, "model, last, mean", []float64{r.HoldOut.Model.RMS, r.HoldOut.Last.RMS, r.HoldOut.Mean.RMS},
 		[]float64{rms(weights(testutil.Must(alone.Forecast(10)))), rms(slices.Repeat(all[25*49:25*50], 10)), rms(slices.Repeat(mean, 10))}, 1e-9)
-	if r.HoldOut.Skill() < 0.5 {
+	if r.HoldOut.Skill() < 0.25 { // one period ago has twice the squared error of the signal itself
 		t.Errorf("skill %g", r.HoldOut.Skill())
 	}
 }

@@ -21,8 +21,8 @@
 //
 // Inner products are those of whole n × n matrices, so an undirected link counts
 // twice. Modes are numbered from 1, a conjugate pair counting as one: first
-// those whose period the data bear out and then the others, both by the energy
-// that they carry. A mode has unit norm, and its entry of largest magnitude is
+// those that have the period of a rhythm, as package rhythm finds them, and then
+// the others by the energy that they carry. A mode has unit norm, and its entry of largest magnitude is
 // real and positive. With delays, it is the part that belongs to the earliest
 // snapshot of a column. Amplitudes are fitted to all snapshots by least squares.
 package dmd

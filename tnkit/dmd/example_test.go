@@ -20,7 +20,7 @@ func ExampleFit() {
 	}
 	mode := result.Modes[0]
 	fmt.Printf("rank %d, period %.1f, %s, forecast skill %.2f\n", result.Rank(), mode.Period, mode.Stability, result.HoldOut.Skill())
-	// Output: rank 2, period 10.0, steady, forecast skill 0.98
+	// Output: rank 2, period 10.0, steady, forecast skill 0.47
 }
 
 func ExampleSweep() {

@@ -105,7 +105,10 @@ func (r *Result) replay() (shapes, path *mat.Dense) {
 // the data. That happens when it has too few eigenvectors, as for a polynomial
 // trend. The reconstruction is then the replay, if that is better.
 func (r *Result) checkDefect() {
-	if r.RelativeError < 1e-6 || r.free() < 1 || slices.ContainsFunc(r.Modes, func(m Mode) bool { return m.Residual > 1e-4 }) {
+	// A repeated eigenvalue is found to only half the digits, so exact means less here than elsewhere.
+	const exactFit, nearlyExact, muchBetter = 1e-6, 1e-4, 10
+	inexact := slices.ContainsFunc(r.Modes, func(m Mode) bool { return m.Residual > nearlyExact })
+	if r.RelativeError < exactFit || r.free() < 1 || inexact {
 		return
 	}
 	shapes, path := r.replay()
@@ -114,7 +117,8 @@ func (r *Result) checkDefect() {
 	misfit.Scale(-2, withSnapshots)
 	linalg.MulAdd(&misfit, 1, path, mutual)
 	misfit.MulElem(&misfit, path)
-	if relative := math.Sqrt(max(0, 1+mat.Sum(&misfit)/floats.Sum(r.data.Norms()))); relative < min(r.RelativeError/10, 1e-4) {
+	relative := math.Sqrt(max(0, 1+mat.Sum(&misfit)/floats.Sum(r.data.Norms())))
+	if relative < min(r.RelativeError/muchBetter, nearlyExact) {
 		r.RelativeError, r.defective = relative, true
 	}
 }

@@ -34,9 +34,10 @@ func (r *Result) ModePolar(k int) (magnitude, phase *temporal.Snapshot, err erro
 }
 
 // split returns two real parts of mode k.
-func (r *Result) split(k int, parts func(complex128) (float64, float64)) (first, second *temporal.Snapshot, err error) {
+func (r *Result) split(k int, parts func(complex128) (a, b float64)) (first, second *temporal.Snapshot, err error) {
 	if len(r.Modes) == 0 {
-		return nil, nil, fmt.Errorf("there is no mode %d: nothing stood above the noise; set a rank to get modes all the same", k)
+		return nil, nil, fmt.Errorf("there is no mode %d: nothing stood above the noise; "+
+			"set a rank to get modes all the same", k)
 	}
 	if k < 1 || k > len(r.Modes) {
 		return nil, nil, fmt.Errorf("there is no mode %d; the modes are numbered 1 to %d", k, len(r.Modes))
@@ -49,13 +50,19 @@ func (r *Result) split(k int, parts func(complex128) (float64, float64)) (first,
 	return r.Network.Weighted(a), r.Network.Weighted(b), nil
 }
 
-func (r *Result) leadingShapes() int { return min(r.shapes.RawMatrix().Cols, r.data.Batch(), 24) }
+// leadingShapes returns how many shapes are turned into link weights together. A
+// pass over the data costs about the same for one shape as for a few.
+func (r *Result) leadingShapes() int {
+	const most = 24
+	return min(r.shapes.RawMatrix().Cols, r.data.Batch(), most)
+}
 
 // weights returns a mode's normalised weight on each link.
 func (r *Result) weights(mode Mode) []complex128 {
 	var sums *mat.Dense
 	if lo, hi := mode.column, mode.column+mode.width(); hi <= r.leadingShapes() {
-		sums = gram.Columns(r.leading(), lo, hi)
+		r.leadingOnce.Do(func() { r.leading = r.data.Combine(gram.Columns(r.shapes, 0, r.leadingShapes())) })
+		sums = gram.Columns(r.leading, lo, hi)
 	} else {
 		sums = r.data.Combine(gram.Columns(r.shapes, lo, hi))
 	}
@@ -68,7 +75,8 @@ func (r *Result) weights(mode Mode) []complex128 {
 		if abs2(w) > abs2(largest)*(1+2*gram.Tie) {
 			largest = w
 		}
-		weights[j], norm = w, norm+r.data.Multiplicity(j)*abs2(w)
+		weights[j] = w
+		norm += r.data.Multiplicity(j) * abs2(w)
 	}
 	if norm > 0 { // the exact mode of a zero eigenvalue may vanish
 		cmplxs.Scale(cmplx.Conj(largest)/complex(cmplx.Abs(largest)*math.Sqrt(norm), 0), weights)

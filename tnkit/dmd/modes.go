@@ -5,8 +5,6 @@ import (
 	"context"
 	"math"
 	"math/cmplx"
-	"slices"
-	"sync"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -15,15 +13,8 @@ import (
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
-// Stability says on which side of the unit circle an eigenvalue lies.
-type Stability string
-
-// A mode is steady if |λ| is within the tolerance of 1.
-const (
-	Decaying Stability = "decaying"
-	Steady   Stability = "steady"
-	Growing  Stability = "growing"
-)
+// unitTolerance is the distance within which a computed eigenvalue counts as lying on the unit circle.
+const unitTolerance = 1e-9
 
 // Mode describes a real eigenvalue or a conjugate pair. Times are in the unit
 // of the network's axis, and Δt is the width of a snapshot.
@@ -32,20 +23,25 @@ type Mode struct {
 	Eigenvalue complex128
 	// Period is 2π·Δt / arg λ. It is 2·Δt for a negative λ and NaN for a positive one.
 	Period float64
-	// Rhythm reports that the data bear the period out: it stands above the
-	// noise at neighbouring frequencies, or the fit is all but exact. Noise has
-	// complex eigenvalues too, so a Period without Rhythm means little.
+	// Rhythm reports that the mode has the period of one of the network's rhythms, or
+	// of a harmonic that stands above the noise. Noise has complex eigenvalues too,
+	// so a Period without Rhythm means little.
 	Rhythm bool
+	// Of is the number of that rhythm, and Harmonic that of the harmonic, both from
+	// 1. They are 0 without Rhythm.
+	Of, Harmonic int
 	// Growth is ln|λ| / Δt.
 	Growth float64
-	// HalfLife is the time in which the mode halves, or NaN if it never does.
+	// HalfLife is the time in which the mode halves, or NaN if it never does or
+	// the data do not bear that out.
 	HalfLife  float64
 	Stability Stability
 	// Amplitude is a in the mode's term a·Re(φ·λᵗ·exp(iθ)) of the reconstruction.
 	// It is NaN for the steady trend of an affine fit, whose term is a multiple of t.
 	Amplitude float64
-	// Energy is the squared norm of that term over that of the centred
-	// snapshots. Modes are not orthogonal, so the shares need not add up.
+	// Energy is the squared norm of that term over that of the centred snapshots.
+	// Modes are not orthogonal; where their terms partly cancel, the shares are
+	// scaled to add up to what the reconstruction explains.
 	Energy float64
 	// Residual says how badly the mode's coordinate z obeys z(t+1) = λ·z(t), as
 	// the norm of the misfit over that of z: 0 is exact, and near 1 is noise.
@@ -75,7 +71,7 @@ func describe(lambda complex128, axis temporal.Axis, tolerance float64) Mode {
 		Eigenvalue: lambda, Period: period(lambda, axis), Growth: math.Log(modulus) / axis.Width(),
 		HalfLife: math.NaN(), Stability: Steady,
 	}
-	if modulus < 1-1e-9 {
+	if modulus < 1-unitTolerance {
 		m.HalfLife = -math.Ln2 / m.Growth
 	}
 	if modulus < 1-tolerance {
@@ -102,26 +98,16 @@ func (r *Result) findModes(ctx context.Context) error {
 	eigen.VectorsTo(&right)
 	eigen.LeftVectorsTo(&left)
 	r.shapes = gram.Placed(linalg.Mul(r.rule.inverse, r.realForm(&right)), 1, r.Len())
-	r.leading = sync.OnceValue(func() *mat.Dense { // a pass over the data costs the same for one shape or a few
-		return r.data.Combine(gram.Columns(r.shapes, 0, r.leadingShapes()))
-	})
-	r.findResiduals(r.realForm(&left))
+	r.followModes(r.realForm(&left))
 	r.fitAmplitudes()
 	r.checkDefect()
-	slices.SortStableFunc(r.Modes, func(a, b Mode) int { return cmp.Compare(b.Energy, a.Energy) })
-	if err := r.findRhythms(ctx); err != nil {
-		return err
-	}
-	ordered := make([]Mode, 0, len(r.Modes))
-	for _, rhythm := range []bool{true, false} {
-		for _, mode := range r.Modes {
-			if mode.Rhythm == rhythm {
-				ordered = append(ordered, mode)
-				r.Eigenvalues = append(r.Eigenvalues, []complex128{mode.Eigenvalue, cmplx.Conj(mode.Eigenvalue)}[:mode.width()]...)
-			}
+	r.matchRhythms()
+	for _, mode := range r.Modes {
+		r.Eigenvalues = append(r.Eigenvalues, mode.Eigenvalue)
+		if mode.width() == 2 {
+			r.Eigenvalues = append(r.Eigenvalues, cmplx.Conj(mode.Eigenvalue))
 		}
 	}
-	r.Modes = ordered
 	return nil
 }
 
@@ -148,22 +134,6 @@ func (m Mode) at(row []float64) complex128 {
 
 func (m Mode) set(row []float64, z complex128) {
 	copy(row[m.column:m.column+m.width()], []float64{real(z), imag(z)})
-}
-
-// findResiduals follows the coordinate of each mode, which its left eigenvector gives.
-func (r *Result) findResiduals(left *mat.Dense) {
-	z := linalg.Mul(r.rule.states, left)
-	drift := linalg.Mul(mat.NewDense(1, len(r.rule.drift), r.rule.drift), left).RawRowView(0)
-	rows, _ := z.Dims()
-	for i, mode := range r.Modes {
-		misfit, norm := 0.0, 0.0
-		for t := range rows - 1 {
-			now := mode.at(z.RawRowView(t))
-			misfit += abs2(mode.at(z.RawRowView(t+1)) - cmplx.Conj(mode.Eigenvalue)*now - mode.at(drift))
-			norm += abs2(now)
-		}
-		r.Modes[i].Residual = math.Sqrt(misfit / norm)
-	}
 }
 
 func abs2(z complex128) float64 { return real(z)*real(z) + imag(z)*imag(z) }

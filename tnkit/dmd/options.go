@@ -50,6 +50,10 @@ type Options struct {
 	Tolerance float64
 }
 
+// By default a steady mode changes by at most steadyTolerance in a step, and by
+// at most about steadyChange across the snapshots.
+const steadyTolerance, steadyChange = 0.002, 0.1
+
 // resolve checks the options against a network and fills in the defaults.
 func (o Options) resolve(net *temporal.Network) (Options, error) {
 	if net == nil {
@@ -76,16 +80,18 @@ func (o Options) resolve(net *temporal.Network) (Options, error) {
 	case !(o.Tolerance >= 0 && o.Tolerance < 1):
 		return o, fmt.Errorf("the tolerance must be at least 0 and below 1, not %g", o.Tolerance)
 	case net.Len() < least:
-		return o, fmt.Errorf("DMD needs at least %d snapshots and the network has %d; use narrower bins", least, net.Len())
+		return o, fmt.Errorf("DMD needs at least %d snapshots and the network has %d; use narrower bins",
+			least, net.Len())
 	case o.HoldOut < 0 || m < least:
-		return o, fmt.Errorf("of %d snapshots, 0 to %d can be held out, not %d", net.Len(), net.Len()-least, o.HoldOut)
+		return o, fmt.Errorf("of %d snapshots, 0 to %d can be held out, not %d",
+			net.Len(), net.Len()-least, o.HoldOut)
 	case o.Delays < 0:
 		return o, fmt.Errorf("the number of delays must be 0 or more, not %d", o.Delays)
 	case o.Delays > m-least:
 		return o, fmt.Errorf("%d snapshots allow at most %d delays, not %d", m, m-least, o.Delays)
 	}
 	if o.Tolerance == 0 {
-		o.Tolerance = min(0.002, 0.1/float64(m))
+		o.Tolerance = min(steadyTolerance, steadyChange/float64(m))
 	}
 	return o, nil
 }

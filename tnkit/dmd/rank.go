@@ -1,6 +1,7 @@
 package dmd
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -18,7 +19,9 @@ func automaticRank(data *gram.Data, b *gram.Basis, opts Options) int {
 	_, links := data.Dims()
 	width := links * (opts.Delays + 1)
 	rank := len(b.Values)
-	if !b.Complete || 2*rank >= min(b.Free, width) { // noise would fill the room
+	// Noise has as many directions as the matrix has room for. Data that span under
+	// half of that are free of noise, and all their directions are kept.
+	if noiseFree := b.Complete && 2*rank < min(b.Free, width); !noiseFree {
 		rank = max(aboveNoise(b, width), predictive(data, b, opts))
 	}
 	if b.Screened {
@@ -28,9 +31,8 @@ func automaticRank(data *gram.Data, b *gram.Basis, opts Options) int {
 }
 
 // aboveNoise returns the last rank, in the first half of the spectrum, whose
-// singular value passes the threshold of Gavish and Donoho (IEEE Trans. Inf.
-// Theory 60, 2014). With far more links than snapshots the noise is so level
-// that less will do: twice as far out as its edge, and well above the next values.
+// eigenvalue passes the threshold of Gavish and Donoho ("The optimal hard
+// threshold for singular values is 4/√3") or stands clear of a level floor.
 func aboveNoise(b *gram.Basis, width int) int {
 	aspect := float64(min(b.Free, width)) / float64(max(b.Free, width))
 	threshold := 2*(aspect+1) + 8*aspect/(aspect+1+math.Sqrt(aspect*aspect+14*aspect+1))
@@ -38,17 +40,37 @@ func aboveNoise(b *gram.Basis, width int) int {
 	if b.Complete {
 		room = len(b.Values)
 	}
+	// excess[i] is the share by which eigenvalue i exceeds its noise level.
 	excess := noiseLevels(b)[:min(len(b.Values), room/2)]
 	for i, level := range excess {
 		excess[i] = b.Values[i]/level*float64(room-i)/float64(b.Free-i) - 1
 	}
 	for i, own := range slices.Backward(excess) {
-		next := excess[i+1 : min(i+9, len(excess))]
-		if own > threshold-1 || len(next) >= 4 && own > max(4*math.Sqrt(aspect), 2.5*median(next), 0.05) {
+		if own > threshold-1 || clearOfFloor(own, excess[i+1:], aspect) {
 			return i + 1
 		}
 	}
 	return 0
+}
+
+// clearOfFloor reports whether an excess stands out from those that follow it.
+// With far more links than snapshots the eigenvalues of noise are nearly equal,
+// and one can stand out long before it reaches the threshold of Gavish and Donoho.
+func clearOfFloor(own float64, later []float64, aspect float64) bool {
+	// With these values, independent random graphs get rank 0 and the weak weekly
+	// pattern of generated shipments is kept; the tests check both.
+	const (
+		leastLater, mostLater = 4, 8 // excesses that make the floor
+		overFloor             = 2.5  // times their median
+		leastExcess           = 0.05
+	)
+	if len(later) < leastLater {
+		return false
+	}
+	sorted := slices.Sorted(slices.Values(later[:min(mostLater, len(later))]))
+	floor := (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+	edge := 2 * math.Sqrt(aspect) // the largest excess of noise, by the law of Marchenko and Pastur
+	return own > max(2*edge, overFloor*floor, leastExcess)
 }
 
 // noiseLevels returns the eigenvalue that each direction would have if it were
@@ -56,6 +78,7 @@ func aboveNoise(b *gram.Basis, width int) int {
 // earlier directions leave in the snapshots on which it lives. A direction that
 // describes one burst is then no higher than its level.
 func noiseLevels(b *gram.Basis) []float64 {
+	const leastFreedom = 1e-9 // of a snapshot that the earlier directions describe in full
 	levels := make([]float64, len(b.Values))
 	for t, norm := range b.Norms {
 		scores := b.Scores.RawRowView(t)
@@ -68,8 +91,9 @@ func noiseLevels(b *gram.Basis) []float64 {
 		}
 		for i, score := range slices.Backward(scores) {
 			share := score * score / b.Values[i]
-			left, leverage = left+score*score, leverage-share
-			levels[i] += share * left / max(1-leverage, 1e-9)
+			left += score * score
+			leverage -= share
+			levels[i] += share * left / max(1-leverage, leastFreedom)
 		}
 	}
 	return levels
@@ -77,42 +101,65 @@ func noiseLevels(b *gram.Basis) []float64 {
 
 // predictive returns how many directions help to predict the next snapshot, by
 // successive F tests. It finds the signal where there are too few links or
-// snapshots to show a floor of noise. The tests count all links as one, and ask
-// that a quarter of the error go, which errs toward a low rank.
+// snapshots to show a floor of noise. The tests count all links as one, which
+// errs toward a low rank.
 func predictive(data *gram.Data, b *gram.Basis, opts Options) int {
+	const (
+		level     = 1e-3  // of all the tests together
+		leastGain = 0.25  // the share of the error that new directions must remove
+		exact     = 1e-13 // the share of the energy that rounding leaves unpredicted
+	)
+	gains, total := predictionGains(data, b, opts)
+	k, left := len(b.Values), total
+	if opts.Centering == Affine {
+		left -= gains[k]
+	}
+	rank, gained := 0, 0.0
+	for next := 1; next <= min(k, b.Free-1); next++ {
+		gained += gains[next-1]
+		left -= gains[next-1]
+		if left < exact*total {
+			return exactRank(b, next, opts)
+		}
+		remaining := min(1, left/(left+gained))
+		chance := mathext.RegIncBeta(float64(b.Free-next)/2, float64(next-rank)/2, remaining)
+		if chance < level/float64(k) && remaining < 1-leastGain {
+			rank, gained = next, 0
+		}
+	}
+	return rank
+}
+
+// predictionGains returns the energy of the next snapshots that each direction
+// predicts, then that which a constant predicts, and their whole energy.
+func predictionGains(data *gram.Data, b *gram.Basis, opts Options) (gains []float64, total float64) {
 	rows, k := b.Scores.Dims()
 	m, _ := data.Dims()
 	steps, first := rows-1, opts.Delays+1
-	c := mat.NewDense(m, k+1, nil) // V, and then a constant
+	predictors := mat.NewDense(m, k+1, nil) // V, and then a constant
 	for t := range steps {
-		row := c.RawRowView(first + t)
+		row := predictors.RawRowView(first + t)
 		for i, score := range b.Scores.RawRowView(t) {
 			row[i] = score / math.Sqrt(b.Values[i])
 		}
 		row[k] = 1 / math.Sqrt(float64(steps))
 	}
-	_, gains := data.Products(c)
-	total, free := floats.Sum(data.Norms()[first:]), b.Free
-	left := total
-	if opts.Centering == Affine {
-		left -= gains.At(k, k)
+	_, products := data.Products(predictors)
+	for i := range k + 1 {
+		gains = append(gains, products.At(i, i))
 	}
-	rank, gained := 0, 0.0
-	for next := 1; next <= min(k, free-1); next++ {
-		gained, left = gained+gains.At(next-1, next-1), left-gains.At(next-1, next-1)
-		if left < 1e-13*total { // the prediction is exact
-			if !b.Complete || k >= free {
-				return next
-			}
-			for k > next && !follows(b, k, opts) { // weaker directions may be exact too
-				k--
-			}
-			return k
-		}
-		chance := mathext.RegIncBeta(float64(free-next)/2, float64(next-rank)/2, min(1, left/(left+gained)))
-		if chance < 1e-3/float64(k) && gained > left/3 {
-			rank, gained = next, 0
-		}
+	return gains, floats.Sum(data.Norms()[first:])
+}
+
+// exactRank returns the rank of data that so many directions predict exactly.
+// Directions that are too weak to show in that error are kept if they are exact too.
+func exactRank(b *gram.Basis, enough int, opts Options) int {
+	rank := len(b.Values)
+	if !b.Complete || rank >= b.Free {
+		return enough
+	}
+	for rank > enough && !follows(b, rank, opts) {
+		rank--
 	}
 	return rank
 }
@@ -127,6 +174,7 @@ func wholePairs(b *gram.Basis, rank int) int {
 	two := gram.Columns(b.Scores, rank-1, rank+1)
 	step := linalg.Mul(gram.Rows(two, 1, rows).T(), gram.Rows(two, 0, rows-1))
 	first, second := b.Values[rank-1], b.Values[rank]
+	// For a pure rotation these are the cosine and the squared sine of its angle.
 	cosine := (step.At(0, 0)/first + step.At(1, 1)/second) / 2
 	sine2 := -step.At(0, 1) * step.At(1, 0) / (first * second)
 	if sine2 > max(0, 1-cosine*cosine)/2 {
@@ -135,16 +183,35 @@ func wholePairs(b *gram.Basis, rank int) int {
 	return rank
 }
 
-func (o Options) rankRule(b *gram.Basis) string {
-	switch {
-	case o.Rank == len(b.Values) && o.Rank > 0:
+// automatic reports whether the rank is left to the data.
+func (o Options) automatic() bool { return o.Rank == 0 && o.Energy == 0 && !o.FullRank }
+
+// meanRank returns the number of directions that the mean of the snapshots takes.
+func (o Options) meanRank() int {
+	if o.Centering == None {
+		return 1
+	}
+	return 0
+}
+
+// rankRule says how the rank came about. It claims that the directions stand
+// above the noise only if shuffled data have none.
+func (r *Result) rankRule(b *gram.Basis) string {
+	switch rank := len(b.Values); {
+	case r.Options.Rank == rank && rank > 0:
 		return "as asked"
 	case b.Complete:
 		return "all that the data have"
-	case b.Screened && len(b.Values) >= gram.ScreenCount:
-		return "the most that a long record gets unasked"
-	case o.Energy > 0:
+	case r.Options.Energy > 0:
 		return "by energy"
+	case b.Screened && rank >= gram.ScreenCount:
+		return "the most that a long record gets unasked"
+	case rank == 0:
+		return "nothing stands out"
+	case r.ShuffledRank < 0:
+		return "by the size of the singular values"
+	case r.ShuffledRank > r.Options.meanRank():
+		return fmt.Sprintf("by the size of the singular values; shuffled data give %d", r.ShuffledRank)
 	}
 	return "what stands above the noise"
 }

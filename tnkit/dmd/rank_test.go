@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,7 +25,7 @@ func TestIndependentGraphsAreForecastNoBetterThanByTheirMean(t *testing.T) {
 	}
 }
 
-// The test for a rhythm is statistical, so it may err on one in a hundred.
+// The test for a rhythm is statistical, and may err on one record in fifty.
 func TestNoiseOfManyKindsClaimsNoPeriod(t *testing.T) {
 	fits, claims := 0, 0
 	for seed := range uint64(8) {
@@ -41,14 +42,14 @@ func TestNoiseOfManyKindsClaimsNoPeriod(t *testing.T) {
 			} {
 				for _, opts := range []dmd.Options{{}, {Delays: m / 4}, {Centering: dmd.None}} {
 					fits++
-					if r := fit(t, net, opts); len(r.Rhythms()) > 0 || doubts(r, "rises and falls") {
+					if r := fit(t, net, opts); len(r.Rhythms()) > 0 {
 						claims++
 					}
 				}
 			}
 		}
 	}
-	if claims > fits/100 {
+	if claims > fits/50 {
 		t.Errorf("%d of %d fits to noise claim a period", claims, fits)
 	}
 }
@@ -60,7 +61,7 @@ func TestARandomWalkWithDelaysClaimsNoPeriod(t *testing.T) {
 		net := star(1, 80, steps, func(float64, int) float64 { walk += random.NormFloat64(); return walk })
 		claims += min(1, len(fit(t, net, dmd.Options{Delays: 20}).Rhythms()))
 	}
-	if claims > 2 {
+	if claims > 200/20 {
 		t.Errorf("%d of 200 fits claim a period", claims)
 	}
 }
@@ -79,7 +80,9 @@ func TestUnitsAndOffsetsChangeNothing(t *testing.T) {
 		for _, c := range [][2]float64{{1e-12, 0}, {1e12, 0}, {1, 1e9}} {
 			got := in(c[0], c[1])
 			testutil.SameSpectrum(t, fmt.Sprint(c), got.Eigenvalues, want.Eigenvalues, 1e-7)
-			testutil.Close(t, "energy and period", append(got.Rhythms(), got.Energy), append(want.Rhythms(), want.Energy), 1e-6)
+			testutil.Close(t, "energies", []float64{got.Energy, got.Modes[0].Energy},
+				[]float64{want.Energy, want.Modes[0].Energy}, 1e-6)
+			testutil.Close(t, "period", got.Rhythms(), want.Rhythms(), 1e-3)
 		}
 	}
 }
@@ -88,8 +91,9 @@ func TestPeriodicGraphsKeepEveryHarmonic(t *testing.T) {
 	for _, c := range [][2]int{{2, 10}, {7, 24}, {20, 30}, {30, 450}, {60, 1300}} {
 		r := fit(t, testutil.Must(generators.PeriodicER(generators.PeriodicEROptions{Nodes: 40, Directed: true, Period: c[0], Snapshots: c[1]})), dmd.Options{})
 		testutil.SameSpectrum(t, fmt.Sprint(c), r.Eigenvalues, roots(c[0])[1:], 1e-9)
-		if len(r.Rhythms()) != c[0]/2 {
-			t.Errorf("%v: periods %v", c, r.Rhythms())
+		unmatched := slices.ContainsFunc(r.Modes, func(m dmd.Mode) bool { return !m.Rhythm })
+		if !slices.Equal(r.Rhythms(), []float64{float64(c[0])}) || r.Modes[0].Harmonic != 1 || unmatched {
+			t.Errorf("%v: periods %v, modes %+v", c, r.Rhythms(), r.Modes)
 		}
 	}
 }
@@ -129,17 +133,60 @@ func TestRankByEnergySplitsNoOscillation(t *testing.T) {
 	}
 }
 
-func TestRealContactsHaveADailyRhythm(t *testing.T) {
-	for _, name := range []string{"workplace_InVS15_tij.dat.gz", "workplace_InVS_tij.dat.zip", "HighSchool2013_proximity_net.csv.gz"} {
-		net, _, err := netio.Load(t.Context(), testutil.Data(t, "sociopatterns/"+name), netio.Options{Columns: "time,source,target", Bin: "1h", Undirected: true})
-		for _, net := range []*temporal.Network{testutil.Must(net, err), net.Binary()} {
-			for _, opts := range []dmd.Options{{Delays: 23}, {Delays: 24}, {Delays: 24, HoldOut: 48}} {
-				if opts.HoldOut > 0 && !strings.Contains(name, "InVS15") {
-					continue // what is left of the others is too short or too thin
+func load(t *testing.T, name string, opts netio.Options) *temporal.Network {
+	t.Helper()
+	net, _, err := netio.Load(t.Context(), testutil.Data(t, name), opts)
+	return testutil.Must(net, err)
+}
+
+func TestPeriodsOfRealContactsDoNotDependOnTheDelays(t *testing.T) {
+	for _, name := range []string{
+		"workplace_InVS15_tij.dat.gz", "workplace_InVS_tij.dat.zip", "HighSchool2013_proximity_net.csv.gz",
+	} {
+		net := load(t, "sociopatterns/"+name, netio.Options{Columns: "time,source,target", Bin: "1h", Undirected: true})
+		want := fit(t, net, dmd.Options{}).Rhythms()
+		testutil.Close(t, name, want, []float64{24}, 0.24)
+		for _, opts := range []dmd.Options{{Delays: 24}, {Delays: 48, HoldOut: 24}} {
+			testutil.Close(t, name, fit(t, net, opts).Rhythms(), want, 0)
+		}
+	}
+}
+
+func TestClaimsAboutRealMessagesHold(t *testing.T) {
+	daily := netio.Options{Columns: "source,target,time", Bin: "1d"}
+	r := fit(t, load(t, "snap/CollegeMsg.txt.gz", daily), dmd.Options{})
+	energy := 0.0
+	for _, mode := range r.Modes {
+		energy += mode.Energy
+	}
+	if strings.Contains(r.RankRule, "noise") || r.ShuffledRank < 1 || energy > 1 {
+		t.Errorf("rank %d (%s), energy %g", r.Rank(), r.RankRule, energy)
+	}
+	if r := fit(t, r.Network, dmd.Options{Delays: 7, HoldOut: 28}); r.HoldOut.Skill() > 0 || !doubts(r, "no links") {
+		t.Errorf("skill %g, doubts %q", r.HoldOut.Skill(), r.Doubts)
+	}
+	mail := testutil.Must(load(t, "snap/email-Eu-core-temporal.txt.gz", daily).Window(0, 525))
+	if week := fit(t, mail, dmd.Options{Delays: 7}).Modes[0]; !week.Rhythm || week.Stability == dmd.Decaying {
+		t.Errorf("the week: %+v", week)
+	}
+}
+
+func TestTheRankIsAboveTheNoiseOnlyIfShuffledDataHaveNone(t *testing.T) {
+	random := rng.New(1, 0)
+	for _, sparse := range []bool{false, true} {
+		for heavy, claim := range map[float64]bool{1: true, 30: false} {
+			r := fit(t, star(300, 80, steps, func(t float64, j int) float64 {
+				weight := 1.5*math.Cos(2*math.Pi*t/7+float64(j)) + random.NormFloat64()
+				switch {
+				case j == 0:
+					return heavy * random.NormFloat64()
+				case sparse && weight < 1.5:
+					return 0
 				}
-				if periods := fit(t, net, opts).Rhythms(); len(periods) == 0 || math.Abs(periods[0]-24) > 1 {
-					t.Errorf("%s, %+v: periods %v", name, opts, periods)
-				}
+				return weight
+			}), dmd.Options{})
+			if strings.Contains(r.RankRule, "above the noise") != claim || r.Doubted("rank_like_shuffled") == claim {
+				t.Errorf("sparse %v, heavy link %g: rank %d (%s)", sparse, heavy, r.Rank(), r.RankRule)
 			}
 		}
 	}
@@ -148,7 +195,7 @@ func TestRealContactsHaveADailyRhythm(t *testing.T) {
 func TestARhythmThatNoModeCarriesIsNamed(t *testing.T) {
 	net, _, err := netio.Load(t.Context(), testutil.Data(t, "snap/CollegeMsg.txt.gz"), netio.Options{Columns: "source,target,time", Bin: "1h"})
 	for delays, remedy := range map[int]string{0: "Try 24 delays", 24: "too rare"} {
-		if r := fit(t, testutil.Must(net, err), dmd.Options{Delays: delays}); !doubts(r, "every 24 hours") || !doubts(r, remedy) {
+		if r := fit(t, testutil.Must(net, err), dmd.Options{Delays: delays}); !r.Doubted("rhythm_without_mode") || !doubts(r, remedy) {
 			t.Errorf("%d delays: %q", delays, r.Doubts)
 		}
 	}

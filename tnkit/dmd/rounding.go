@@ -18,35 +18,59 @@ import (
 // weights were rounded. The rules for noise miss those that are too faint to
 // measure beside the signal, and those that repeat because the signal does.
 func aboveRounding(data *gram.Data, b *gram.Basis, rank int, opts Options) int {
-	m, links := data.Dims()
+	// Shares of the varying energy. A direction above the first is signal. One below
+	// the second may be a rounding error, and one below the third is taken for one
+	// unless the rule predicts it, whatever the precision of the weights.
+	const strong, weak, faintest = 0.02, 1e-6, 1e-10
+	m, _ := data.Dims()
 	stacked, varying := float64(len(b.Norms)*(opts.Delays+1)), b.Total
 	if opts.Centering == None {
-		varying -= (1 + 1e-14) * stacked * data.MeanNorm()
+		const slack = 1e-14 // so that rounding in this difference does not pass for variation
+		varying -= (1 + slack) * stacked * data.MeanNorm()
 	}
-	if rank < 2 || b.Values[rank-1] > varying/50 {
+	if rank < 2 || b.Values[rank-1] > strong*varying {
 		return rank
 	}
 	rounding := roundingEnergy(data) * stacked / float64(m)
-
-	// Errors that repeat pass for harmonics. They are cut where the rest has the
-	// energy that rounding predicts, far below the signal, so binary weights and
-	// small counts are taken as exact.
-	if b.Complete && varying > 100*rounding && data.Repeats() {
-		for k := 1; k < rank && b.Values[k-1] > 10*rounding; k++ {
-			if rest := floats.Sum(b.Values[k:]); rest < 2*rounding && rest > rounding*min(0.1, float64(links)/200) {
-				return k
-			}
-		}
+	if cut := beforeRepeatingErrors(data, b, rank, rounding, varying); cut < rank {
+		return cut
 	}
-	faint := max(1e-10*varying, min(1e-6*varying, rounding))
+	faint := max(faintest*varying, min(weak*varying, rounding))
 	for rank > 1 && b.Values[rank-1] < faint && !follows(b, rank, opts) {
 		rank--
 	}
 	return rank
 }
 
+// beforeRepeatingErrors returns the rank after which only rounding errors are left
+// in data that repeat exactly, where those errors would pass for harmonics. The
+// rest must have the energy that rounding predicts and lie far below the signal,
+// so binary weights and small counts are taken as exact.
+func beforeRepeatingErrors(data *gram.Data, b *gram.Basis, rank int, rounding, varying float64) int {
+	// Multiples of the predicted energy of the errors. The errors of a few links
+	// can by chance be far smaller than predicted, so the least rest grows with
+	// the number of links.
+	const (
+		leastSignal, leastKept = 100, 10
+		mostRest, leastRest    = 2, 0.1
+		manyLinks              = 20
+	)
+	if !b.Complete || varying <= leastSignal*rounding || !data.Repeats() {
+		return rank
+	}
+	_, links := data.Dims()
+	least := leastRest * min(1, float64(links)/manyLinks)
+	for k := 1; k < rank && b.Values[k-1] > leastKept*rounding; k++ {
+		if rest := floats.Sum(b.Values[k:]); rest < mostRest*rounding && rest > least*rounding {
+			return k
+		}
+	}
+	return rank
+}
+
 // follows reports whether the rule of a rank predicts its last direction closely.
 func follows(b *gram.Basis, rank int, opts Options) bool {
+	const closely = 1e-4 // of the error that noise would leave
 	steps := len(b.Norms)
 	after := mat.DenseCopyOf(b.Scores.Slice(1, steps+1, rank-1, rank))
 	if opts.Centering == Affine {
@@ -56,13 +80,13 @@ func follows(b *gram.Basis, rank int, opts Options) bool {
 	for i, overlap := range linalg.Mul(after.T(), b.Scores.Slice(0, steps, 0, rank)).RawRowView(0) {
 		left -= overlap * overlap / b.Values[i]
 	}
-	return rank >= b.Free || left < 1e-4*b.Values[rank-1]*float64(b.Free-rank)/float64(b.Free)
+	return rank >= b.Free || left < closely*b.Values[rank-1]*float64(b.Free-rank)/float64(b.Free)
 }
 
 // roundingEnergy estimates the squared norm of the errors, had the weights been
 // rounded to the coarsest precision that a sample of them allows.
 func roundingEnergy(data *gram.Data) float64 {
-	const most = 4096
+	const sampleSize, perSnapshot = 4096, 256
 	m, _ := data.Dims()
 	var buf snap.Buffer
 	var sample []float64
@@ -72,7 +96,7 @@ func roundingEnergy(data *gram.Data) float64 {
 		for _, j := range index {
 			entries += data.Multiplicity(int(j))
 		}
-		for e := 0; e < len(weight) && len(sample) < most; e += 1 + 16*len(weight)/most {
+		for e := 0; e < len(weight) && len(sample) < sampleSize; e += 1 + len(weight)/perSnapshot {
 			sample = append(sample, weight[e])
 		}
 	}
@@ -80,7 +104,7 @@ func roundingEnergy(data *gram.Data) float64 {
 	sum := 0.0
 	for _, w := range sample {
 		unit := max(step, share*math.Pow(10, math.Floor(math.Log10(math.Abs(w)))))
-		sum += unit * unit / 12
+		sum += unit * unit / 12 // the variance of an error that is uniform over one unit
 	}
 	return entries * sum / float64(len(sample))
 }
@@ -99,8 +123,11 @@ func significance(values []float64) float64 {
 // values, by Euclid's algorithm, or 0 if none can be told. It does not depend
 // on their unit.
 func commonStep(values []float64) float64 {
+	// Differences within the slack are errors of the arithmetic: of the remainders,
+	// relative to the range, or of the values themselves. A divisor must stand clear of it.
+	const ofRange, ofSize, clearance = 1e-10, 1e-14, 30
 	sorted := slices.Sorted(slices.Values(values))
-	slack := 1e-10*(sorted[len(sorted)-1]-sorted[0]) + 1e-14*floats.Norm(values, math.Inf(1))
+	slack := ofRange*(sorted[len(sorted)-1]-sorted[0]) + ofSize*floats.Norm(values, math.Inf(1))
 	var gaps []float64
 	for i, w := range sorted[1:] {
 		if w-sorted[i] > slack {
@@ -114,7 +141,7 @@ func commonStep(values []float64) float64 {
 		for rest := step; rest > slack; {
 			divisor, rest = rest, math.Abs(math.Remainder(divisor, rest))
 		}
-		if divisor < 30*slack {
+		if divisor < clearance*slack {
 			return 0
 		}
 		step = gap / math.Round(gap/divisor) // the longer gap gives it more exactly

@@ -14,6 +14,10 @@ import (
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
+// The defaults that [SweepOptions] describes: the most delays, the radius, and how
+// many times as far an eigenvalue may move in or out.
+const sweepDelays, sweepRadius, radialSlack = 48, 0.01, 4
+
 // SweepOptions configures [Sweep].
 type SweepOptions struct {
 	// Delays are the numbers of delays to try. By default they are four, evenly
@@ -107,7 +111,7 @@ func Sweep(ctx context.Context, net *temporal.Network, opts SweepOptions) (*Swee
 
 func (o SweepOptions) resolve(snapshots int) (SweepOptions, error) {
 	if len(o.Delays) == 0 {
-		most := min(snapshots/4, 48)
+		most := min(snapshots/4, sweepDelays)
 		o.Delays = []int{(most + 3) / 4, (most + 1) / 2, (3*most + 3) / 4, most}
 	}
 	if len(o.Ranks) == 0 {
@@ -115,7 +119,7 @@ func (o SweepOptions) resolve(snapshots int) (SweepOptions, error) {
 	}
 	o.Delays = slices.Compact(slices.Sorted(slices.Values(o.Delays)))
 	o.Ranks = slices.Compact(slices.Sorted(slices.Values(o.Ranks)))
-	o.Radius = cmp.Or(o.Radius, 0.01)
+	o.Radius = cmp.Or(o.Radius, sweepRadius)
 	if o.Ranks[0] < 1 {
 		return o, fmt.Errorf("the ranks must be 1 or more, not %d", o.Ranks[0])
 	}
@@ -125,8 +129,8 @@ func (o SweepOptions) resolve(snapshots int) (SweepOptions, error) {
 	return o, nil
 }
 
-// cluster lets the eigenvalues with most neighbours, one after another, gather
-// the nearest eigenvalue that is left in each fit.
+// cluster groups the eigenvalues greedily. Each in turn, from those with most
+// neighbours on, takes the nearest eigenvalue that is still free from each fit.
 func (s *SweepResult) cluster(radius float64) {
 	left := make([][]complex128, len(s.Fits))
 	for i, fit := range s.Fits {
@@ -138,7 +142,7 @@ func (s *SweepResult) cluster(radius float64) {
 			ray := cmplx.Rect(1, -cmplx.Phase(seed))
 			for k, z := range values {
 				step := (z - seed) * ray
-				if d := abs2(complex(real(step)/4, imag(step))); d <= least {
+				if d := abs2(complex(real(step)/radialSlack, imag(step))); d <= least {
 					nearest, least = k, d
 				}
 			}

@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"math"
-	"slices"
 
 	"github.com/tnkit/tnkit/internal/numerics/snap"
 	"github.com/tnkit/tnkit/internal/system/limit"
@@ -157,39 +157,47 @@ func newLinkShare(snapshots snap.Matrix) float64 {
 	return first / max(all, 1)
 }
 
-// Step returns the chance of each of the network's links at a step, counted from
-// 1, and its expected weight, in which its absence counts as 0.
-func (r *Result) Step(step int) (chance, weight []float64, err error) {
-	if step < 1 || step > r.Options.Steps {
-		return nil, nil, fmt.Errorf("there is no step %d; the forecast has steps 1 to %d", step, r.Options.Steps)
+// Step is the forecast of one snapshot.
+type Step struct {
+	// Number is 1 for the snapshot after the last.
+	Number int
+	// Chance and Weight have an entry for each of the network's links: the chance
+	// that it occurs, and its expected weight, in which its absence counts as 0.
+	Chance, Weight []float64
+}
+
+// All yields the steps in order. It computes each in turn, into the same slices.
+func (r *Result) All() iter.Seq[Step] {
+	return func(yield func(Step) bool) {
+		links, forecast := len(r.Network.Links()), r.model.forecaster()
+		chance, weight := make([]float64, links), make([]float64, links)
+		for step := range r.Options.Steps {
+			forecast(step, chance, weight)
+			if !yield(Step{step + 1, chance, weight}) {
+				return
+			}
+		}
 	}
-	links := len(r.Network.Links())
-	chance, weight = make([]float64, links), make([]float64, links)
-	r.model.forecaster()(step-1, chance, weight)
-	return chance, weight, nil
 }
 
 // Chances returns the forecast as a network whose weights are the links' chances.
 func (r *Result) Chances() (*temporal.Network, error) {
-	return r.network("the chance of the link", func(chance, _ []float64) []float64 { return chance })
+	return r.network("the chance of the link", func(s Step) []float64 { return s.Chance })
 }
 
 // Weights returns the forecast as a network of expected weights.
 func (r *Result) Weights() (*temporal.Network, error) {
-	return r.network("the expected weight", func(_, weight []float64) []float64 { return weight })
+	return r.network("the expected weight", func(s Step) []float64 { return s.Weight })
 }
 
-func (r *Result) network(meaning string, pick func(chance, weight []float64) []float64) (*temporal.Network, error) {
+func (r *Result) network(meaning string, pick func(Step) []float64) (*temporal.Network, error) {
 	steps, links := r.Options.Steps, len(r.Network.Links())
 	if err := limit.Memory(8*float64(steps)*float64(links), "the forecast", "forecast fewer steps"); err != nil {
 		return nil, err
 	}
-	out, forecast := snap.NewDense(steps, links), r.model.forecaster()
-	chance := make([]float64, links)
-	weight := slices.Clone(chance)
-	for step := range steps {
-		forecast(step, chance, weight)
-		copy(out.Values(step), pick(chance, weight))
+	out := snap.NewDense(steps, links)
+	for step := range r.All() {
+		copy(out.Values(step.Number-1), pick(step))
 	}
 	provenance := r.Network.Provenance().Then("forecast")
 	provenance.Weights = meaning

@@ -7,6 +7,7 @@ import (
 	"math/cmplx"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
 	"github.com/tnkit/tnkit/internal/numerics/snap"
@@ -30,9 +31,9 @@ type Cycle struct {
 	Clock
 	// Groups names the rows of Weight. It is nil for the whole network, which has one row.
 	Groups []string
-	// Weight has the mean total weight of a snapshot in each of the clock's slots,
-	// or NaN if none falls in it. A link counts half for the group at each end.
-	Weight [][]float64
+	// Weight has a column for each of the clock's slots, with the mean total weight
+	// of its snapshots, or NaN if it has none. A link counts half for the group at each end.
+	Weight *mat.Dense
 }
 
 // Cycle returns the average cycle of rhythm k, counted from 1, for each group of
@@ -54,9 +55,7 @@ func (r *Result) Cycle(k int, attribute string) (*Cycle, error) {
 			return nil, err
 		}
 	}
-	for range max(1, len(c.Groups)) {
-		c.Weight = append(c.Weight, make([]float64, c.Slots))
-	}
+	c.Weight = mat.NewDense(max(1, len(c.Groups)), c.Slots, nil)
 	counts, links := make([]float64, c.Slots), r.Network.Links()
 	var buffer snap.Buffer
 	for t := range r.Network.Len() {
@@ -67,11 +66,11 @@ func (r *Result) Cycle(k int, attribute string) (*Cycle, error) {
 		counts[slot]++
 		index, weights := snap.Of(r.Network).Row(t, &buffer)
 		for e, j := range index {
-			c.Weight[groupOf[links[j].From]][slot] += weights[e] / 2
-			c.Weight[groupOf[links[j].To]][slot] += weights[e] / 2
+			c.Weight.RawRowView(groupOf[links[j].From])[slot] += weights[e] / 2
+			c.Weight.RawRowView(groupOf[links[j].To])[slot] += weights[e] / 2
 		}
 	}
-	for _, row := range c.Weight {
+	for row := range rows(c.Weight) {
 		floats.Div(row, counts)
 	}
 	return c, nil

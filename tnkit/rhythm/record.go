@@ -50,7 +50,7 @@ type record struct {
 	signals []*signal
 	// gaps are the long empty stretches, in order.
 	gaps []span
-	// repeat is the first cycle of a record that repeats exactly, and otherwise nil.
+	// repeat is one cycle of a record that repeats exactly, and otherwise nil.
 	repeat *mat.Dense
 	// signed reports that some weight is negative.
 	signed bool

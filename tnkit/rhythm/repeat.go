@@ -9,15 +9,22 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// findRepeat returns a copy of the first cycle of series that repeat exactly, at
-// least twice. It returns nil if they do not, or if the part that repeats changes
-// so seldom that it could do so by chance. The largest value must be 1.
+const (
+	// sameValue is the difference, as a share of the largest value, within which two values are equal.
+	sameValue = 1e-11
+	// An exact repeat must cover leastRepeated of the record, which allows for a
+	// transient at its start. At least leastOverlap of a cycle must come again, with
+	// leastChanges changes in it, so that it is no coincidence.
+	leastRepeated, leastOverlap, leastChanges = 0.75, 0.5, 12
+)
+
+// findRepeat returns a copy of the last cycle of series that repeat exactly, and
+// otherwise nil. The largest value must be 1.
 func findRepeat(series *mat.Dense) *mat.Dense {
-	const tolerance, leastChanges = 1e-11, 12
 	count, length := series.Dims()
-	same := func(s, t int) bool {
+	same := func(s, t int) bool { // counted back from the end
 		for i := range count {
-			if math.Abs(series.At(i, s)-series.At(i, t)) > tolerance {
+			if math.Abs(series.At(i, length-1-s)-series.At(i, length-1-t)) > sameValue {
 				return false
 			}
 		}
@@ -34,22 +41,28 @@ func findRepeat(series *mat.Dense) *mat.Dense {
 			border[t] = k + 1
 		}
 	}
-	lag := length - border[length-1]
-	if lag < 2 || leastCycles*lag > length {
-		return nil
+	for covered := length; float64(covered) >= leastRepeated*float64(length); covered-- {
+		overlap := border[covered-1]
+		if lag := covered - overlap; float64(overlap) >= leastOverlap*float64(lag) {
+			if lag < 2 || changes(columnsOf(series, length-overlap, length)) < leastChanges {
+				return nil
+			}
+			return mat.DenseCopyOf(columnsOf(series, length-lag, length))
+		}
 	}
-	changes := 0
+	return nil
+}
+
+// changes counts the values that differ from the one before.
+func changes(series *mat.Dense) (count int) {
 	for row := range rows(series) {
-		for t := lag; t < length; t++ {
-			if math.Abs(row[t]-row[t-1]) > tolerance {
-				changes++
+		for t := 1; t < len(row); t++ {
+			if math.Abs(row[t]-row[t-1]) > sameValue {
+				count++
 			}
 		}
 	}
-	if changes < leastChanges {
-		return nil
-	}
-	return mat.DenseCopyOf(columnsOf(series, 0, lag))
+	return count
 }
 
 // exactLines returns the lines of a record that repeats exactly. There is no noise

@@ -39,7 +39,7 @@ func wave(t int, period, phase float64) float64 { return math.Cos(2*math.Pi*floa
 
 func TestThePapersModelsKeepTheirPeriods(t *testing.T) {
 	for seed := range uint64(3) {
-		for _, c := range [][2]int{{2, 20}, {3, 30}, {5, 50}, {7, 24}, {10, 100}, {20, 200}, {20, 40}, {60, 1300}} {
+		for _, c := range [][2]int{{2, 20}, {3, 30}, {5, 50}, {7, 24}, {10, 100}, {20, 200}, {20, 30}, {60, 1300}} {
 			opts := generators.PeriodicEROptions{Period: c[0], Snapshots: c[1], Seed: seed}
 			wantPeriods(t, opts, testutil.Must(generators.PeriodicER(opts)), 1e-12, float64(c[0]))
 		}
@@ -211,7 +211,7 @@ func TestDescriptions(t *testing.T) {
 		t.Errorf("groups %v, %+v, %v", names, groups, err)
 	}
 	cycle := testutil.Must(r.Cycle(1, "side"))
-	testutil.Close(t, "the day's group at 15:00", cycle.Weight[0][15:16], []float64{(12*12 + 14*14) / 4}, 1e-9)
+	testutil.Close(t, "the day's group at 15:00", cycle.Weight.RawRowView(0)[15:16], []float64{(12*12 + 14*14) / 4}, 1e-9)
 	_, amplitudes, _ := r.Amplitudes(1)
 	testutil.Close(t, "amplitudes", []float64{amplitudes[2], amplitudes[17]}, []float64{2.0 / 3, 4.0 / 3}, 0.01)
 	s := r.Spectra()[0]

@@ -195,4 +195,3 @@ func (s *search) accept(l *line) {
 		}
 	}
 }
-

@@ -2,6 +2,7 @@ package rhythm
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -16,6 +17,12 @@ type Spectrum struct {
 	Periods, Power []float64
 	// Noise is the mean power that is left, at each period, once the rhythms are taken off.
 	Noise []float64
+}
+
+// PowerAt returns the greater power of the two points on either side of a period.
+func (s Spectrum) PowerAt(period float64) float64 {
+	i, _ := slices.BinarySearch(s.Periods, period)
+	return max(s.Power[max(0, i-1)], s.Power[min(i, len(s.Power)-1)])
 }
 
 // Spectra returns the periodogram of the activity and then that of the links,

@@ -1,0 +1,81 @@
+package dmd
+
+import (
+	"math"
+	"math/cmplx"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/tnkit/tnkit/internal/numerics/linalg"
+)
+
+// Stability says whether a mode keeps its size.
+type Stability string
+
+// A mode is steady if |λ| is within the tolerance of 1. Any other decays or grows
+// if its size in the data follows |λ|ᵗ, and is unconfirmed if it does not. That is
+// usual in noisy data: noise pulls |λ| below 1, and keeps renewing the pattern.
+const (
+	Decaying    Stability = "decaying"
+	Steady      Stability = "steady"
+	Growing     Stability = "growing"
+	Unconfirmed Stability = "unconfirmed"
+)
+
+// exactResidual is the [Mode.Residual] below which a mode obeys its eigenvalue up to rounding.
+const exactResidual = 1e-5
+
+// followModes sets each mode's residual and stability from its coordinate in the
+// data, which its left eigenvector gives.
+func (r *Result) followModes(left *mat.Dense) {
+	drift := linalg.Mul(mat.NewDense(1, len(r.rule.drift), r.rule.drift), left).RawRowView(0)
+	coordinates := linalg.Mul(r.rule.states, left)
+	steps := coordinates.RawMatrix().Rows - 1
+	sizes := make([]float64, steps+1)
+	for i := range r.Modes {
+		mode := &r.Modes[i]
+		lambda, push := cmplx.Conj(mode.Eigenvalue), mode.at(drift)
+		var rest complex128 // the point that the coordinate decays to or grows from
+		if push != 0 {
+			rest = push / (1 - lambda)
+		}
+		misfit, norm := 0.0, 0.0
+		for t := range sizes {
+			now := mode.at(coordinates.RawRowView(t))
+			sizes[t] = math.Sqrt(abs2(now - rest))
+			if t < steps {
+				misfit += abs2(mode.at(coordinates.RawRowView(t+1)) - lambda*now - push)
+				norm += abs2(now)
+			}
+		}
+		mode.Residual = math.Sqrt(misfit / norm)
+		if mode.Stability != Steady && !r.bearsOut(*mode, sizes) {
+			mode.Stability, mode.HalfLife = Unconfirmed, math.NaN()
+		}
+	}
+}
+
+// bearsOut reports whether the sizes of a mode's coordinate follow |λ|ᵗ: the mode
+// is exact, or that curve leaves under half of the squared error that a constant
+// leaves. Where the rank nears the number of steps the fit would match any data,
+// and so shows nothing.
+func (r *Result) bearsOut(mode Mode, sizes []float64) bool {
+	if mode.Residual < exactResidual {
+		return r.free() > 0
+	}
+	if r.free() < r.Rank() {
+		return false
+	}
+	// The curve is followed from its higher end, so that it cannot overflow.
+	factor, overlap, norm := cmplx.Abs(mode.Eigenvalue), 0.0, 0.0
+	t, step := 0, 1
+	if factor > 1 {
+		factor, t, step = 1/factor, len(sizes)-1, -1
+	}
+	for curve := 1.0; t >= 0 && t < len(sizes) && curve > negligible; t, curve = t+step, curve*factor {
+		overlap, norm = overlap+curve*sizes[t], norm+curve*curve
+	}
+	total, sum := floats.Dot(sizes, sizes), floats.Sum(sizes)
+	return total-overlap*overlap/norm < (total-sum*sum/float64(len(sizes)))/2
+}
