@@ -37,7 +37,6 @@ func (r *DMDResult) Card() display.Figure {
 		method += ", by total least squares"
 	}
 	facts := []display.Fact{
-		{Name: "Finding", Value: r.Finding()},
 		{Name: "Nodes", Value: r.Network.Nodes()},
 		snapshotsFact(r.Network.Axis(), r.Len()),
 		{Name: "Delays", Value: r.Options.Delays},
@@ -60,7 +59,7 @@ func (r *DMDResult) Card() display.Figure {
 		facts = append(facts, display.Fact{Name: "Forecast", Value: r.HoldOut.Verdict()})
 		figures = append(figures, r.ForecastErrors(), r.ForecastScore())
 	}
-	return r.basis().card("Dynamic mode decomposition", facts, figures...)
+	return r.basis().card("Dynamic mode decomposition", facts, figures...).Lead(r.Finding())
 }
 
 // Figures returns the forecast of any snapshots held out, and the first modes with their strongest links.

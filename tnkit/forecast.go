@@ -64,7 +64,6 @@ func (r *ForecastResult) Card() display.Figure {
 	axis := r.Network.Axis()
 	ahead := snapshotsFact(axis.Shift(r.Network.Len()), r.Options.Steps)
 	facts := []display.Fact{
-		{Name: "Finding", Value: r.Finding()},
 		snapshotsFact(axis, r.Network.Len()),
 		{Name: "Snapshots forecast", Value: ahead.Value},
 		{Name: "Rhythms followed", Value: periodNames(axis, r.Rhythms)},
@@ -73,7 +72,8 @@ func (r *ForecastResult) Card() display.Figure {
 	if r.HoldOut != nil {
 		figures = append(figures, r.ForecastScore())
 	}
-	return r.basis().card("Forecast", facts, append(figures, r.LikeliestLinks(mostLinks))...)
+	figures = append(figures, r.LikeliestLinks(mostLinks))
+	return r.basis().card("Forecast", facts, figures...).Lead(r.Finding())
 }
 
 // Figures returns the views of the snapshots held out, if there are any.
@@ -154,7 +154,8 @@ func (r *ForecastResult) Table() display.Figure {
 			}
 		}
 	}
-	return display.Table([]string{"step", "source", "target", "probability", "weight"}, rows).Title("Forecast")
+	header := []string{"Step", "Source", "Target", "Chance", "Expected weight"}
+	return display.Table(header, rows).Keys("step", "source", "target", "probability", "weight").Title("Forecast")
 }
 
 // JSON returns the expected number of links at each step, and the scores if snapshots were held out.

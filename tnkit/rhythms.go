@@ -88,10 +88,7 @@ func periodNames(axis temporal.Axis, rhythms []rhythm.Rhythm) string {
 
 // Card summarises the rhythms, with the periodogram and the average cycle of the strongest.
 func (r *RhythmResult) Card() display.Figure {
-	facts := []display.Fact{
-		{Name: "Finding", Value: r.Finding()},
-		snapshotsFact(r.Axis, r.Network.Len()),
-	}
+	facts := []display.Fact{snapshotsFact(r.Axis, r.Network.Len())}
 	var figures []display.Figure
 	if r.tested() {
 		searched := r.Axis.Format(r.Shortest) + " to " + r.Axis.Format(r.Longest)
@@ -101,7 +98,7 @@ func (r *RhythmResult) Card() display.Figure {
 	if len(r.Rhythms) > 0 {
 		figures = append(figures, r.Cycle(1), r.Table())
 	}
-	return r.basis().card("Rhythms", facts, figures...)
+	return r.basis().card("Rhythms", facts, figures...).Lead(r.Finding())
 }
 
 func (r *RhythmResult) tested() bool { return !math.IsNaN(r.Shortest) && !r.Doubted("no_variation") }
@@ -134,7 +131,8 @@ func (r *RhythmResult) Table() display.Figure {
 		})
 	}
 	header := []string{"Rhythm", "Period", "Low (95%)", "High (95%)", "Unit", "p", "Seen in", "Variance explained"}
-	return display.Table(header, rows).Title("Rhythms")
+	keys := []string{"rhythm", "period", "low", "high", "unit", "p", "seen_in", "share"}
+	return display.Table(header, rows).Keys(keys...).Title("Rhythms")
 }
 
 func seenIn(r rhythm.Rhythm) string {

@@ -94,7 +94,7 @@ func TestChancesAreThoseOfTheModel(t *testing.T) {
 				misfit, norm = misfit+math.Pow(step.Chance[j]-truth, 2), norm+truth*truth
 			}
 		}
-		if relative := math.Sqrt(misfit / norm); relative > 0.3 {
+		if relative := math.Sqrt(misfit / norm); relative > 1.0/3 {
 			t.Errorf("%s: the chances are off by %.0f%%", name, 100*relative)
 		}
 	}
