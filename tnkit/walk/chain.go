@@ -25,6 +25,8 @@ const (
 	laziness = 0.2
 	// A relative change below roundingError is no change.
 	roundingError = 1e-15
+	// The rounding error of a sum over all states stays below largestDrift.
+	largestDrift = 1e-9
 	// Flows are rescaled when they pass hugeFlow, as they may span more than the
 	// range of a float.
 	hugeFlow = 1e100
@@ -46,6 +48,7 @@ type chain struct {
 	exit, total []float64 // the weight of each state's moves, without and with self-loops
 	rows        []row     // with inner, the moves as split lays them out for sweep
 	inner       []inflow
+	drift       float64 // the relative growth of the flows in the last sweep
 }
 
 func (c *chain) index(moves []move, n int) {
@@ -145,9 +148,13 @@ func (c *chain) split() {
 
 // sweep updates each state in turn, keeping a share of its old value, and returns
 // the relative change.
+//
+// In a large chain the probabilities add up to 1 only to about 1e-13, so the flows
+// grow or shrink by that much in every sweep for ever. That does not change the
+// distribution, so the last sweep's drift is left out of the change.
 func (c *chain) sweep(x []float64, keep float64) float64 {
-	var change, total, next float64
-	rows, inner, last, k := c.rows, c.inner, x[len(c.rows)], uint(0)
+	var change, gain, total, next float64
+	rows, inner, last, drift, k := c.rows, c.inner, x[len(c.rows)], c.drift, uint(0)
 	for i := range rows {
 		r := &rows[i]
 		flow := r.fromLast * last
@@ -157,14 +164,19 @@ func (c *chain) sweep(x []float64, keep float64) float64 {
 		if keep != 0 {
 			flow += keep * (x[i] - flow)
 		}
-		change += math.Abs(flow - x[i])
+		change += math.Abs(flow - x[i] - drift*flow)
+		gain += flow - x[i]
 		total += flow
 		next += r.toLast * flow
 		x[i] = flow
 	}
 	next += keep * (last - next)
 	x[len(c.rows)] = next
-	return (change + math.Abs(next-last)) / (total + next)
+	c.drift = (gain + next - last) / (total + next)
+	if math.Abs(c.drift) > largestDrift {
+		c.drift = 0
+	}
+	return (change + math.Abs(next-last-drift*next)) / (total + next)
 }
 
 // iterate improves x by Gauss-Seidel sweeps and reports whether it settled.
@@ -172,6 +184,7 @@ func (c *chain) iterate(ctx context.Context, x []float64, sweeps int) bool {
 	normalise(x, sum(x))
 	var progress convergence
 	c.split()
+	c.drift = 0
 	for sweep := range sweeps {
 		keep := 0.0
 		if sweep >= quickSweeps/4 {

@@ -180,6 +180,22 @@ func TestSlowChainsAreSolvedAccurately(t *testing.T) {
 	testutil.Close(t, "faint links", fit(t, pairs, walk.Options{Kind: walk.Component}).Farm[:1], []float64{0.25}, 1e-10)
 }
 
+// On an undirected network the default walk's distribution is that of the
+// strengths. In so large a chain rounding makes the flows drift in every sweep.
+func TestALongTwoWayChainSettles(t *testing.T) {
+	const n = 100_000
+	var b temporal.Builder
+	r, want := rng.New(1, 0), make([]float64, n)
+	for i := range n - 1 {
+		weight := float64(1 + r.IntN(120))
+		b.Add(0, i, i+1, weight)
+		want[i], want[i+1] = want[i]+weight, weight
+	}
+	floats.Scale(1/floats.Sum(want), want)
+	net := testutil.Must(b.Build(temporal.Spec{Labels: temporal.Numbered(n), Snapshots: 1, Undirected: true}))
+	testutil.Close(t, "π", fit(t, net, walk.Options{}).Pi(0), want, 1e-14)
+}
+
 func TestUnitsOfWeightDoNotMatter(t *testing.T) {
 	for _, kind := range []walk.Kind{walk.Teleport, walk.Component, walk.QuasiStationary} {
 		var masses []float64

@@ -11,37 +11,38 @@ import (
 )
 
 // filter is the Chebyshev polynomial that stays within ±1 from low to cut. It is
-// taken of the matrix or, if there is one, of its [shiftedInverse].
+// taken of the matrix or, if there is one, of the inverse.
 type filter struct {
-	inverse  *simd.Sparse
+	inverse  *inverse
 	low, cut float64
 	degree   int
 }
 
 // argument returns what an eigenvalue of the matrix is to the polynomial.
 func (f filter) argument(value float64) float64 {
-	if f.inverse != nil {
-		return shift / (shift + max(1-value, 0))
+	if f.inverse == nil {
+		return value
 	}
-	return value
+	distance := f.inverse.pole - value
+	return f.inverse.margin / math.Copysign(max(math.Abs(distance), epsilon), distance)
 }
 
 // rate returns the logarithm of the growth at an eigenvalue, for each degree.
 func (f filter) rate(value float64) float64 {
-	return math.Acosh(max(1, 1+2*(f.argument(value)-f.cut)/(f.cut-f.low)))
+	return math.Acosh(max(1, math.Abs(1+2*(f.argument(value)-f.cut)/(f.cut-f.low))))
 }
 
 // findFloor returns a negative bound below the spectrum. With many entries in a
 // row that lies near 0, and a filter that need not reach down to −1 is much steeper.
 //
-// In so many Lanczos steps, an eigenvalue a fifth below the lowest that they
-// find would have grown a hundred thousand times.
+// It takes 20 Lanczos steps and goes a fifth below the lowest value that they find.
+// An eigenvalue below that would have grown a hundred thousand times, and been found.
 func (s *subspace) findFloor() float64 {
-	const steps = 20
+	const steps, safety, leastDepth, breakdown = 20, 1.2, 0.02, 1e-8
 	x, y := simd.Floats(stripWidth*s.n), simd.Floats(stripWidth*s.n)
 	fillRandom(rng.New(0, 1), x)
 	var t band // of minus the matrix
-	for length := math.Sqrt(Dot(x, x)); len(t.d) < steps && length > 1e-8; x, y = y, x {
+	for length := math.Sqrt(Dot(x, x)); len(t.d) < steps && length > breakdown; x, y = y, x {
 		floats.Scale(1/length, x)
 		s.matrix.Apply(y, x, -1, 0, -length)
 		along := Dot(x, y)
@@ -54,33 +55,55 @@ func (s *subspace) findFloor() float64 {
 	if t.largest(depth[:], make([]float64, 2*(steps+7))) != nil {
 		return -1
 	}
-	return -min(1, max(1.2*depth[0], 0.02))
+	return -min(1, max(safety*depth[0], leastDepth))
+}
+
+const (
+	// valueTolerance is the error that is allowed in an eigenvalue.
+	valueTolerance = 1e-11
+	// A vector whose residual is below exactResidual is filtered no more.
+	exactResidual = 1e-13
+	// maxGrowth bounds how much more a filter magnifies one part of a vector than
+	// another. Beyond it the smaller part would keep less than half its digits.
+	maxGrowth = 1e7
+)
+
+// target returns the residual at which value i is good enough. Its error is at most
+// the residual r, and at most r²/gap for a gap to the values outside the block.
+func (s *subspace) target(i int) float64 {
+	gap := s.values[i] - s.values[s.size-1] - s.residuals[s.size-1]
+	return math.Sqrt(valueTolerance * max(gap, valueTolerance))
 }
 
 // plan returns the next filter, of at most the given degree, and the degree that
 // would finish the work. That is 0 if the first k values are good enough.
-func (s *subspace) plan(k int, inverse *simd.Sparse, most int) (f filter, needed float64) {
-	const tolerance, exact, maxGrowth = 1e-11, 1e-13, 1e7
-	for s.locked = 0; s.locked < k && s.residuals[s.locked] < exact; {
+func (s *subspace) plan(k int, inv *inverse, most int) (f filter, needed float64) {
+	s.locked = 0
+	ceiling := 1.0 // of the eigenvalues that are filtered
+	if inv != nil {
+		s.locked, ceiling = inv.above, inv.pole-inv.margin
+	}
+	for s.locked < k && s.residuals[s.locked] < exactResidual {
 		s.locked++
 	}
 	last := s.values[s.size-1]
-	f = filter{inverse: inverse, degree: most}
+	f = filter{inverse: inv, degree: most}
 	f.low, f.cut = f.argument(s.floor), f.argument(max(last, s.floor/2))
-	// No vector may drown in what it still holds of a faster one.
+	// Each vector still holds a trace of eigenvectors that grow faster than its own.
+	// The degree is kept so low that this trace cannot outgrow it by maxGrowth.
 	for i := s.locked; i < s.size; i++ {
-		top := min(1, s.values[i]+s.residuals[i])
-		held := min(1, max(s.residuals[i]/(math.Abs(top-last)+epsilon), 1e-15))
-		f.degree = max(1, int(min(float64(f.degree), math.Log(maxGrowth/held)/f.rate(top))))
+		fastest := max(s.values[i], min(ceiling, s.values[i]+s.residuals[i]))
+		trace := min(1, max(s.residuals[i]/(math.Abs(fastest-last)+epsilon), epsilon))
+		f.degree = max(1, int(min(float64(f.degree), math.Log(maxGrowth/trace)/f.rate(fastest))))
 	}
-	// If the block ends within a cluster, the cut must leave that room to grow.
+	// If the block ends within a cluster of values, the last wanted one is at the
+	// cut and would not grow. The cut then moves down by a few of the polynomial's roots.
 	room := (f.cut - f.low) * min(4/float64(f.degree*f.degree), 0.25)
 	f.cut = min(f.cut, f.argument(max(s.values[k-1], s.floor/2))-room)
+	const overshoot = 8 // aims below the target, so that one more round is seldom needed
 	for i, r := range s.residuals[:k] {
-		// The error is at most r, and r²/gap for a gap to the values outside the block.
-		gap := s.values[i] - last - s.residuals[s.size-1]
-		if target := math.Sqrt(tolerance * max(gap, tolerance)); r > target {
-			needed = max(needed, math.Log(8*r/target)/f.rate(s.values[i]))
+		if target := s.target(i); r > target {
+			needed = max(needed, math.Log(overshoot*r/target)/f.rate(s.values[i]))
 		}
 	}
 	f.degree = int(min(float64(f.degree), math.Ceil(needed)))
@@ -90,9 +113,10 @@ func (s *subspace) plan(k int, inverse *simd.Sparse, most int) (f filter, needed
 // filter puts the vectors that are not locked in spare, multiplied by f. What they
 // hold of the locked ones grows fastest, and is taken out before it is large.
 func (s *subspace) filter(ctx context.Context, f filter) error {
-	centre, radius, period := (f.cut+f.low)/2, (f.cut-f.low)/2, math.MaxInt
-	if s.locked > 0 {
-		period = max(1, int(min(20/f.rate(s.values[0]), 1e9)))
+	const growthBetweenDeflations = 20 // as a logarithm
+	centre, radius, period := (f.cut+f.low)/2, (f.cut-f.low)/2, f.degree+1
+	for _, value := range s.values[:s.locked] {
+		period = max(1, int(min(growthBetweenDeflations/f.rate(value), float64(period))))
 	}
 	return s.eachStrip(ctx, s.locked/8, func(first int, x, before, spare []float64) error {
 		for degree := 1; degree <= f.degree; degree++ {
@@ -104,15 +128,21 @@ func (s *subspace) filter(ctx context.Context, f filter) error {
 				s.matrix.Apply(before, x, scale, -scale*centre, -1)
 			} else {
 				copy(spare, x)
-				f.inverse.Apply(spare, spare, 1, 0, 0)
-				floats.Scale(-1, before)
-				Axpy(before, scale, spare)
-				Axpy(before, -scale*centre, x)
+				f.inverse.solve.Apply(spare, spare, 1, 0, 0)
+				for i, product := range spare {
+					before[i] = scale*(product-centre*x[i]) - before[i]
+				}
 			}
-			if x, before = before, x; degree%period == 0 {
+			x, before = before, x
+			if degree%period == 0 {
 				s.deflate(x)
 				s.deflate(before)
 			}
+		}
+		if f.inverse != nil {
+			// The polynomial leaves distant eigenvectors as large as near ones, and
+			// they would dominate the residuals. A plain product removes them.
+			f.inverse.solve.Apply(x, x, 1, 0, 0)
 		}
 		s.columns(s.spare, first, first+8).Copy(s.asMatrix(x))
 		return nil

@@ -21,6 +21,10 @@ type Entry struct {
 // another in the same space. Its zero value is ready to use.
 type HermitianSolver struct{ dense hermitian }
 
+// A dense matrix of up to smallOrder rows, 8 MB, is neither checked against the
+// memory limit nor given back after use.
+const smallOrder = 1000
+
 // Largest fills out with the largest eigenvalues, descending and with their
 // multiplicities, of a matrix of order n whose norm is at most 1. They are right
 // to about 1e-11.
@@ -30,8 +34,9 @@ func (s *HermitianSolver) Largest(ctx context.Context, out []float64, n int, ent
 		packing = simd.Complex
 	}
 	var tooLarge error
-	if n > 1000 {
-		tooLarge = limit.Memory(4*float64(packing)*float64(n)*float64(n), "a dense eigenproblem", "ask for fewer eigenvalues")
+	if n > smallOrder {
+		bytes := 4 * float64(packing) * float64(n) * float64(n) // one triangle
+		tooLarge = limit.Memory(bytes, "a dense eigenproblem", "ask for fewer eigenvalues")
 	}
 	// Iterate if that promises to be cheaper, but at no more than the direct cost.
 	budget := directCost(n, packing)
@@ -51,46 +56,57 @@ func (s *HermitianSolver) Largest(ctx context.Context, out []float64, n int, ent
 		s.dense.set(int(e.Row), int(e.Column), e.Value)
 	}
 	err := s.dense.largest(ctx, out)
-	if n > 1000 {
-		s.dense = hermitian{} // too large to hold on to
+	if n > smallOrder {
+		s.dense = hermitian{}
 	}
 	return err
 }
 
-// directCost estimates the processor cycles that a dense matrix takes.
+// directCost estimates the processor cycles that a dense matrix takes, from
+// timings of the AVX-512 kernels.
 func directCost(n int, packing simd.Packing) float64 {
 	return 0.08 * float64(packing*packing) * float64(n) * float64(n) * float64(n)
 }
+
+// sparseRowsBytes is the memory of [sparseRows] for each entry and its mirror image.
+const sparseRowsBytes = 2 * (4 + 20)
 
 // sparseRows lays a matrix out with rows of equal length next to each other,
 // which lets the processor foresee where they end.
 func sparseRows(n int, entries []Entry) *simd.Sparse {
 	start := make([]int, n+2)
-	each := func(visit func(i, j int32, value complex128)) {
-		for _, e := range entries {
-			if visit(e.Row, e.Column, e.Value); e.Row != e.Column {
-				visit(e.Column, e.Row, cmplx.Conj(e.Value))
-			}
+	for _, e := range entries {
+		start[e.Row+2]++
+		if e.Row != e.Column {
+			start[e.Column+2]++
 		}
 	}
-	each(func(i, _ int32, _ complex128) { start[i+2]++ })
-	order := make([]int64, n)
+	order := make([]int64, n) // the length of a row above its number
 	for i := range n {
 		order[i] = int64(start[i+2])<<32 | int64(i)
 		start[i+2] += start[i+1]
 	}
-	sorted := make([]Entry, start[n+1])
-	each(func(i, j int32, value complex128) {
-		sorted[start[i+1]] = Entry{i, j, value}
-		start[i+1]++
-	})
+	sorted := make([]int32, start[n+1]) // positions in entries
+	for k, e := range entries {
+		sorted[start[e.Row+1]] = int32(k)
+		start[e.Row+1]++
+		if e.Row != e.Column {
+			sorted[start[e.Column+1]] = int32(k)
+			start[e.Column+1]++
+		}
+	}
 	slices.Sort(order)
 	rows := new(simd.Sparse)
+	rows.Reset(n, len(sorted))
 	for _, key := range order {
 		i := int32(key)
 		rows.Row(i)
-		for _, e := range sorted[start[i]:start[i+1]] {
-			rows.Add(e.Column, e.Value)
+		for _, k := range sorted[start[i]:start[i+1]] {
+			if e := entries[k]; e.Row == i {
+				rows.Add(e.Column, e.Value)
+			} else {
+				rows.Add(e.Row, cmplx.Conj(e.Value))
+			}
 		}
 	}
 	return rows

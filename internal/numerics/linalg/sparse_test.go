@@ -129,20 +129,57 @@ func TestSubspaceIterationMatchesTheDirectRoute(t *testing.T) {
 	}
 }
 
-func TestShiftedInverseUndoesTheMatrix(t *testing.T) {
+func TestFactorCountsEigenvaluesAndUndoesTheMatrix(t *testing.T) {
 	eachVariant(t, func(t *testing.T) {
 		for name := range graphs {
 			const n = 57
-			entries := normalised(name, n)
-			x, image := make([]float64, n*stripWidth), make([]float64, n*stripWidth)
-			fillRandom(rng.New(1, 0), x)
-			sparseRows(n, entries).Apply(image, x, -1/shift, (1+shift)/shift, 0)
-			inverse, _ := shiftedInverse(n, entries, 1e6)
-			inverse.Apply(image, image, 1, 0, 0)
-			testutil.Close(t, name, image, x, 1e-6) // the condition number is 2/shift
-			if inverse, _ := shiftedInverse(n, entries, 10); inverse != nil {
+			entries, values := normalised(name, n), make([]float64, n)
+			testutil.Must(0, new(HermitianSolver).Largest(t.Context(), values, n, entries))
+			f := newFactor(minimumDegree(n, entries, func(_, _ float64) bool { return true }), entries)
+			for _, pole := range []float64{1.001, 0.777, 0.123} {
+				want := slices.IndexFunc(values, func(v float64) bool { return v < pole })
+				if above := f.at(t.Context(), pole, n); above != want {
+					t.Errorf("%s: %d eigenvalues above %g, want %d", name, above, pole, want)
+				}
+				x, image := make([]float64, n*stripWidth), make([]float64, n*stripWidth)
+				fillRandom(rng.New(1, 0), x)
+				sparseRows(n, entries).Apply(image, x, -0.5, pole/2, 0)
+				f.solver(2).Apply(image, image, 1, 0, 0)
+				testutil.Close(t, name, image, x, 1e-8)
+			}
+			if minimumDegree(n, entries, func(entries, _ float64) bool { return entries < 10 }) != nil {
 				t.Errorf("%s: the budget is ignored", name)
 			}
 		}
 	})
+}
+
+// Below the hub's own eigenvalue, those of a wheel crowd at 2/3 as those of its rim do at 1.
+func TestCrowdedEigenvaluesOfAWheelAndATorus(t *testing.T) {
+	const rim, side, k = 20_000, 80, 19
+	var wheel, torus []Entry
+	ofWheel, ofTorus := []float64{1}, []float64(nil)
+	for i := range int32(rim) {
+		wheel = append(wheel, Entry{i, (i + 1) % rim, 1.0 / 3}, Entry{rim, i, complex(1/math.Sqrt(3*rim), 0)})
+		if i > 0 {
+			ofWheel = append(ofWheel, 2*math.Cos(2*math.Pi*float64(i)/rim)/3)
+		}
+	}
+	for i := range int32(side * side) {
+		row, column := i/side, i%side
+		torus = append(torus, Entry{i, row*side + (column+1)%side, cmplx.Rect(0.25, 0.1)}, Entry{i, (i + side) % (side * side), 0.25})
+		ofTorus = append(ofTorus, (math.Cos(0.1+2*math.Pi*float64(column)/side)+math.Cos(2*math.Pi*float64(row)/side))/2)
+	}
+	check := func(name string, entries []Entry, want []float64, n int) {
+		slices.Sort(want)
+		slices.Reverse(want)
+		got := make([]float64, k)
+		// The budget, in cycles, is a tenth of what polynomials of the wheel alone would take.
+		if err := iterateSubspace(t.Context(), got, n, entries, 3e9); err != nil {
+			t.Error(name, err)
+		}
+		testutil.Close(t, name, got, want[:k], 3e-11)
+	}
+	check("wheel", wheel, ofWheel, rim+1)
+	check("torus", torus, ofTorus, side*side)
 }

@@ -15,8 +15,8 @@ import (
 // subspace is a block of complex vectors on its way to the leading eigenvectors
 // of a sparse Hermitian matrix with norm at most 1. Each round multiplies it by
 // a Chebyshev polynomial that is small on the unwanted eigenvalues, and then
-// takes the best vectors in its span.
-// A whole block converges at once, so repeated eigenvalues are found
+// takes the best vectors in its span (Zhou and Saad's Chebyshev-filtered subspace
+// iteration). A whole block converges at once, so repeated eigenvalues are found
 // as often as they occur.
 type subspace struct {
 	matrix            *simd.Sparse
@@ -31,9 +31,12 @@ type subspace struct {
 // A strip is eight of the vectors, which the sparse product takes together.
 const stripWidth = 16
 
-func subspaceSize(k int) int { return roundUp(k+max(6, k/4), 8) }
+// subspaceSize returns k with some spare vectors, which keep the cut of the filter
+// away from the last wanted value, in whole strips.
+func subspaceSize(k int) int { return roundUp(k+max(5, k/4), 8) }
 
-// roundCost estimates processor cycles: for each round, and each degree in it.
+// roundCost estimates processor cycles: for each round, and each degree in it. The
+// coefficients are rough timings of the AVX-512 kernels.
 type roundCost struct{ round, degree float64 }
 
 func subspaceCost(n, entries, k int) roundCost {
@@ -41,26 +44,46 @@ func subspaceCost(n, entries, k int) roundCost {
 	return roundCost{b * b * (3*float64(n) + 30*b), b * (0.8*float64(entries) + float64(n))}
 }
 
+// typical is the cost on a random graph.
 func (c roundCost) typical() float64 { return 5*c.round + 100*c.degree }
+
+const (
+	// firstDegree magnifies no part of a random vector by more than maxGrowth.
+	firstDegree = 9
+	// The degree grows by at most degreeGrowth a round, because the values on which
+	// a filter is planned are rough at first.
+	degreeGrowth = 4
+	// An iteration gives up after maxRounds filters of at most maxDegree.
+	maxRounds, maxDegree = 200, 50_000
+	// Values whose residuals exceed their spread are still drifting, and the degree
+	// that they seem to need is too low: on grids by about this factor.
+	underestimate = 2
+	// With more than fullRow entries a row, finding the floor repays its cost.
+	fullRow = 25
+)
 
 // iterateSubspace fills out with the largest eigenvalues, or gives up when its
 // cost would pass the budget.
 func iterateSubspace(ctx context.Context, out []float64, n int, entries []Entry, budget float64) error {
 	b, cost := subspaceSize(len(out)), subspaceCost(n, len(entries), len(out))
-	if err := limit.Memory(32*float64(n)*float64(b), "the search for the eigenvalues", "ask for fewer"); err != nil {
+	workers := parallel.Workers(b / 8)
+	bytes := float64(n)*float64(2*16*b+3*8*stripWidth*workers) + sparseRowsBytes*float64(len(entries))
+	if err := limit.Memory(bytes, "the search for the eigenvalues", "ask for fewer"); err != nil {
 		return err
 	}
 	s := subspace{
-		matrix: sparseRows(n, entries), n: n, size: b, residuals: make([]float64, b), strips: make([][]float64, parallel.Workers(b/8)),
+		matrix: sparseRows(n, entries), n: n, size: b, floor: -1,
+		residuals: make([]float64, b), strips: make([][]float64, workers),
 		x: mat.NewDense(n, 2*b, simd.Floats(2*n*b)), spare: mat.NewDense(n, 2*b, simd.Floats(2*n*b)),
 	}
 	fillRandom(rng.New(0, 0), s.x.RawMatrix().Data)
-	if s.floor = -1; len(entries) > 25*n {
+	if len(entries) > fullRow*n {
 		s.floor = s.findFloor()
 	}
-	f, tried := filter{low: -1, degree: 9}, 0.0 // it magnifies no vector more than four million times
-	for range 200 {
-		if budget -= cost.round + float64(f.degree)*cost.degree; budget < 0 {
+	f, v := filter{low: -1, degree: firstDegree}, inverter{n: n, entries: entries}
+	for round := range maxRounds {
+		budget -= cost.round + float64(f.degree)*cost.degree
+		if budget < 0 {
 			break
 		}
 		if err := s.filter(ctx, f); err != nil {
@@ -70,19 +93,17 @@ func iterateSubspace(ctx context.Context, out []float64, n int, entries []Entry,
 			return err
 		}
 		var needed float64
-		if f, needed = s.plan(len(out), f.inverse, min(4*max(f.degree, 8), 50_000)); needed == 0 {
+		f, needed = s.plan(len(out), f.inverse, min(degreeGrowth*max(f.degree, 8), maxDegree))
+		if needed == 0 {
 			copy(out, s.values)
 			return nil
 		}
-		// Values that crowd at 1 lie far apart in the inverse. Try for it with the
-		// work that it stands to save, at 200 cycles an update.
-		updates := min(needed*cost.degree/200, 2e7)
-		if f.inverse == nil && s.values[b-1] > 0.98 && needed > 200 && updates > max(4*tried, float64(len(entries))) {
-			tried = updates
-			if inverse, size := shiftedInverse(n, entries, int(updates)); inverse != nil {
-				f, _ = s.plan(len(out), inverse, 8)
-				cost.degree = subspaceCost(4*n, size, len(out)).degree
-			}
+		if round > 0 && s.residuals[len(out)-1] > s.values[0]-s.values[b-1] {
+			needed *= underestimate
+		}
+		if inv := v.improve(ctx, &s, len(out), f, needed, cost.degree); inv != nil {
+			f, _ = s.plan(len(out), inv, firstDegree)
+			cost.degree = v.degreeCost(float64(len(v.factor.rows)), len(out))
 		}
 	}
 	return errNoConvergence
@@ -150,7 +171,9 @@ func (s *subspace) rayleighRitz(ctx context.Context) error {
 // condition recombines x until its vectors are far from dependent, and returns
 // the combination that would make them orthonormal.
 func (s *subspace) condition(ctx context.Context) (*mat.Dense, error) {
-	for range 8 {
+	// The bounds are on the eigenvalues of the Gram matrix, as shares of the largest.
+	const attempts, independent, rounding, leastSquare = 8, 0.01, 1e-15, 1e-200
+	for range attempts {
 		g, err := Gram(ctx, s.x.T())
 		if err != nil {
 			return nil, err
@@ -158,7 +181,7 @@ func (s *subspace) condition(ctx context.Context) (*mat.Dense, error) {
 		g = complexInner(g)
 		scale := mat.NewDense(2*s.size, 2*s.size, nil)
 		for i := range 2 * s.size {
-			scale.Set(i, i, 1/math.Sqrt(max(g.At(i, i), 1e-200)))
+			scale.Set(i, i, 1/math.Sqrt(max(g.At(i, i), leastSquare)))
 		}
 		values, vectors, err := complexEigen(ctx, Mul(scale, Mul(g, scale)))
 		if err != nil {
@@ -166,10 +189,10 @@ func (s *subspace) condition(ctx context.Context) (*mat.Dense, error) {
 		}
 		weights := make([]float64, 2*s.size)
 		for i, value := range values {
-			put(simd.Complex, weights, i, (1+1i)*complex(1/math.Sqrt(max(value, 1e-15*values[0])), 0))
+			put(simd.Complex, weights, i, (1+1i)*complex(1/math.Sqrt(max(value, rounding*values[0])), 0))
 		}
 		whiten := Mul(scale, Centred{Data: vectors, Scale: weights})
-		if values[s.size-1] > 0.01*values[0] {
+		if values[s.size-1] > independent*values[0] {
 			return whiten, nil
 		}
 		s.combine(whiten)

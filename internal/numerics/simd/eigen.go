@@ -1,6 +1,9 @@
 package simd
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Strip is the number of columns that [Rotate] and [LookUp] work on.
 const Strip = 16
@@ -196,6 +199,11 @@ type Sparse struct {
 	rows    []int32 // the number and the length of each
 	columns []int32
 	values  []complex128
+}
+
+// Reset empties s, and makes room for so many rows and entries.
+func (s *Sparse) Reset(rows, entries int) {
+	*s = Sparse{0, slices.Grow(s.rows[:0], 2*rows), slices.Grow(s.columns[:0], entries), slices.Grow(s.values[:0], entries)}
 }
 
 // Row starts row i.

@@ -3,6 +3,8 @@ package simd
 import (
 	"iter"
 	"unsafe"
+
+	"github.com/tnkit/tnkit/internal/system/huge"
 )
 
 // level is an instruction set. Each includes those before it.
@@ -35,7 +37,7 @@ func Vectorised() bool { return active != portable }
 
 // Floats returns n zeros that start on a cache line, where kernels run fastest.
 func Floats(n int) []float64 {
-	x := make([]float64, n+7)
+	x := huge.Make[float64](n + 7)
 	skip := int(-uintptr(unsafe.Pointer(&x[0])) % 64 / 8)
 	return x[skip : skip+n]
 }
