@@ -44,7 +44,7 @@ func (r *GOFResult) Card() display.Figure {
 	if !math.IsNaN(r.SpectralDistance) {
 		add("Mean spectral distance", r.SpectralDistance)
 	}
-	return r.basis().card("Goodness of fit", facts, r.Table(), r.Envelopes())
+	return r.basis().card("Goodness of fit", facts, r.Table(), r.Envelopes()).Lead(r.Finding())
 }
 
 // Figures returns nothing, as the card holds every view.

@@ -24,27 +24,34 @@ func (h *HybridNetwork) Card() display.Figure {
 func (r *TurnoverResult) Card() display.Figure {
 	c := r.clock()
 	charts := figures(append([]timeChart{r.tea(c), r.tna(c)}, r.blockCharts(c)...), unmarked)
-	return r.basis.card("Turnover", r.facts(), panels(2, slices.Insert(charts, 1, r.TET())...))
+	return r.basis.card("Turnover", r.facts(), panels(2, slices.Insert(charts, 1, r.TET())...)).Lead(r.Finding())
 }
 
 // Card summarises the walk, with its mass over time.
 func (r *WalkResult) Card() display.Figure {
-	return r.basis.card("Random walk", r.facts(), r.Mass())
+	return r.basis.card("Random walk", r.facts(), r.Mass()).Lead(r.Finding())
 }
 
 // Card summarises the spectra, with their heatmap and their zeros.
 func (r *MagneticResult) Card() display.Figure {
-	return r.basis.card("Magnetic Laplacian", r.facts(), r.Heatmap(), r.ZeroCounts())
+	return r.basis.card("Magnetic Laplacian", r.facts(), r.Heatmap(), r.ZeroCounts()).Lead(r.Finding())
 }
 
 // Card summarises the network and its statistics, with the dashboard.
 func (r *HybridResult) Card() display.Figure {
-	title, facts := "Turnover, walk and spectrum", []display.Fact{snapshotsFact(r.Turnover.Axis, len(r.Walk.Size))}
+	facts := []display.Fact{snapshotsFact(r.Turnover.Axis, len(r.Walk.Size))}
 	if r.Network != nil {
-		title, facts = "Hybrid network around "+r.Network.focalName(), r.Network.facts()
+		facts = r.Network.facts()
 	}
 	facts = slices.Concat(facts, r.Turnover.facts(), r.Walk.facts(), r.Magnetic.facts())
-	return r.basis.card(title, facts, r.dashboard())
+	return r.basis.card(r.title(), facts, r.dashboard()).Lead(r.Finding())
+}
+
+func (r *HybridResult) title() string {
+	if r.Network == nil {
+		return "Turnover, walk and spectrum"
+	}
+	return "Hybrid network around " + r.Network.focalName()
 }
 
 // Finding says what share of the trade the farms have, and how lasting it is.
@@ -69,7 +76,8 @@ func (r *TurnoverResult) Finding() string {
 }
 
 // persistence compares the first and the last block that have links, which are
-// usually the links between farms and those between regions.
+// usually the links between farms and those between regions. Without blocks it
+// gives the persistence and the novelty of all links.
 func (r *TurnoverResult) persistence() string {
 	var shares []string
 	for b, part := range r.Blocks {

@@ -1,6 +1,7 @@
 package tnkit
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,9 +14,22 @@ import (
 const dashboardWidth, panelHeight = 920, 260
 
 // Dashboard shows the map with its day slider above the three families of
-// statistics, in which the slider marks its day. Its caption has the doubts.
+// statistics, in which the slider marks its day. Its caption names the input, the
+// weights and the settings, and gives the doubts.
 func (r *HybridResult) Dashboard() display.Figure {
-	return r.dashboard().Caption(strings.Join(r.Doubts, " "))
+	var notes []string
+	note := func(name, value string) {
+		if value != "" {
+			notes = append(notes, name+": "+strings.TrimSuffix(value, ".")+".")
+		}
+	}
+	note("Input", r.basis.provenance.Input)
+	note("Weights", r.basis.provenance.Weights)
+	note("Settings", strings.Join(r.basis.settings(), "; "))
+	for _, doubt := range r.Doubts {
+		note("Caution", doubt)
+	}
+	return r.dashboard().Caption(strings.Join(notes, " ")).Title(r.title())
 }
 
 func (r *HybridResult) dashboard() display.Figure {
@@ -36,7 +50,7 @@ func (r *HybridResult) dashboard() display.Figure {
 
 // above puts the map above charts over time, in which its slider marks its day.
 func (h *HybridNetwork) above(c snapshotClock, charts display.Figure) display.Figure {
-	return display.Column(h.Player(), charts.Interactive())
+	return display.Linked(h.Player(), c.all, charts).Interactive()
 }
 
 // showsWalk is false for a teleporting walk without farms, whose chart would only
@@ -67,19 +81,36 @@ type snapshotClock struct {
 	// leaves it out.
 	shown []int
 	times []float64
+	// span is 1, unless each that is shown is the busiest of so many snapshots.
+	span int
 }
 
-// A record of up to wholeRecord snapshots is drawn with its empty ones.
-const wholeRecord = 5000
+// A record of up to wholeRecord snapshots is drawn with its empty ones. No chart
+// draws more than mostShown, which is far more than a screen resolves.
+const wholeRecord, mostShown = 5000, 25_000
 
-func newClock(axis temporal.Axis, snapshots int, active func(t int) bool) snapshotClock {
-	var c snapshotClock
+// newClock returns the clock of so many snapshots. The size of an empty one is 0.
+func newClock(axis temporal.Axis, snapshots int, size func(t int) int) snapshotClock {
+	c := snapshotClock{span: 1}
 	c.all, c.axis = timeline(axis, snapshots)
-	for t, time := range c.all {
-		if snapshots <= wholeRecord || t == 0 || t == snapshots-1 || active(t-1) || active(t) || active(t+1) {
-			c.shown, c.times = append(c.shown, t), append(c.times, time)
+	for t := 0; t < snapshots && len(c.shown) <= mostShown; t++ {
+		if snapshots <= wholeRecord || t == 0 || t == snapshots-1 || size(t-1)+size(t)+size(t+1) > 0 {
+			c.shown = append(c.shown, t)
 		}
 	}
+	if len(c.shown) > mostShown {
+		c.shown, c.span = nil, (snapshots+wholeRecord-1)/wholeRecord
+		for first := 0; first < snapshots; first += c.span {
+			busiest := first
+			for t := first; t < min(first+c.span, snapshots); t++ {
+				if size(t) > size(busiest) {
+					busiest = t
+				}
+			}
+			c.shown = append(c.shown, busiest)
+		}
+	}
+	c.times = c.series(func(t int) float64 { return c.all[t] })
 	return c
 }
 
@@ -100,19 +131,19 @@ func (c snapshotClock) line(name string, values []float64) display.Line {
 }
 
 func (h *HybridNetwork) clock() snapshotClock {
-	return newClock(h.Axis(), h.Len(), func(t int) bool { return snap.Of(h.Temporal()).Count(t) > 0 })
+	return newClock(h.Axis(), h.Len(), func(t int) int { return snap.Of(h.Temporal()).Count(t) })
 }
 
 func (r *TurnoverResult) clock() snapshotClock {
-	return newClock(r.Axis, len(r.Edges.Total), func(t int) bool { return r.Edges.Total[t] > 0 })
+	return newClock(r.Axis, len(r.Edges.Total), func(t int) int { return r.Edges.Total[t] })
 }
 
 func (r *WalkResult) clock() snapshotClock {
-	return newClock(r.Axis, len(r.Size), func(t int) bool { return r.Size[t] > 0 || r.FarmShare[t] >= 0 })
+	return newClock(r.Axis, len(r.Size), func(t int) int { return r.Size[t] })
 }
 
 func (r *MagneticResult) clock() snapshotClock {
-	return newClock(r.Axis, len(r.Nodes), func(t int) bool { return r.Nodes[t] > 0 })
+	return newClock(r.Axis, len(r.Nodes), func(t int) int { return r.Nodes[t] })
 }
 
 func (r *HybridResult) clock() snapshotClock {
@@ -138,7 +169,11 @@ func (c timeChart) figure(mark int) display.Figure {
 	if mark != unmarked {
 		layers = append(slices.Clip(layers), display.VLine{X: c.clock.all[mark], Color: display.Black})
 	}
-	return display.Plot(display.Axes{X: c.clock.axis, Y: c.y}, layers...).Title(c.title)
+	f := display.Plot(display.Axes{X: c.clock.axis, Y: c.y}, layers...).Title(c.title)
+	if c.clock.span > 1 {
+		f = f.Caption(fmt.Sprintf("Of every %d snapshots, the busiest is drawn.", c.clock.span))
+	}
+	return f
 }
 
 func figures(charts []timeChart, mark int) (list []display.Figure) {

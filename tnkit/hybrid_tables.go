@@ -41,13 +41,19 @@ func (r *HybridResult) Table() display.Figure {
 }
 
 // Figures returns the table, for a report.
-func (r *TurnoverResult) Figures() []display.Figure { return r.clock().report(r.Axis, r.columns()) }
+func (r *TurnoverResult) Figures() []display.Figure {
+	return reportTable(r.Axis, len(r.Edges.Total), r.columns())
+}
 
 // Figures returns the table, for a report.
-func (r *WalkResult) Figures() []display.Figure { return r.clock().report(r.Axis, r.columns()) }
+func (r *WalkResult) Figures() []display.Figure {
+	return reportTable(r.Axis, len(r.Size), r.columns())
+}
 
 // Figures returns the table, for a report.
-func (r *MagneticResult) Figures() []display.Figure { return r.clock().report(r.Axis, r.columns()) }
+func (r *MagneticResult) Figures() []display.Figure {
+	return reportTable(r.Axis, len(r.Values), r.columns())
+}
 
 // Figures returns the main columns of the table, for a report.
 func (r *HybridResult) Figures() []display.Figure {
@@ -55,16 +61,16 @@ func (r *HybridResult) Figures() []display.Figure {
 	if r.Network != nil {
 		columns = append(columns, r.Walk.columns()[0], r.Walk.shareColumn())
 	}
-	return r.clock().report(r.Walk.Axis, append(columns, r.Magnetic.zerosColumn()))
+	return reportTable(r.Walk.Axis, len(r.Walk.Size), append(columns, r.Magnetic.zerosColumn()))
 }
 
-// report returns the table of the snapshots that the charts show, if it fits in memory.
-func (c snapshotClock) report(axis temporal.Axis, columns []snapshotColumn) []display.Figure {
-	table := tableOfSnapshots(axis, len(c.shown), func(row int) int { return c.shown[row] }, columns)
-	if table.Err() != nil {
+// reportTable returns a table for a report, or nothing for a very long record, of
+// which a page could show only a few rows anyway.
+func reportTable(axis temporal.Axis, snapshots int, columns []snapshotColumn) []display.Figure {
+	if snapshots > wholeRecord {
 		return nil
 	}
-	return []display.Figure{table.Title("Snapshot by snapshot")}
+	return []display.Figure{snapshotTable(axis, snapshots, columns).Title("Snapshot by snapshot")}
 }
 
 // snapshotColumn is a column of a table with a row per snapshot. The heading is for
@@ -85,13 +91,8 @@ func columnOf[T any](heading string, values []T) snapshotColumn {
 
 // snapshotTable returns a table with a row for every snapshot.
 func snapshotTable(axis temporal.Axis, snapshots int, columns []snapshotColumn) display.Figure {
-	return tableOfSnapshots(axis, snapshots, func(row int) int { return row }, columns)
-}
-
-// tableOfSnapshots returns a table with so many rows, each of one snapshot.
-func tableOfSnapshots(axis temporal.Axis, count int, snapshot func(int) int, columns []snapshotColumn) display.Figure {
 	const cellBytes = 48 // the value, and the interfaces that hold it here and in the figure
-	bytes := cellBytes * float64(count) * float64(2+len(columns))
+	bytes := cellBytes * float64(snapshots) * float64(2+len(columns))
 	if err := limit.Memory(bytes, "the table", "use wider bins"); err != nil {
 		return display.Failure(err)
 	}
@@ -99,15 +100,14 @@ func tableOfSnapshots(axis temporal.Axis, count int, snapshot func(int) int, col
 	for _, c := range columns {
 		headings, keys = append(headings, c.heading), append(keys, c.key)
 	}
-	rows := make([][]any, count)
-	for i := range rows {
-		t := snapshot(i)
-		rows[i] = append(make([]any, 0, len(keys)), snapshotTime(axis, t))
+	rows := make([][]any, snapshots)
+	for t := range rows {
+		rows[t] = append(make([]any, 0, len(keys)), snapshotTime(axis, t))
 		for _, c := range columns {
-			rows[i] = append(rows[i], c.at(t))
+			rows[t] = append(rows[t], c.at(t))
 		}
 	}
-	return display.Table(keys, rows)
+	return display.Table(headings, rows).Keys(keys...)
 }
 
 // blockKey returns the name of block b in CSV and JSON, such as "farm_to_region".

@@ -1,6 +1,7 @@
 package tnkit
 
 import (
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"github.com/tnkit/tnkit/display"
 	"github.com/tnkit/tnkit/generators"
 	"github.com/tnkit/tnkit/internal/testutil"
+	"github.com/tnkit/tnkit/tnkit/doubt"
 	"github.com/tnkit/tnkit/tnkit/geo"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 	"github.com/tnkit/tnkit/tnkit/walk"
@@ -152,5 +154,35 @@ func TestSimulatorControlsGiveBackTheOptions(t *testing.T) {
 		if _, err := bad.controls(); err == nil {
 			t.Errorf("%+v is accepted", bad)
 		}
+	}
+}
+
+func TestTheDashboardCarriesTheDoubtsOfTheLoad(t *testing.T) {
+	from := temporal.Provenance{Input: "moves.csv", Weights: "the number of rows"}
+	doubt.Add(&from, "odd", "One row is odd.")
+	net := fiveDays("x", "y", "z").WithProvenance(from)
+	r := testutil.Must(Hybrid(net, HybridOptions{Focal: "x"}))
+	wantInPicture(t, r.Dashboard(), "moves.csv", "the number of rows", "contracted around x", "One row is odd.")
+	for _, result := range []Result{r, r.Turnover, r.Walk, r.Magnetic} {
+		card := strings.Join(strings.Fields(result.Card().String()), " ")
+		if !strings.Contains(card, "One row is odd.") || !strings.Contains(card, result.Finding()) ||
+			fmt.Sprint(result.JSON()["doubt_codes"]) != "[odd]" {
+			t.Errorf("%T has the card %s", result, card)
+		}
+	}
+	if _, err := Hybrid((*HybridNetwork)(nil), HybridOptions{}); err == nil {
+		t.Error("a nil network is no error")
+	}
+}
+
+func TestALongRecordIsDrawnWithoutMostOfItsEmptySnapshots(t *testing.T) {
+	const snapshots = 1_000_000
+	sparse := newClock(temporal.Axis{}, snapshots, func(t int) int { return max(0, 501-max(t, 1000-t)) })
+	if !slices.Equal(sparse.shown, []int{0, 499, 500, 501, snapshots - 1}) {
+		t.Errorf("around one busy snapshot, %v are drawn", sparse.shown)
+	}
+	full := newClock(temporal.Axis{}, snapshots, func(t int) int { return 1 + t%200 })
+	if len(full.shown) != wholeRecord || full.shown[1] != 2*200-1 {
+		t.Errorf("of a full record %d are drawn, starting with %v", len(full.shown), full.shown[:2])
 	}
 }

@@ -89,6 +89,26 @@ func TestJobArrayMergesToTheResultOfOneMachine(t *testing.T) {
 	}
 }
 
+func TestAShuffleRejectsAWeeklyRhythmAndSaysWhy(t *testing.T) {
+	table := filepath.Join(t.TempDir(), "curves.csv")
+	out := strings.Join(strings.Fields(testutil.Must(execute(t, "gof", "testdata/weekly.csv", "--model=shuffle", "--table", table))), " ")
+	if !strings.Contains(out, "The model is rejected (p = 0.001) because") || !strings.Contains(out, "of 7 days") {
+		t.Error(out)
+	}
+	if saved := string(testutil.Must(os.ReadFile(table))); !strings.Contains(saved, "\nsimilarity by lag,") {
+		t.Errorf("the table is %s", saved)
+	}
+}
+
+func TestAMergedShardIsNotReplaced(t *testing.T) {
+	made, shard := testutil.Must(os.ReadFile("../../tnkit/gof/testdata/v2/1-of-1.shard")), filepath.Join(t.TempDir(), "1-of-1.shard")
+	testutil.Must(0, os.WriteFile(shard, made, 0o600))
+	_, err := execute(t, "gof", "--merge", filepath.Dir(shard), "--html", shard)
+	if err == nil || !strings.Contains(err.Error(), "read as input") || string(testutil.Must(os.ReadFile(shard))) != string(made) {
+		t.Errorf("writing over a shard gives %v", err)
+	}
+}
+
 func TestGOFSaysWhatIsWrong(t *testing.T) {
 	file := shipmentFile(t, triangle)
 	for flags, want := range map[string]string{

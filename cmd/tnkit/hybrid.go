@@ -11,6 +11,7 @@ import (
 	"github.com/tnkit/tnkit/tnkit"
 	"github.com/tnkit/tnkit/tnkit/geo"
 	"github.com/tnkit/tnkit/tnkit/magnetic"
+	"github.com/tnkit/tnkit/tnkit/netio"
 	"github.com/tnkit/tnkit/tnkit/walk"
 )
 
@@ -44,6 +45,11 @@ func (h *hybridRun) analyse(net *tnkit.Network, boundaries *geo.Map) (*tnkit.Hyb
 	opts, err := h.flags.options()
 	if err != nil {
 		return nil, err
+	}
+	if h.save != "" {
+		if err := netio.CheckSave(h.save); err != nil {
+			return nil, err
+		}
 	}
 	r, err := tnkit.Hybrid(net, opts)
 	switch {

@@ -3,9 +3,11 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"html"
 	"math"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -133,6 +135,90 @@ func TestHybridSaysWhatIsWrong(t *testing.T) {
 		if _, err := execute(t, append([]string{"hybrid", "--bin=1d"}, args...)...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error %v, want %s", err, want)
 		}
+	}
+}
+
+func TestIdleFarmsHoldNoMass(t *testing.T) {
+	days := hybridDays(t, "testdata/idle-farms.csv", "--focal=CR15")
+	testutil.Close(t, "farm mass", []float64{*days[0].PiFarm, *days[1].PiFarm, *days[2].PiFarm}, []float64{1, 0, 0.5}, 1e-11)
+	uniform := hybridDays(t, "testdata/idle-farms.csv", "--focal=CR15", "--restart=uniform")
+	testutil.Close(t, "with a uniform restart", []float64{*uniform[1].PiFarm}, []float64{0.88}, 0.005)
+}
+
+func TestARegionsCodeAndNameAreOneRegion(t *testing.T) {
+	// In the second file, one holding has the name on one row and the code on another.
+	for _, file := range []string{"testdata/region-code-and-name.csv", shipmentFile(t,
+		"date,source,target,source_region,target_region\n2024-05-06,a,b,Twente,CR12\n2024-05-07,c,a,CR15,cr12\n")} {
+		for _, focal := range []string{"Twente", "tWENTE", "CR12", "cr12"} {
+			out := strings.Join(strings.Fields(testutil.Must(execute(t, "hybrid", file, "--focal", focal))), " ")
+			if !strings.Contains(out, "Twente (CR12) Farms 2 Other regions 1") {
+				t.Errorf("%s around %s gives %s", file, focal, out)
+			}
+		}
+	}
+}
+
+func TestTheContractedNetworkLoadsBack(t *testing.T) {
+	file, saved := shipmentFile(t, triangle), filepath.Join(t.TempDir(), "utrecht.csv")
+	want := hybridDays(t, file, "--bin=1d", "--focal=CR17", "--save", saved)
+	if got := hybridDays(t, saved); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v\nwant %+v", got, want)
+	}
+}
+
+func TestHybridAndGOFNameTheirInputSettingsAndDoubts(t *testing.T) {
+	file := shipmentFile(t, triangle+"2024-03-03,A,b,1,CR17,CR17\n") // a and A are probably one holding
+	for _, command := range [][]string{{"hybrid"}, {"gof", "--replicates=19"}} {
+		report := filepath.Join(t.TempDir(), "report.html")
+		out := testutil.Must(execute(t, append(command, file, "--focal=utrecht", "--beta=0.2", "--json", "--html", report)...))
+		var printed struct {
+			Input, Weights, Focal string
+			Settings, Doubts      []string
+		}
+		testutil.Must(0, json.Unmarshal([]byte(out), &printed))
+		page := html.UnescapeString(string(testutil.Must(os.ReadFile(report))))
+		if printed.Input != "shipments.csv" || printed.Focal != "CR17" || !strings.Contains(printed.Doubts[0], `"A"`) ||
+			!strings.Contains(fmt.Sprint(printed.Settings), "Beta 0.2") || printed.Weights == "" {
+			t.Errorf("%s prints %+v", command[0], printed)
+		}
+		for _, want := range slices.Concat(printed.Settings, printed.Doubts, []string{printed.Input, printed.Weights}) {
+			if !strings.Contains(page, want) {
+				t.Errorf("the report of %s lacks %q", command[0], want)
+			}
+		}
+	}
+}
+
+func TestAMapIsNotReplaced(t *testing.T) {
+	const square = `{"type":"FeatureCollection","features":[{"type":"Feature","properties":{"code":"CR17"},` +
+		`"geometry":{"type":"Polygon","coordinates":[[[5,52],[6,52],[6,53],[5,52]]]}}]}`
+	path := filepath.Join(t.TempDir(), "map.json")
+	testutil.Must(0, os.WriteFile(path, []byte(square), 0o600))
+	_, err := execute(t, "hybrid", shipmentFile(t, triangle), "--focal=CR17", "--map", path, "--table", path)
+	if err == nil || !strings.Contains(err.Error(), "read as input") || string(testutil.Must(os.ReadFile(path))) != square {
+		t.Errorf("writing over the map gives %v", err)
+	}
+}
+
+func TestRandomShipmentsHaveNoLastingLinksAndPassTheDegreeModel(t *testing.T) {
+	t.Setenv("TNKIT_CACHE", t.TempDir())
+	args := []string{
+		testutil.Data(t, "livestock/movenet_example_movement_data.csv.gz"), "--bin=1w", "--focal=G11",
+		"--regions", testutil.Data(t, "../cases/movenet-regions.csv"),
+		"--source=departure_cph", "--target=dest_cph", "--time=departure_date", "--weight=qty_pigs",
+	}
+	type shares struct{ Persistence float64 }
+	var printed struct {
+		TEA      shares
+		Blocks   map[string]shares `json:"tea_by_block"`
+		Holdings shares            `json:"tea_holdings"`
+	}
+	testutil.Must(0, json.Unmarshal([]byte(testutil.Must(execute(t, append([]string{"hybrid", "--json"}, args...)...))), &printed))
+	testutil.Close(t, "all links", []float64{printed.TEA.Persistence}, []float64{0.457}, 5e-4)
+	testutil.Close(t, "holdings and farms", []float64{printed.Holdings.Persistence, printed.Blocks["farm_to_farm"].Persistence},
+		[]float64{0.0002, 0}, 5e-5)
+	if fit := gofResult(t, append(args, "--model=degree", "--replicates=99")...); fit.P < 0.2 {
+		t.Errorf("rewiring has p = %g", fit.P)
 	}
 }
 

@@ -174,12 +174,20 @@ func prepare(ctx context.Context, net *temporal.Network, model Model, opts Optio
 	if len(e.statistics) == 0 {
 		e.statistics = statistic.Defaults()
 	}
+	length := 0
 	for _, s := range e.statistics {
 		if s.Measure == nil {
 			return nil, fmt.Errorf("the statistic %q has no function to measure with", s.Name)
 		}
 		curves, err := s.Measure(ctx, net)
 		if err != nil {
+			return nil, err
+		}
+		for _, c := range curves {
+			length += len(c.Values)
+		}
+		// Even a shard is refused, since it is of no use if the whole cannot be merged.
+		if err := fitsMemory(min(e.Replicates, maxReplicates), length); err != nil {
 			return nil, err
 		}
 		e.Statistics, e.curves = append(e.Statistics, s.Name), append(e.curves, curves)
@@ -189,10 +197,7 @@ func prepare(ctx context.Context, net *temporal.Network, model Model, opts Optio
 	if e.observed, e.Curves, err = e.join(e.curves); err != nil {
 		return nil, err
 	}
-	if err := e.check(); err != nil {
-		return nil, err
-	}
-	return e, fitsMemory(e.Replicates, len(e.observed)) // a shard is of no use if the whole cannot be merged
+	return e, e.check()
 }
 
 func (e *experiment) measure(ctx context.Context, net *temporal.Network) (row []float64, shapes []shape, err error) {

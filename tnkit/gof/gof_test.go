@@ -297,3 +297,11 @@ func BenchmarkDefaultModel(b *testing.B) {
 		testutil.Must(gof.Fit(b.Context(), observed, model.Draw, gof.Options{Replicates: 1000}))
 	}
 }
+
+func BenchmarkDenseFarms(b *testing.B) {
+	model := generators.PersistenceOptions{Farms: 3000, Days: 4}
+	observed := testutil.Must(generators.Persistence(model))
+	for b.Loop() {
+		testutil.Must(gof.Fit(b.Context(), observed, model.Draw, gof.Options{Replicates: 2}))
+	}
+}

@@ -3,6 +3,7 @@ package gof_test
 import (
 	"bytes"
 	"compress/gzip"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -141,10 +142,46 @@ func TestFormatVersion1Opens(t *testing.T) {
 	}
 }
 
+// The shards hold a test with the default statistics, and the JSON file what the
+// release that wrote them printed for their merge.
+func TestTheDefaultTestOfFormatVersion1KeepsItsMeaning(t *testing.T) {
+	var want struct {
+		P      float64
+		Curves []struct {
+			Name      string
+			P         float64
+			Low, High []float64
+		}
+	}
+	testutil.Must(0, json.Unmarshal(testutil.Must(os.ReadFile("testdata/v1-default/merged.json")), &want))
+	got := testutil.Must(merge(t, "testdata/v1-default"))
+	if got.P != want.P || len(got.Checks) != 8 {
+		t.Fatalf("p = %g with %d curves, want %g", got.P, len(got.Checks), want.P)
+	}
+	for i, c := range want.Curves {
+		check := got.Checks[i]
+		testutil.Close(t, c.Name, slices.Concat(check.Low, check.High, []float64{check.P}), append(append(c.Low, c.High...), c.P), 1e-12)
+	}
+	if _, err := merge(t, "testdata/v1-default", "testdata/v2"); err == nil || !strings.Contains(err.Error(), "version 2, not 1") {
+		t.Errorf("shards of two formats give %v", err)
+	}
+}
+
+func TestFormatVersion2Opens(t *testing.T) {
+	r := testutil.Must(merge(t, "testdata/v2"))
+	last := r.Checks[len(r.Checks)-1]
+	got := fmt.Sprintf("%s; %s; %q; %d doubt; %s over %s from %d; %d", r.Focal, r.Provenance.Input, r.Provenance.Settings,
+		len(r.Provenance.DoubtCodes), last.Name, last.Over, last.First, r.Replicates)
+	if want := `CR15; sample.csv; ["contracted around CR15" "Replicates 4"]; 1 doubt; cycle strength over period from 2; 4`; got != want {
+		t.Errorf("got %s\nwant %s", got, want)
+	}
+}
+
 func FuzzReadShards(f *testing.F) {
 	sample := testutil.Must(os.ReadFile("testdata/v1/1-of-2.shard"))
 	content := testutil.Must(io.ReadAll(testutil.Must(gzip.NewReader(bytes.NewReader(sample)))))
 	f.Add(content)
+	f.Add(testutil.Must(io.ReadAll(testutil.Must(gzip.NewReader(bytes.NewReader(testutil.Must(os.ReadFile("testdata/v2/1-of-1.shard"))))))))
 	f.Add(bytes.Replace(bytes.Replace(content, []byte(`"shards":2`), []byte(`"shards":1`), 1), []byte(`"replicates":4`), []byte(`"replicates":2`), 1))
 	path := filepath.Join(f.TempDir(), "fuzz.shard")
 	f.Fuzz(func(t *testing.T, content []byte) {
