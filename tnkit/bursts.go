@@ -29,7 +29,7 @@ func Bursts(net Source, opts BurstsOptions) (*BurstsResult, error) {
 	return &BurstsResult{result}, nil
 }
 
-func (r *BurstsResult) basis() basis { return basis{r.Log.Provenance(), r.Options, r.Cautions} }
+func (r *BurstsResult) basis() basis { return rowsBasis(r.Log, r.Options, r.Cautions) }
 
 func (r *BurstsResult) owner() string {
 	if r.Options.ByLink {

@@ -31,7 +31,7 @@ func Chains(net Source, opts ChainsOptions) (*ChainsResult, error) {
 	return &ChainsResult{result}, nil
 }
 
-func (r *ChainsResult) basis() basis { return basis{r.Log.Provenance(), r.Options, r.Cautions} }
+func (r *ChainsResult) basis() basis { return rowsBasis(r.Log, r.Options, r.Cautions) }
 
 // largest returns the first node with the greatest count.
 func largest(counts []int) int { return slices.Index(counts, slices.Max(counts)) }
@@ -44,7 +44,7 @@ func (r *ChainsResult) Finding() string {
 	}
 	out, in := largest(r.OutChain), largest(r.InChain)
 	return fmt.Sprintf("By paths that respect time a node reaches %s of the %s others on average; "+
-		"no node reaches more than %s (%s), and none is reached by more than %s (%s).",
+		"node %q reaches the most (%s), and node %q is reached by the most (%s).",
 		display.Format(roughly(float64(r.Pairs)/float64(n))), display.Format(n-1),
 		r.Log.Label(out), display.Format(r.OutChain[out]), r.Log.Label(in), display.Format(r.InChain[in]))
 }

@@ -36,7 +36,7 @@ func analyseRows[R doubt.Holder](
 	}
 	result, err = compute(title, func(ctx context.Context) (R, error) { return method(ctx, net, log) })
 	if err == nil {
-		doubt.Inherit(result, net.Provenance().Cautions)
+		doubt.Inherit(result, rowsBasis(log, nil, doubt.Cautions{}).doubts())
 	}
 	return net, result, err
 }

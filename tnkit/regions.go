@@ -52,7 +52,7 @@ func (r *RegionsResult) Finding() string {
 	if imports == 0 {
 		return "No row leads from one region to another."
 	}
-	return fmt.Sprintf("Of %s, %s (%s) has the highest import pressure: "+
+	return fmt.Sprintf("Of %s, %q (%s) has the highest import pressure: "+
 		"a weight of %s for each holding, against %s in all regions together.",
 		counted(len(r.Regions), "region"), top.Code, counted(top.Holdings, "holding"),
 		display.Format(roughly(top.ImportPressure())), display.Format(roughly(imports/float64(r.Log.Nodes()))))

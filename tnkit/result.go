@@ -8,6 +8,7 @@ import (
 	"github.com/tnkit/tnkit/internal/text/jsonvalue"
 	"github.com/tnkit/tnkit/internal/text/settings"
 	"github.com/tnkit/tnkit/tnkit/doubt"
+	"github.com/tnkit/tnkit/tnkit/events"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
@@ -35,6 +36,13 @@ type basis struct {
 	options any
 	// cautions are the result's own doubts.
 	cautions doubt.Cautions
+}
+
+// rowsBasis is the basis of a result that reads a log. The choice of bins does not concern it.
+func rowsBasis(log *events.Log, options any, cautions doubt.Cautions) basis {
+	provenance := log.Provenance()
+	provenance.Cautions = provenance.Without("bin_chosen")
+	return basis{provenance, options, cautions}
 }
 
 func (b basis) settings() []string {

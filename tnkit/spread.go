@@ -40,7 +40,7 @@ func (r *SpreadResult) On(boundaries *geo.Map) *SpreadResult {
 	return &SpreadResult{r.Result, geography{r.setting.net, boundaries}}
 }
 
-func (r *SpreadResult) basis() basis { return basis{r.Log.Provenance(), r.Options, r.Cautions} }
+func (r *SpreadResult) basis() basis { return rowsBasis(r.Log, r.Options, r.Cautions) }
 
 // seeded reports whether all runs begin at the same nodes and time.
 func (r *SpreadResult) seeded() bool { return len(r.Options.From) > 0 }

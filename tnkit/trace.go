@@ -36,7 +36,7 @@ func (r *TraceResult) On(boundaries *geo.Map) *TraceResult {
 	return &TraceResult{r.Traced, geography{r.setting.net, boundaries}}
 }
 
-func (r *TraceResult) basis() basis { return basis{r.Log.Provenance(), r.Options, r.Cautions} }
+func (r *TraceResult) basis() basis { return rowsBasis(r.Log, r.Options, r.Cautions) }
 
 func (r *TraceResult) name(node int32) string { return r.Log.Label(int(node)) }
 
@@ -166,7 +166,7 @@ func (r *TraceResult) tree(all []chains.Contact) display.Figure {
 		x, y := scale.at(c.Time), float64(len(contacts)-len(names))
 		names = append(names, r.name(c.Node))
 		group := &groups[min(c.Steps, len(groups)-1)]
-		group.X, group.Y, group.Labels = append(group.X, x), append(group.Y, y), append(group.Labels, r.name(c.Node))
+		group.X, group.Y = append(group.X, x), append(group.Y, y)
 		for k, child := range slices.Backward(children[c.Node]) {
 			at := scale.at(child.Time)
 			if k == len(children[c.Node])-1 {
@@ -195,16 +195,12 @@ func (r *TraceResult) tree(all []chains.Contact) display.Figure {
 
 // Map draws both chains where their nodes lie.
 func (r *TraceResult) Map() display.Figure {
-	const traced, forward, backward, both = "Traced node", "Reached from it", "Reaches it", "Both"
-	nodes, groups, position := []int32{r.Node}, []string{traced}, map[int32]int{r.Node: 0}
+	nodes, position := []int32{r.Node}, map[int32]int{r.Node: 0}
 	var edges []display.Edge
 	for kind, side := range r.sides() {
 		for _, c := range side.contacts {
-			if k, met := position[c.Node]; met {
-				groups[k] = both
-			} else {
-				position[c.Node] = len(nodes)
-				nodes, groups = append(nodes, c.Node), append(groups, []string{forward, backward}[kind])
+			if _, met := position[c.Node]; !met {
+				position[c.Node], nodes = len(nodes), append(nodes, c.Node)
 			}
 			edge := display.Edge{From: position[c.Via], To: position[c.Node], Kind: kind}
 			if side.direction == "backward" {
@@ -217,9 +213,10 @@ func (r *TraceResult) Map() display.Figure {
 	if err != nil {
 		return display.Failure(err)
 	}
-	opts.Directed, opts.Groups, opts.GroupOrder = true, groups, []string{backward, forward, both, traced}
-	opts.Kinds = []display.EdgeKind{{Color: display.Orange}, {Color: display.Blue}}
+	opts.Directed, opts.Kinds = true, []display.EdgeKind{
+		{Name: "Paths from " + r.name(r.Node), Color: display.Red}, {Name: "Paths to it", Color: display.Blue},
+	}
 	opts.Marked = rowsOf(len(nodes), func(k int) bool { return k == 0 })
 	opts.Labels[0] = r.name(r.Node)
-	return display.Graph(len(nodes), edges, opts).Title("Trace of " + r.name(r.Node)).Caption(caption)
+	return display.Graph(len(nodes), edges, opts).Title("Where the chains lead").Caption(caption)
 }

@@ -24,6 +24,16 @@ func (c *Cautions) cautions() *Cautions { return c }
 // Doubted reports whether there is a doubt with the code.
 func (c Cautions) Doubted(code string) bool { return slices.Contains(c.DoubtCodes, code) }
 
+// Without returns the doubts that have another code.
+func (c Cautions) Without(code string) (rest Cautions) {
+	for i, other := range c.DoubtCodes {
+		if other != code {
+			Add(&rest, other, "%s", c.Doubts[i])
+		}
+	}
+	return rest
+}
+
 // Add gives h one more doubt, unless it has that sentence already. The code is
 // in lower case with underscores, and the sentence is formatted as by
 // [fmt.Sprintf]. Copies of h that were made earlier are not changed.

@@ -101,7 +101,7 @@ type node struct {
 }
 
 func (o Options) check(nodes int) error {
-	if nodes < 1 {
+	if nodes < 0 || nodes == 0 && len(o.Areas) == 0 {
 		return fmt.Errorf("a graph needs at least one node, not %d", nodes)
 	}
 	fields := []string{"Labels", "Names", "Groups", "Values", "Marked flags", "X values", "Y values"}
@@ -111,7 +111,7 @@ func (o Options) check(nodes int) error {
 			return fmt.Errorf("the graph has %d nodes but %d %s", nodes, n, fields[i])
 		}
 	}
-	if len(o.X) != len(o.Y) || len(o.Areas) > 0 && len(o.X) == 0 {
+	if len(o.X) != len(o.Y) || len(o.Areas) > 0 && len(o.X) < nodes {
 		return errors.New("placing nodes, as a map must, takes both X and Y")
 	}
 	if n := len(o.AreaValues); n != 0 && n != len(o.Areas) {
@@ -142,7 +142,7 @@ func New(nodes int, opts Options, frames int, edgesOf func(frame int) []Edge) (*
 	if err := opts.check(nodes); err != nil {
 		return nil, err
 	}
-	g := &Graph{directed: opts.Directed, placed: len(opts.X) > 0}
+	g := &Graph{directed: opts.Directed, placed: len(opts.X) == nodes}
 	g.kinds, g.areas = slices.Clone(opts.Kinds), slices.Clone(opts.Areas)
 	if len(g.kinds) == 0 {
 		g.kinds = []EdgeKind{{}}
