@@ -1,6 +1,7 @@
 package netio
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tnkit/tnkit/internal/formats/formattest"
+	"github.com/tnkit/tnkit/internal/formats/parquet"
 	"github.com/tnkit/tnkit/internal/numerics/rng"
 	"github.com/tnkit/tnkit/internal/testutil"
 	"github.com/tnkit/tnkit/tnkit/temporal"
@@ -69,6 +71,31 @@ func TestTheSameRowsGiveTheSameNetworkInEveryFormat(t *testing.T) {
 	for _, path := range others("nodes", 3) {
 		same(linkFile, Options{Nodes: path}, described)
 		same(linkFile, Options{Regions: path}, loadFile(t, linkFile, Options{Regions: nodeFile}))
+	}
+}
+
+func TestTimestampsReadAsTheirText(t *testing.T) {
+	const rows, first = 20_000, 1_553_900_000 // they span the start of summer time
+	for _, unit := range []time.Duration{time.Microsecond, time.Nanosecond} {
+		ticks, codes, text := make([]int64, rows), make([]int32, rows), []byte("time,source,target\n")
+		for i := range ticks {
+			at := time.Unix(first+7*int64(i), 0).UTC()
+			if i == rows-100 {
+				at = at.Add(time.Second / 2)
+			}
+			ticks[i], text = at.UnixNano()/int64(unit), append(at.AppendFormat(text, time.RFC3339Nano), ",a,a\n"...)
+		}
+		var file bytes.Buffer
+		w, ends := parquet.NewWriter(&file), []string{"a"}
+		testutil.Must(0, w.Group(parquet.Timestamps("time", ticks, unit),
+			parquet.Strings("source", codes, ends), parquet.Strings("target", codes, ends)))
+		testutil.Must(0, w.Close(""))
+		for _, o := range []Options{{Bin: "1500ms"}, {Bin: "1d", Zone: "Europe/Amsterdam"}} {
+			got, _ := read(t, file.String(), o)
+			if want, _ := read(t, string(text), o); !got.Equal(want) {
+				t.Errorf("%s in bins of %s give %v, and their text %v", unit, o.Bin, got, want)
+			}
+		}
 	}
 }
 
