@@ -82,7 +82,8 @@ func BlockModel(opts BlockModelOptions) (*temporal.Network, error) {
 		first = end
 	}
 	const bytesEach = 80 // for a link or a node, while the network is built
-	err = limit.Memory(bytesEach*(links+float64(n)), "the block model", "lower the number of nodes or the probabilities")
+	err = limit.Memory(bytesEach*(links+float64(n)), "the block model",
+		"lower the number of nodes or the probabilities")
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/tnkit/tnkit/generators"
@@ -34,7 +35,21 @@ func TestBlockModelHasItsDensitiesAndWeights(t *testing.T) {
 }
 
 func TestBlockModelRefusesBadOptions(t *testing.T) {
-	for _, opts := range []generators.BlockModelOptions{{Nodes: 2}, {Blocks: -1}, {Inside: 2}, {Across: math.NaN()}, {AcrossWeight: -1}, {Nodes: 1e6}} {
+	for _, opts := range []generators.BlockModelOptions{{Nodes: 2}, {Blocks: -1}, {Inside: 2}, {Across: math.NaN()},
+		{AcrossWeight: -1}, {Nodes: 1e6}} {
+		if _, err := generators.BlockModel(opts); err == nil {
+			t.Errorf("%+v was accepted", opts)
+		}
+	}
+}
+
+func TestBlockModelWithSizes(t *testing.T) {
+	net := testutil.Must(generators.BlockModel(generators.BlockModelOptions{Sizes: []int{2, 4}, Inside: 1}))
+	blocks := testutil.Must(net.Attribute("block"))
+	if len(net.Links()) != 1+6 || !slices.Equal(blocks, []string{"1", "1", "2", "2", "2", "2"}) {
+		t.Errorf("links %v, blocks %v", net.Links(), blocks)
+	}
+	for _, opts := range []generators.BlockModelOptions{{Sizes: []int{3, 0}}, {Sizes: []int{3}, Nodes: 3}} {
 		if _, err := generators.BlockModel(opts); err == nil {
 			t.Errorf("%+v was accepted", opts)
 		}

@@ -69,7 +69,8 @@ func (r *ClusterResult) Finding() string {
 	finding := fmt.Sprintf("%s %s %d groups%s (modularity %.2f)", subject, verb, inside, others, r.Modularity)
 	if len(r.Attributes) > 0 && r.Attributes[0].AdjustedRand >= namedLikeness {
 		best := r.Attributes[0]
-		finding += fmt.Sprintf("; they follow %q with an adjusted Rand index of %.2f", best.Attribute, best.AdjustedRand)
+		finding += fmt.Sprintf("; they follow %q with an adjusted Rand index of %.2f", best.Attribute,
+			best.AdjustedRand)
 	}
 	return finding + "."
 }
@@ -105,11 +106,13 @@ func (r *ClusterResult) Card() display.Figure {
 	}
 	patterns, _ := r.inLargestPart(r.SignGroups)
 	facts = append(facts,
-		display.Fact{Name: "Sign patterns", Value: display.Format(patterns) + ", found by each vertex without gathering"},
+		display.Fact{Name: "Sign patterns", Value: display.Format(patterns) +
+			", found by each vertex without gathering"},
 		display.Fact{Name: "Samples per vertex", Value: fmt.Sprintf("%d (%v)", r.Samples(), r.Protocol.Dynamics)},
 		display.Fact{Name: "Vertices that agree on the eigenvalues", Value: shareAtMost(r.Agreement)})
 	if r.Reference != nil {
-		facts = append(facts, display.Fact{Name: "Vertices with the exact signs", Value: shareAtMost(r.Reference.Match)})
+		facts = append(facts,
+			display.Fact{Name: "Vertices with the exact signs", Value: shareAtMost(r.Reference.Match)})
 	}
 	var figures []display.Figure
 	switch {
@@ -123,7 +126,7 @@ func (r *ClusterResult) Card() display.Figure {
 	} else {
 		figures = append(figures, r.GroupSizes())
 	}
-	return r.basis().card("Clusters", facts, figures...)
+	return r.basis().card("Clusters", facts, figures...).Lead(r.Finding())
 }
 
 // signsHold reports whether the vertices agree on more than one cluster.

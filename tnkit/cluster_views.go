@@ -203,8 +203,9 @@ func (r *ClusterResult) GroupTable() display.Figure {
 // number and its components. Groups count from 1.
 func (r *ClusterResult) Table() display.Figure {
 	header := []string{"Node", "Group", "Signs", "Group by sign"}
+	keys := []string{"node", "group", "signs", "sign_group"}
 	for k := 2; k <= len(r.Eigenvalues); k++ {
-		header = append(header, fmt.Sprint("Component ", k))
+		header, keys = append(header, fmt.Sprint("Component ", k)), append(keys, fmt.Sprint("component_", k))
 	}
 	components := r.Components()
 	rows := make([][]any, len(r.Vertices))
@@ -214,5 +215,5 @@ func (r *ClusterResult) Table() display.Figure {
 			rows[v] = append(rows[v], x)
 		}
 	}
-	return display.Table(header, rows)
+	return display.Table(header, rows).Keys(keys...)
 }

@@ -20,7 +20,8 @@ func dependencyGraph(system *local.System, groups, order []string) display.Figur
 	if system == nil {
 		return display.Failure(errNoSystem)
 	}
-	opts := display.GraphOptions{Directed: true, Groups: groups, GroupOrder: order, Labels: make([]string, system.Len())}
+	opts := display.GraphOptions{Directed: true, Groups: groups, GroupOrder: order,
+		Labels: make([]string, system.Len())}
 	for v := range opts.Labels {
 		opts.Labels[v] = system.Label(v)
 	}

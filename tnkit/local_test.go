@@ -1,9 +1,13 @@
 package tnkit
 
 import (
+	"encoding/json"
 	"fmt"
+	"math"
 	"strings"
 	"testing"
+
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/tnkit/tnkit/display"
 	"github.com/tnkit/tnkit/generators"
@@ -49,14 +53,16 @@ func ExampleCluster() {
 
 func TestDependencyGraphPointsFromReadToReader(t *testing.T) {
 	system := Must(local.FromRows([][]float64{{1, 2}, {0, 3}}))
-	want := display.Graph(2, []display.Edge{{From: 1, To: 0}}, display.GraphOptions{Directed: true, Labels: []string{"x1", "x2"}})
+	want := display.Graph(2, []display.Edge{{From: 1, To: 0}},
+		display.GraphOptions{Directed: true, Labels: []string{"x1", "x2"}})
 	samePicture(t, "dependency graph", DependencyGraph(system), want)
 }
 
 func TestLocalizeViews(t *testing.T) {
 	result := Must(Localize(hidingSystem()))
 	wantInPicture(t, result.Card(), "2 of 3 tested", "Not localizable", "Hautus margin", "x3")
-	if row := strings.Split(written(t, result.Table(), "csv"), "\n")[1]; !strings.HasPrefix(row, "x1,false,1,") || !strings.Contains(row, "0.5") {
+	if row := strings.Split(written(t, result.Table(), "csv"), "\n")[1]; !strings.HasPrefix(row, "x1,false,1,") ||
+		!strings.Contains(row, "0.5") {
 		t.Errorf("row %q", row)
 	}
 }
@@ -75,7 +81,8 @@ func TestLocalViews(t *testing.T) {
 	wantInPicture(t, Trajectories(system, states, 2), "x3")
 	block := Must(LocalBlock(states, LocalBlockOptions{}))
 	wantInPicture(t, display.Column(block.Card(), block.Forecast(5)), "3 of 3", "Series 3")
-	for i, f := range []display.Figure{fit.Forecast(0), block.Forecast(-1), fit.Eigenvector(4, states), Trajectories(system, states, 3)} {
+	for i, f := range []display.Figure{fit.Forecast(0), block.Forecast(-1), fit.Eigenvector(4, states),
+		Trajectories(system, states, 3)} {
 		if f.Err() == nil {
 			t.Errorf("mistake %d made a figure", i)
 		}
@@ -88,7 +95,8 @@ func TestClusterViews(t *testing.T) {
 	wantInPicture(t, result.Card(), "Vertices with the exact signs", "100%", "Weak link", "Exact")
 	wantInPicture(t, result.GatheredDrawing(), "Group 3")
 	wantInPicture(t, result.Eigenvectors(), "Eigenvector 2", "Eigenvector 3")
-	if last := strings.Split(written(t, result.Table(), "csv"), "\n")[30]; strings.Split(last, ",")[1] != "3" || result.Eigenvectors(4).Err() == nil {
+	if last := strings.Split(written(t, result.Table(), "csv"), "\n")[30]; strings.Split(last, ",")[1] != "3" ||
+		result.Eigenvectors(4).Err() == nil {
 		t.Errorf("last row %q", last)
 	}
 
@@ -99,5 +107,42 @@ func TestClusterViews(t *testing.T) {
 	b.Add(0, 0, 1, 1)
 	b.Add(0, 1, 0, 1)
 	pair := Must(Cluster(Must(b.Build(temporal.Spec{Labels: temporal.Numbered(3), Snapshots: 1})), ClusterOptions{}))
-	wantInPicture(t, display.Column(pair.Card(), pair.Eigenvectors(), pair.GatheredDrawing(), pair.Table()), "1 of the 3 vertices", "Eigenvector 1")
+	wantInPicture(t, display.Column(pair.Card(), pair.Eigenvectors(), pair.GatheredDrawing(), pair.Table()),
+		"1 of the 3 vertices", "Eigenvector 1")
+}
+
+func TestLocalFindings(t *testing.T) {
+	wave, walk := local.RandomState(400, 1), local.RandomState(400, 2)
+	for k := 1; k < len(wave); k++ {
+		wave[k] = math.Cos(2*math.Pi*float64(k)/24) + 0.01*wave[k]
+		walk[k] += 0.8 * walk[k-1]
+	}
+	blocks := Must(generators.BlockModel(generators.BlockModelOptions{Sizes: []int{15, 30}}))
+	random := Must(generators.BlockModel(generators.BlockModelOptions{Blocks: 1}))
+	pair := mat.NewDense(2, 6, []float64{1, 0, -1, 0, 1, 0, 0, 1, 0, -1, 0, 1})
+	for want, result := range map[string]Result{
+		"a period of 24 steps":  Must(Local(wave, LocalOptions{})),
+		"Noise drives":          Must(Local(walk, LocalOptions{})),
+		"2 of the model's 2":    Must(LocalBlock(pair, LocalBlockOptions{})),
+		"not localizable at x1": Must(Localize(hidingSystem(), 0)),
+		"falls into 2 groups":   Must(Cluster(blocks, ClusterOptions{})),
+		`follow "block"`:        Must(Cluster(blocks, ClusterOptions{Clusters: 2})),
+		"is one group":          Must(Cluster(random, ClusterOptions{})),
+	} {
+		if !strings.Contains(result.Finding(), want) {
+			t.Errorf("finding %q, want %q in it", result.Finding(), want)
+		}
+		if _, err := json.Marshal(result.JSON()); err != nil {
+			t.Errorf("%s: %v", want, err)
+		}
+		wantInPicture(t, display.Column(append(result.Figures(), result.Card(), result.Table())...))
+	}
+}
+
+func TestOneColourMeansNotLocalizable(t *testing.T) {
+	nowhere := Must(Localize(Must(local.FromRows([][]float64{{1, 0}, {0, 1}}))))
+	samePicture(t, "drawing", nowhere.Drawing(), display.Graph(2, nil, display.GraphOptions{
+		Directed: true, Labels: []string{"x1", "x2"},
+		Groups: []string{notLocalizable, notLocalizable}, GroupOrder: []string{localizable, notLocalizable},
+	}))
 }

@@ -35,7 +35,7 @@ func (r *LocalResult) Card() display.Figure {
 		facts = append(facts, display.Fact{Name: "Bipartite", Value: symmetry.String()})
 	}
 	return basis{r.Input, r.options, r.Cautions}.card("Local delay embedding", facts,
-		r.Circle(), r.Scree(), r.Table().Title("Eigenvalues"))
+		r.Circle(), r.Scree(), r.Table().Title("Eigenvalues")).Lead(r.Finding())
 }
 
 // Card summarises the model.
@@ -47,7 +47,7 @@ func (r *LocalBlockResult) Card() display.Figure {
 		{Name: "Delays", Value: r.Delays()},
 		determinedFact(r.Spectrum),
 		{Name: "Relative residual", Value: r.Residual},
-	}, r.Circle(), r.Scree(), r.Table().Title("Eigenvalues"))
+	}, r.Circle(), r.Scree(), r.Table().Title("Eigenvalues")).Lead(r.Finding())
 }
 
 func determinedFact(s local.Spectrum) display.Fact {
@@ -116,6 +116,7 @@ func localTable(s local.Spectrum, components []complex128) display.Figure {
 	if components != nil {
 		header = append(header, "Component")
 	}
+	keys := []string{"eigenvalue", "modulus", "period", "error", "determined", "component"}
 	rows, periods := make([][]any, len(s.Eigenvalues)), s.Periods()
 	for i, value := range s.Eigenvalues {
 		rows[i] = []any{value, cmplx.Abs(value), periods[i], s.Errors[i], s.Determined[i]}
@@ -123,7 +124,7 @@ func localTable(s local.Spectrum, components []complex128) display.Figure {
 			rows[i] = append(rows[i], components[i])
 		}
 	}
-	return display.Table(header, rows)
+	return display.Table(header, rows).Keys(keys[:len(header)]...)
 }
 
 // Forecast draws the series and so many predicted steps, over the true series if
@@ -139,7 +140,8 @@ func (r *LocalResult) Forecast(steps int, truth ...float64) display.Figure {
 		known.Name, known.Y = "True series", truth[:min(len(truth), n+steps)]
 	}
 	x := stepsFrom(n, steps)
-	var predicted display.Layer = display.Points{Name: "Prediction", X: x, Y: next, Color: display.Red, Shape: display.Ring}
+	var predicted display.Layer = display.Points{Name: "Prediction", X: x, Y: next, Color: display.Red,
+		Shape: display.Ring}
 	if n+steps > mostRings || len(truth) == 0 {
 		predicted = display.Line{
 			Name: "Prediction", X: x, Y: next, Color: display.Red, Dashed: len(truth) > 0, Markers: true,

@@ -58,7 +58,7 @@ func (r *LocalizeResult) Card() display.Figure {
 		{Name: "Localizable at", Value: fmt.Sprintf("%d of %d tested", r.count(), len(r.Verdicts))},
 		{Name: "Strongly connected", Value: r.System.StronglyConnected()},
 		{Name: "Arithmetic", Value: arithmetic},
-	}, r.Drawing(), r.Margins(), r.Table().Title("Verdicts"))
+	}, r.Drawing(), r.Margins(), r.Table().Title("Verdicts")).Lead(r.Finding())
 }
 
 // Figures returns nothing, as the card holds every view.
@@ -133,7 +133,8 @@ func (r *LocalizeResult) Table() display.Figure {
 		if more := len(v.Hidden) - len(hidden); more > 0 {
 			hidden = append(hidden, fmt.Sprintf("and %d more", more))
 		}
-		rows = append(rows, []any{r.System.Label(v.Vertex), v.Localizable, v.Rank, v.Margin, strings.Join(hidden, ", ")})
+		rows = append(rows,
+			[]any{r.System.Label(v.Vertex), v.Localizable, v.Rank, v.Margin, strings.Join(hidden, ", ")})
 	}
 	return display.Table([]string{"Vertex", "Localizable", "Rank of R", "Margin", "Hidden eigenvalues"}, rows)
 }

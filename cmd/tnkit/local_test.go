@@ -70,3 +70,13 @@ func TestLocalNamesWhatIsWrong(t *testing.T) {
 		}
 	}
 }
+
+func TestLocalTableHasPeriods(t *testing.T) {
+	table := filepath.Join(t.TempDir(), "eigenvalues.json")
+	_, err := execute(t, "local", seriesFile(t, twoSeries), "--column", "north", "--table", table)
+	var rows []map[string]any
+	if err != nil || json.Unmarshal(testutil.Must(os.ReadFile(table)), &rows) != nil {
+		t.Fatal(err)
+	}
+	testutil.Close(t, "period", []float64{rows[0]["period"].(float64)}, []float64{4}, 1e-9)
+}

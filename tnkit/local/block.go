@@ -185,7 +185,7 @@ func lagRegression(series [][]float64, delays int) (weights, rest *mat.Dense, er
 		}
 		rest.SetCol(i, u[delays:])
 	}
-	x, _, err := linalg.LeastSquares(before, rest, singular)
+	x, _, err := linalg.LeastSquares(before, rest, zeroShare)
 	if err != nil {
 		return nil, nil, err
 	}

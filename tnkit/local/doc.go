@@ -11,17 +11,18 @@
 // # Localizability
 //
 // A system is localizable at a vertex if that vertex's series determines the
-// whole state. [Localize] decides this, and names the eigenvalues that stay
+// whole state. Package localize decides this, and names the eigenvalues that stay
 // hidden. [System.HiddenState] recovers the state.
 //
 // # One vertex's series
 //
 // [Fit] is given the series alone. Its [Model] has the eigenvalues, each with
 // an error estimate, the companion matrix, predictions and the vertex's
-// eigenvector components. [FitBlock] fits several series together.
+// eigenvector components. The series may have noise in its samples or in its
+// dynamics. [FitBlock] fits several series together.
 //
 // # Decentralised clustering
 //
-// [Cluster] lets a wave run over a graph. Every vertex passes its own samples
+// Package cluster lets a wave run over a graph. Every vertex passes its own samples
 // to [Listen] and labels itself by the signs of its eigenvector components.
 package local

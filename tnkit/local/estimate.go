@@ -8,6 +8,7 @@ import (
 	"math/cmplx"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/tnkit/tnkit/internal/system/limit"
@@ -113,6 +114,13 @@ func (e *estimate) spectrum() (Spectrum, error) {
 	s := Spectrum{SingularValues: slices.Clone(e.singular), Driven: len(e.fit.noise) > 0}
 	dense.Divide(s.SingularValues, e.singular[0])
 	s.Residual, s.noiseShare = e.fit.residual(), e.fit.noiseShare()
+	if e.system != nil {
+		// Powers of a repeated eigenvalue are too alike for least squares, while its windows are not.
+		tail := floats.Norm(e.singular[e.fit.order:], 2) / floats.Norm(e.singular, 2)
+		if tail < roundingLevel {
+			s.Residual, s.noiseShare = min(s.Residual, tail), 0
+		}
+	}
 	var rival autoregression
 	var err error
 	if e.system == nil && e.fit.order > 0 {
@@ -157,12 +165,18 @@ func (s *Spectrum) addNoise(f *regression) error {
 
 // shortest reports that the series may be an exact record of a system, with just
 // enough samples to fit it and none to check that. So it is taken, unless a
-// smaller model under white noise determines all its eigenvalues.
-func (e *estimate) shortest(s Spectrum) bool {
+// smaller model leaves white noise. The m singular values of such noise span a
+// factor of about m, while those of further modes keep falling.
+func (e *estimate) shortest() bool {
 	if e.system != nil || min(e.rank(), e.most()) > maxUnconfirmed {
 		return false
 	}
-	return e.samples() < fewestNoisy || s.Driven || len(s.Determined) == 0 || slices.Contains(s.Determined, false)
+	if e.samples() < fewestNoisy || e.fit.order == 0 || len(e.fit.noise) > 0 {
+		return true
+	}
+	const margin = 10
+	rest := e.singular[e.fit.order:]
+	return rest[0] > margin*float64(len(rest))*rest[len(rest)-1]
 }
 
 // predict returns the samples that follow the series, a row for each.

@@ -68,7 +68,7 @@ func Fit(ctx context.Context, series []float64, opts Options) (*Model, error) {
 	if m.Spectrum, err = e.spectrum(); err != nil {
 		return nil, err
 	}
-	order, shortest := opts.Order, e.shortest(m.Spectrum)
+	order, shortest := opts.Order, e.shortest()
 	if order == 0 && shortest {
 		order = min(e.rank(), e.most())
 	}

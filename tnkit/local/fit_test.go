@@ -62,10 +62,13 @@ func TestOneVertexFindsTheSystem(t *testing.T) {
 			series := states.RawRowView(0)
 			m := fit(t, series[:c.samples])
 			testutil.SameSpectrum(t, "eigenvalues", m.Eigenvalues, must(s.Eigenvalues()), 1e-7*c.radius)
-			testutil.SameSpectrum(t, "companion", must(must(local.NewSystem(m.Companion())).Eigenvalues()), m.Eigenvalues, 1e-7*c.radius)
+			testutil.SameSpectrum(t, "companion", must(must(local.NewSystem(m.Companion())).Eigenvalues()),
+				m.Eigenvalues, 1e-7*c.radius)
 			testutil.Close(t, "trace", []float64{m.Trace()}, []float64{mat.Trace(mat.DenseCopyOf(s))}, 1e-7*c.radius)
-			testutil.Close(t, "determinant", []float64{m.Determinant()}, []float64{mat.Det(s)}, 1e-7*math.Pow(c.radius, 6))
-			testutil.Close(t, "prediction", must(m.Predict(5)), series[c.samples:], 1e-8*floats.Norm(series[c.samples:], 2))
+			testutil.Close(t, "determinant", []float64{m.Determinant()}, []float64{mat.Det(s)},
+				1e-7*math.Pow(c.radius, 6))
+			testutil.Close(t, "prediction", must(m.Predict(5)), series[c.samples:],
+				1e-8*floats.Norm(series[c.samples:], 2))
 			testutil.Close(t, "hidden state", must(s.HiddenState(0, series)).Hidden, mat.Col(nil, 0, states)[1:], 1e-9)
 			if slices.Contains(m.Determined, false) || m.Doubts != nil {
 				t.Errorf("%v, seed %d: determined %v, doubts %q", c, seed, m.Determined, m.Doubts)
@@ -88,7 +91,8 @@ func TestTwiceTheOrderIsEnoughWhenItIsKnown(t *testing.T) {
 func TestTwiceTheOrderIsEnoughByDefault(t *testing.T) {
 	for seed := range uint64(40) {
 		s := gaussian(4, 1, seed)
-		testutil.SameSpectrum(t, fmt.Sprint("seed ", seed), fit(t, run(s, 8, seed).RawRowView(0)).Eigenvalues, must(s.Eigenvalues()), 1e-6)
+		testutil.SameSpectrum(t, fmt.Sprint("seed ", seed), fit(t, run(s, 8, seed).RawRowView(0)).Eigenvalues,
+			must(s.Eigenvalues()), 1e-6)
 	}
 }
 
@@ -155,22 +159,32 @@ func TestSeriesWithKnownModes(t *testing.T) {
 		want   []complex128
 		tol    float64
 	}{
-		"halving":              {sampled(10, func(k float64) float64 { return math.Pow(0.5, k) }), []complex128{0.5}, 1e-12},
-		"underflow":            {sampled(4000, decay), []complex128{0.8}, 1e-12},
-		"constant":             {[]float64{3, 3, 3}, []complex128{1}, 1e-12},
-		"Fibonacci":            {[]float64{0, 1, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144}, []complex128{math.Phi, 1 - math.Phi}, 1e-12},
-		"Jordan block":         {sampled(30, func(k float64) float64 { return k * decay(k) }), []complex128{0.8, 0.8}, 1e-6},
-		"tiny units":           {sampled(41, func(k float64) float64 { return 1e-300 * wave(k) }), pair, 1e-12},
-		"huge units":           {sampled(41, func(k float64) float64 { return 1e308 * wave(k) }), pair, 1e-12},
-		"on a constant":        {sampled(41, func(k float64) float64 { return 1e8 + wave(k) }), append(pair, 1), 1e-7},
-		"four decimals":        {sampled(41, printed("%.4f", wave)), pair, 1e-4},
-		"down to zero":         {sampled(100, printed("%.6f", decay)), []complex128{0.8}, 1e-5},
-		"six digits":           {sampled(100, printed("%.6g", decay)), []complex128{0.8}, 1e-5},
-		"noisy":                {sampled(200, func(k float64) float64 { return wave(k) + 0.1*random.NormFloat64() }), pair, 1e-3},
-		"noisy, rounded":       {sampled(100, printed("%.4f", func(k float64) float64 { return wave(k) + 1e-3*random.NormFloat64() })), pair, 1e-4},
-		"noisy, on a constant": {sampled(200, func(k float64) float64 { return 1e8 + wave(k) + 0.01*random.NormFloat64() }), append(pair, 1), 1e-4},
-		"long after its end":   {sampled(2000, func(k float64) float64 { return decay(k)*wave(k) + 1e-4*math.Sin(k*k) }), []complex128{0.8 * turn, 0.8 / turn}, 1e-3},
-		"long":                 {sampled(6000, func(k float64) float64 { return wave(k) + decay(k) }), append(pair, 0.8), 1e-9},
+		"halving": {sampled(10, func(k float64) float64 { return math.Pow(0.5, k) }), []complex128{0.5},
+			1e-12},
+		"underflow": {sampled(4000, decay), []complex128{0.8}, 1e-12},
+		"constant":  {[]float64{3, 3, 3}, []complex128{1}, 1e-12},
+		"Fibonacci": {[]float64{0, 1, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144},
+			[]complex128{math.Phi, 1 - math.Phi}, 1e-12},
+		"Jordan block": {sampled(30, func(k float64) float64 { return k * decay(k) }), []complex128{0.8, 0.8},
+			1e-6},
+		"tiny units":    {sampled(41, func(k float64) float64 { return 1e-300 * wave(k) }), pair, 1e-12},
+		"huge units":    {sampled(41, func(k float64) float64 { return 1e308 * wave(k) }), pair, 1e-12},
+		"on a constant": {sampled(41, func(k float64) float64 { return 1e8 + wave(k) }), append(pair, 1), 1e-7},
+		"four decimals": {sampled(41, printed("%.4f", wave)), pair, 1e-4},
+		"down to zero":  {sampled(100, printed("%.6f", decay)), []complex128{0.8}, 1e-5},
+		"six digits":    {sampled(100, printed("%.6g", decay)), []complex128{0.8}, 1e-5},
+		"noisy": {sampled(200, func(k float64) float64 { return wave(k) + 0.1*random.NormFloat64() }),
+			pair, 1e-3},
+		"noisy, rounded": {sampled(100,
+			printed("%.4f", func(k float64) float64 { return wave(k) + 1e-3*random.NormFloat64() })), pair, 1e-4},
+		"noisy, on a constant": {sampled(200,
+			func(k float64) float64 { return 1e8 + wave(k) + 0.01*random.NormFloat64() }), append(pair, 1), 1e-4},
+		"long after its end": {sampled(2000, func(k float64) float64 {
+			return decay(k)*wave(k) +
+				1e-4*math.Sin(k*k)
+		}), []complex128{0.8 * turn, 0.8 / turn}, 1e-3},
+		"long": {sampled(6000, func(k float64) float64 { return wave(k) + decay(k) }),
+			append(pair, 0.8), 1e-9},
 	} {
 		m := fit(t, c.series)
 		testutil.SameSpectrum(t, name, m.Eigenvalues, c.want, c.tol)
@@ -215,7 +229,8 @@ func TestFadingModesOfALongRecordAreTrue(t *testing.T) {
 		series := run(s, 5000, seed).RawRowView(0)
 		floats.AddScaled(series, 1e-5, local.RandomState(5000, 100+seed))
 		determined := determinedOf(fit(t, series).Spectrum)
-		if len(determined) == 0 || slices.ContainsFunc(determined, func(z complex128) bool { return distance(z, must(s.Eigenvalues())) > 0.01 }) {
+		if len(determined) == 0 || slices.ContainsFunc(determined,
+			func(z complex128) bool { return distance(z, must(s.Eigenvalues())) > 0.01 }) {
 			t.Errorf("seed %d: determined %v", seed, determined)
 		}
 	}
@@ -227,14 +242,18 @@ func TestSlowAndClosePeriodsUnderNoise(t *testing.T) {
 		samples    int
 		noise, tol float64
 	}{
-		{[]float64{1000}, 5000, 0.5, 1e-4}, {[]float64{600, 900}, 6000, 0.05, 2e-5}, {[]float64{50, 51}, 3000, 0.2, 1e-4},
+		{[]float64{1000}, 5000, 0.5, 1e-4}, {[]float64{600, 900}, 6000, 0.05, 2e-5},
+		{[]float64{50, 51}, 3000, 0.2, 1e-4},
 		{[]float64{24, 168, 8760}, 30_000, 0.3, 1e-5}, {[]float64{10}, 10_000, 3, 2e-4},
 	} {
 		var want []complex128
 		clean := mat.NewDense(2, c.samples+100, nil)
 		for _, period := range c.periods {
 			want = append(want, cmplx.Rect(1, 2*math.Pi/period), cmplx.Rect(1, -2*math.Pi/period))
-			clean.Apply(func(i, k int, v float64) float64 { return v + math.Cos(2*math.Pi*float64(k)/period+float64(i)+period) }, clean)
+			clean.Apply(func(i, k int, v float64) float64 {
+				return v +
+					math.Cos(2*math.Pi*float64(k)/period+float64(i)+period)
+			}, clean)
 		}
 		series := mat.NewDense(2, c.samples, local.RandomState(2*c.samples, 1))
 		series.Apply(func(i, k int, v float64) float64 { return clean.At(i, k) + c.noise*v }, series)
@@ -270,7 +289,8 @@ func TestAnOrderTooHighInventsARoot(t *testing.T) {
 
 func TestNoiseDeterminesNothing(t *testing.T) {
 	for seed := range uint64(10) {
-		if m := fit(t, local.RandomState(30, seed)); slices.Contains(m.Determined, true) || m.Doubts == nil || m.Bipartite() != local.Undecided {
+		if m := fit(t, local.RandomState(30, seed)); slices.Contains(m.Determined, true) || m.Doubts == nil ||
+			m.Bipartite() != local.Undecided {
 			t.Errorf("seed %d: %+v", seed, m)
 		}
 		_, err := local.Fit(t.Context(), local.RandomState(150, seed), local.Options{})
@@ -282,7 +302,8 @@ func TestARandomWalkHasNoPeriod(t *testing.T) {
 	for seed := range uint64(10) {
 		walk := local.RandomState(2000, seed)
 		m := fit(t, floats.CumSum(walk, walk))
-		if slices.ContainsFunc(determinedOf(m.Spectrum), func(z complex128) bool { return cmplx.Abs(z-1) > 0.01 }) || m.Doubts == nil {
+		if slices.ContainsFunc(determinedOf(m.Spectrum), func(z complex128) bool { return cmplx.Abs(z-1) > 0.01 }) ||
+			m.Doubts == nil {
 			t.Errorf("seed %d: determined %v, doubts %q", seed, determinedOf(m.Spectrum), m.Doubts)
 		}
 	}
@@ -297,18 +318,21 @@ func TestBipartite(t *testing.T) {
 		m := fit(t, run(s, 24, seed).RawRowView(0))
 		testutil.SameSpectrum(t, "eigenvalues", m.Eigenvalues, must(s.Eigenvalues()), 1e-6)
 		a.Set(0, 2, 0.1)
-		if odd := fit(t, run(scaledTo(1, a), 24, seed).RawRowView(0)); m.Bipartite() != local.Symmetric || odd.Bipartite() != local.Asymmetric {
+		if odd := fit(t, run(scaledTo(1, a), 24, seed).RawRowView(0)); m.Bipartite() != local.Symmetric ||
+			odd.Bipartite() != local.Asymmetric {
 			t.Errorf("seed %d: bipartite %q, with a triangle %q", seed, m.Bipartite(), odd.Bipartite())
 		}
 	}
 	signed := must(local.FromRows([][]float64{{0, 1, 1}, {-1, 0, 1}, {-1, -1, 0}}))
-	if got := fit(t, run(signed, 12, 1).RawRowView(0)).Bipartite(); got != local.Symmetric || !strings.Contains(got.String(), "negative") {
+	if got := fit(t, run(signed, 12, 1).RawRowView(0)).Bipartite(); got != local.Symmetric ||
+		!strings.Contains(got.String(), "negative") {
 		t.Errorf("the signed triangle: %q", got)
 	}
 }
 
 func TestFitRefusesBadInput(t *testing.T) {
-	for want, series := range map[string][]float64{"there are 0": nil, "there are 1": {1}, "value 1": {1, math.NaN(), 2}, "zero throughout": {0, 0, 0}} {
+	for want, series := range map[string][]float64{"there are 0": nil, "there are 1": {1},
+		"value 1": {1, math.NaN(), 2}, "zero throughout": {0, 0, 0}} {
 		_, err := local.Fit(t.Context(), series, local.Options{})
 		wantError(t, err, want)
 	}
@@ -339,7 +363,8 @@ func TestTwoVerticesSeeWhatNeitherSeesAlone(t *testing.T) {
 func TestBlockWeightsAreTheLeastSquaresOnes(t *testing.T) {
 	s := gaussian(6, 1, 2)
 	states := run(s, 40, 2)
-	testutil.Close(t, "all vertices", flat(must(local.FitBlock(t.Context(), states, local.BlockOptions{})).Weights), flat(s), 1e-9)
+	testutil.Close(t, "all vertices", flat(must(local.FitBlock(t.Context(), states, local.BlockOptions{})).Weights),
+		flat(s), 1e-9)
 	for _, delays := range []int{1, 2, 3} { // only the last holds all six modes
 		before := mat.NewDense(40-delays, 2*delays, nil)
 		before.Apply(func(k, j int, _ float64) float64 { return states.At(j%2, k+j/2) }, before)
@@ -362,7 +387,8 @@ func FuzzFit(f *testing.F) {
 	f.Add([]byte{0, 0, 0, 0, 0, 1}, 2, 1e-300)
 	f.Add([]byte{9, 0, 0, 0, 0, 0, 0, 0}, 3, 1e300)
 	f.Fuzz(func(t *testing.T, data []byte, order int, rate float64) {
-		series := sampled(min(len(data), 40), func(k float64) float64 { return float64(int8(data[int(k)])) * math.Pow(rate, k/20) })
+		series := sampled(min(len(data), 40),
+			func(k float64) float64 { return float64(int8(data[int(k)])) * math.Pow(rate, k/20) })
 		if m, err := local.Fit(t.Context(), series, local.Options{Order: order}); err == nil {
 			if n := m.Order(); n == 0 || len(m.Eigenvalues) != n || len(m.Components) != n || len(m.Determined) != n {
 				t.Errorf("%+v", m)
@@ -372,11 +398,13 @@ func FuzzFit(f *testing.F) {
 			}
 		}
 		if half := len(series) / 2; half > 0 {
-			if m, err := local.FitBlock(t.Context(), mat.NewDense(2, half, series[:2*half]), local.BlockOptions{Delays: order}); err == nil && len(m.Eigenvalues) != 2*m.Delays() {
+			if m, err := local.FitBlock(t.Context(), mat.NewDense(2, half, series[:2*half]),
+				local.BlockOptions{Delays: order}); err == nil && len(m.Eigenvalues) != 2*m.Delays() {
 				t.Errorf("%+v", m)
 			}
 		}
-		if v, err := local.Listen(series, local.Protocol{Dynamics: local.Dynamics(order)}); err == nil && len(v.Label) != len(v.Components)-1 {
+		if v, err := local.Listen(series, local.Protocol{Dynamics: local.Dynamics(order)}); err == nil &&
+			len(v.Label) != len(v.Components)-1 {
 			t.Errorf("%+v", v)
 		}
 	})
@@ -386,5 +414,28 @@ func wantError(t *testing.T, err error, want string) {
 	t.Helper()
 	if err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("error %v, want one with %q", err, want)
+	}
+}
+
+func TestRepeatedEigenvalues(t *testing.T) {
+	for _, value := range []float64{0, 0.5, -0.9, 1} {
+		for size := 2; size <= 3; size++ {
+			jordan := mat.NewDense(size, size, nil)
+			for i := range size {
+				jordan.Set(i, i, value)
+				if i > 0 {
+					jordan.Set(i-1, i, 1)
+				}
+			}
+			m := fit(t, run(must(local.NewSystem(jordan)), 20, 1).RawRowView(0))
+			name := fmt.Sprint(value, " times ", size)
+			testutil.SameSpectrum(t, name, determinedOf(m.Spectrum),
+				slices.Repeat([]complex128{complex(value, 0)}, size), 1e-4)
+			testutil.Close(t, name, []float64{m.Trace()}, []float64{value * float64(size)}, 1e-9)
+			if want := map[bool]local.Symmetry{true: local.Symmetric,
+				false: local.Asymmetric}[value == 0]; m.Bipartite() != want {
+				t.Errorf("%s: bipartite %v", name, m.Bipartite())
+			}
+		}
 	}
 }

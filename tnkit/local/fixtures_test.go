@@ -40,16 +40,20 @@ func TestLocalizabilityFixture(t *testing.T) {
 			want, s := f.Expected.Cases[i], must(local.FromRows(c.Matrix))
 			testutil.Close(t, "R", flat(must(s.R(0))), slices.Concat(want.R...), 1e-10)
 			result := must(localize.Localize(t.Context(), s))
-			if s.StronglyConnected() != want.Strong || result.Everywhere() == slices.Contains(want.Localizable, false) || !result.Exact {
-				t.Errorf("strongly connected %v, everywhere %v, exact %v", s.StronglyConnected(), result.Everywhere(), result.Exact)
+			if s.StronglyConnected() != want.Strong ||
+				result.Everywhere() == slices.Contains(want.Localizable, false) || !result.Exact {
+				t.Errorf("strongly connected %v, everywhere %v, exact %v",
+					s.StronglyConnected(), result.Everywhere(), result.Exact)
 			}
 			states := must(s.Simulate(local.RandomState(s.Len(), 1), 4*s.Len()))
 			for v, got := range result.Verdicts {
-				if got.Rank != want.Rank[v] || got.Localizable != want.Localizable[v] || got.Hautus != got.Localizable || got.Staircase != got.Localizable {
+				if got.Rank != want.Rank[v] || got.Localizable != want.Localizable[v] ||
+					got.Hautus != got.Localizable || got.Staircase != got.Localizable {
 					t.Errorf("%+v, want rank %d", got, want.Rank[v])
 				}
 				model := must(local.Fit(t.Context(), states.RawRowView(v), local.Options{}))
-				testutil.SameSpectrum(t, "seen and hidden", slices.Concat(model.Eigenvalues, got.Hidden), must(s.Eigenvalues()), 1e-4)
+				testutil.SameSpectrum(t, "seen and hidden", slices.Concat(model.Eigenvalues, got.Hidden),
+					must(s.Eigenvalues()), 1e-4)
 				if got.Localizable {
 					testutil.Close(t, "polynomial", model.Polynomial(), want.Polynomial, 1e-10)
 				}
@@ -77,7 +81,8 @@ func TestLocalSpectrumFixture(t *testing.T) {
 	testutil.Close(t, "signal", must(s.Simulate(f.Input.X0, len(f.Input.Signal))).RawRowView(0), f.Input.Signal, 1e-12)
 	m := must(local.Fit(t.Context(), f.Input.Signal, local.Options{}))
 	testutil.Close(t, "weights", m.Weights, want.Weights, 1e-8)
-	testutil.Close(t, "trace and determinant", []float64{m.Trace(), m.Determinant()}, []float64{want.Trace, want.Determinant}, 1e-8)
+	testutil.Close(t, "trace and determinant", []float64{m.Trace(), m.Determinant()},
+		[]float64{want.Trace, want.Determinant}, 1e-8)
 	for i, value := range testutil.Complexes(want.Eigenvalues) {
 		at := slices.IndexFunc(m.Eigenvalues, func(z complex128) bool { return cmplx.Abs(z-value) < 1e-8 })
 		if at < 0 || !m.Determined[at] || !(cmplx.Abs(m.Components[at]-testutil.Complexes(want.Amplitudes)[i]) < 1e-8) {

@@ -20,8 +20,8 @@ const (
 	roundingLevel = 1e-12
 	// clearDrop is a ratio of neighbouring singular values that noise all but never gives.
 	clearDrop = 1e3
-	// singular is the share of the largest singular value that counts as zero in least squares.
-	singular = 1e-15
+	// zeroShare is the share of the largest singular value that counts as zero in least squares.
+	zeroShare = 1e-15
 )
 
 // hankel is the singular value decomposition of a record's windows.

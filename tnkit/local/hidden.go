@@ -129,7 +129,8 @@ func (s *System) HiddenState(vertex int, series []float64) (*Recovery, error) {
 	result.Condition = lu.Cond()
 	err = lu.SolveVecTo(mat.NewVecDense(n-1, result.Hidden), false, mat.NewVecDense(n-1, scaled))
 	if err != nil || !(result.Condition < hopelessCondition) || dense.CheckFinite("", result.Hidden) != nil {
-		return nil, fmt.Errorf("R at %s has condition number %.2g, so floating point cannot recover the state", s.Label(vertex), result.Condition)
+		return nil, fmt.Errorf("R at %s has condition number %.2g, so floating point cannot recover the state",
+			s.Label(vertex), result.Condition)
 	}
 	if result.Condition > poorCondition {
 		doubt.Add(result, "ill_conditioned",

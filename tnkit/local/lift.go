@@ -12,8 +12,17 @@ import (
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
 	"github.com/tnkit/tnkit/internal/numerics/rng"
 	"github.com/tnkit/tnkit/internal/system/limit"
+	"github.com/tnkit/tnkit/tnkit/doubt"
 	"github.com/tnkit/tnkit/tnkit/local/internal/dense"
 	"github.com/tnkit/tnkit/tnkit/local/internal/stream"
+)
+
+const (
+	// liftRounding is the size up to which a weight or a singular value is taken for
+	// rounding, when each observable has length 1. It leaves room for a condition number of 10⁵.
+	liftRounding = 1e-11
+	// closedResidual is the largest residual of an observable that the dictionary spans.
+	closedResidual = 100 * liftRounding
 )
 
 // Observable is a named function of the state.
@@ -50,8 +59,8 @@ type Lifted struct {
 	// no combination of the dictionary gives. All are near 1e-16 if the
 	// dictionary spans a Koopman-invariant subspace.
 	Residuals []float64
-	// Doubts name the observables that leave the dictionary's span.
-	Doubts []string
+	// Cautions name the observables that leave the dictionary's span.
+	doubt.Cautions
 }
 
 // Lift finds the matrix A for which d.At(step(x)) = A·d.At(x), by least squares
@@ -77,25 +86,27 @@ func Lift(step func(x []float64) []float64, dimension int, d Dictionary, opts Li
 		return nil, err
 	}
 	scales, nextScales := unitColumns(before), unitColumns(after)
-	weights, rank, err := linalg.LeastSquares(before, after, 1e-11)
+	weights, rank, err := linalg.LeastSquares(before, after, liftRounding)
 	if err != nil {
 		return nil, err
 	}
 	if rank < n {
-		return nil, fmt.Errorf("the %d observables span only %d dimensions; drop those that are combinations of others", n, rank)
+		return nil, fmt.Errorf("the %d observables span only %d dimensions; "+
+			"drop those that are combinations of others", n, rank)
 	}
 	linalg.MulAdd(after, -1, before, weights)
 	result := &Lifted{Residuals: make([]float64, n)}
 	for i := range n {
-		if result.Residuals[i] = mat.Norm(after.ColView(i), 2); result.Residuals[i] > 1e-9 {
-			result.Doubts = append(result.Doubts, fmt.Sprintf(
-				"The dictionary misses %.2g%% of the next value of %s, so the linear system is only an approximation.", 100*result.Residuals[i], names[i]))
+		result.Residuals[i] = mat.Norm(after.ColView(i), 2)
+		if result.Residuals[i] > closedResidual {
+			doubt.Add(result, "open_dictionary", "The dictionary misses %.3g%% of the next value of %s, so the linear "+
+				"system is only an approximation.", 100*result.Residuals[i], names[i])
 		}
 	}
 	result.System, err = assemble(n, func(add func(i, j int, v float64)) {
 		for i := range n {
 			for j := range n {
-				if w := weights.At(j, i); math.Abs(w) > 1e-11 {
+				if w := weights.At(j, i); math.Abs(w) > liftRounding {
 					add(i, j, w*nextScales[i]/scales[j])
 				}
 			}
@@ -109,14 +120,17 @@ func Lift(step func(x []float64) []float64, dimension int, d Dictionary, opts Li
 }
 
 // observe returns the observables, in columns, at random states and one step later.
-func observe(step func([]float64) []float64, dimension int, d Dictionary, opts LiftOptions) (before, after *mat.Dense, err error) {
+func observe(
+	step func([]float64) []float64, dimension int, d Dictionary, opts LiftOptions,
+) (before, after *mat.Dense, err error) {
 	if opts.Low == 0 && opts.High == 0 {
 		opts.Low, opts.High = -1, 1
 	}
 	if !(opts.Low < opts.High && dense.Finite(opts.High-opts.Low)) {
-		return nil, nil, fmt.Errorf("the states need finite bounds with Low under High, not %g and %g", opts.Low, opts.High)
+		return nil, nil, fmt.Errorf("the states need finite bounds with Low under High, not %g and %g",
+			opts.Low, opts.High)
 	}
-	states := 4*len(d) + 200
+	states := 4*len(d) + 200 // far more than there are weights in a row, so that a misfit shows
 	before, after = mat.NewDense(states, len(d), nil), mat.NewDense(states, len(d), nil)
 	random := rng.New(opts.Seed, stream.Probe)
 	x := make([]float64, dimension)
@@ -132,7 +146,8 @@ func observe(step func([]float64) []float64, dimension int, d Dictionary, opts L
 		after.SetRow(k, d.At(next))
 		for i := range d {
 			if !dense.Finite(before.At(k, i)) || !dense.Finite(after.At(k, i)) {
-				return nil, nil, fmt.Errorf("%s is not finite at the state %.3g or one step later; set Low and High to where it is", d[i].Name, x)
+				return nil, nil, fmt.Errorf("%s is not finite at the state %.3g or one step later; "+
+					"set Low and High to where it is", d[i].Name, x)
 			}
 		}
 	}

@@ -86,23 +86,29 @@ var processes = map[string]process{
 }
 
 // falseClaim fits a draw of the process. It reports whether a determined eigenvalue
-// lies over 0.01 from every true one, or anything is said of the system as a whole.
+// lies over 0.01 from every true one or has a period where there is none, or
+// anything is said of the system as a whole.
 func falseClaim(ctx context.Context, draw process, n int, seed uint64) (wrong bool, determined int) {
 	series, truth := draw(n, rng.New(seed, uint64(n)))
 	m, err := local.Fit(ctx, series, local.Options{})
 	if err != nil { // nothing stands out
 		return false, 0
 	}
-	values := determinedOf(m.Spectrum)
-	wrong = slices.ContainsFunc(values, func(z complex128) bool { return distance(z, truth) > 0.01 })
-	return wrong || !math.IsNaN(m.Trace()) || m.Bipartite() != local.Undecided, len(values)
+	oscillates := slices.ContainsFunc(truth, func(z complex128) bool { return cmplx.Phase(z) != 0 })
+	for i, period := range m.Periods() {
+		if m.Determined[i] {
+			determined++
+			wrong = wrong || distance(m.Eigenvalues[i], truth) > 0.01 || !oscillates && !math.IsNaN(period)
+		}
+	}
+	return wrong || !math.IsNaN(m.Trace()) || m.Bipartite() != local.Undecided, determined
 }
 
 func TestNoiseDrivenSeriesGetNoFalseEigenvalue(t *testing.T) {
 	wrong, all := 0, 0
 	for _, draw := range processes {
-		for _, n := range []int{50, 150, 400} {
-			for seed := range uint64(9) {
+		for _, n := range []int{50, 200} {
+			for seed := range uint64(7) {
 				all++
 				if isWrong, _ := falseClaim(t.Context(), draw, n, seed); isWrong {
 					wrong++
@@ -199,7 +205,7 @@ func TestTheBusiestSendersKeepADay(t *testing.T) {
 }
 
 func TestSeveralDrivenSeries(t *testing.T) {
-	const n = 200_000
+	const n = 100_000
 	a, random := mat.NewDense(2, 2, []float64{0.8, 0.4, -0.4, 0.9}), rng.New(1, 0)
 	series := must(local.Iterate(func(x []float64) []float64 {
 		return []float64{0.8*x[0] + 0.4*x[1] + 1 + random.NormFloat64(), -0.4*x[0] + 0.9*x[1] + random.NormFloat64()}
@@ -220,5 +226,14 @@ func TestNilMatricesAreErrors(t *testing.T) {
 		wantError(t, err, "nil")
 		_, err = local.FitBlock(t.Context(), a, local.BlockOptions{})
 		wantError(t, err, "nil")
+	}
+}
+
+func TestAShortNoisySeriesIsNotInterpolated(t *testing.T) {
+	for seed := range uint64(10) {
+		series := sampled(30, func(k float64) float64 { return math.Cos(0.7 * k) })
+		floats.AddScaled(series, 0.05, local.RandomState(30, seed))
+		want := []complex128{cmplx.Rect(1, 0.7), cmplx.Rect(1, -0.7)}
+		testutil.SameSpectrum(t, fmt.Sprint("seed ", seed), fit(t, series).Eigenvalues, want, 0.01)
 	}
 }

@@ -22,7 +22,7 @@ func (h *hankel) realise(order int) (*realisation, error) {
 	p, n := len(h.scales), h.length*len(h.scales)
 	basis := mat.DenseCopyOf(h.vectors.Slice(0, n, 0, order))
 	earlier, later := basis.Slice(0, n-p, 0, order), basis.Slice(p, n, 0, order)
-	shift, _, err := linalg.LeastSquares(earlier, later, singular)
+	shift, _, err := linalg.LeastSquares(earlier, later, zeroShare)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +85,7 @@ func (r *realisation) weights(delays int) (*mat.Dense, error) {
 		read = linalg.Mul(read, r.shift)
 	}
 	before, after := windows.Slice(0, order, 0, delays*p), windows.Slice(0, order, delays*p, (delays+1)*p)
-	x, _, err := linalg.LeastSquares(before, after, singular)
+	x, _, err := linalg.LeastSquares(before, after, zeroShare)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +106,7 @@ func (r *realisation) follow(series [][]float64, steps int) (*mat.Dense, error) 
 			window.Set(k*p+i, 0, r.grow(x/r.scales[i], -k))
 		}
 	}
-	state, _, err := linalg.LeastSquares(r.basis.Slice(0, length*p, 0, order), window, singular)
+	state, _, err := linalg.LeastSquares(r.basis.Slice(0, length*p, 0, order), window, zeroShare)
 	if err != nil {
 		return nil, err
 	}

@@ -141,7 +141,7 @@ func (f *regression) solve() error {
 	if f.order > 0 {
 		powers := mat.DenseCopyOf(f.triangle.Slice(0, columns, 0, f.order))
 		lengths := unitColumns(powers)
-		x, _, err := linalg.LeastSquares(powers, rest, singular)
+		x, _, err := linalg.LeastSquares(powers, rest, zeroShare)
 		if err != nil {
 			return err
 		}

@@ -10,6 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/dsp/fourier"
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/tnkit/tnkit/tnkit/local/internal/dense"
 )
@@ -161,7 +162,9 @@ func (r record) polished(ctx context.Context, modes []mode, rival float64) (*reg
 		before := best.score()
 		// With many parameters, modes and noise together can imitate any series.
 		spare := len(r.data)/samplesPerParameter - best.order*(1+len(r.scales))
-		if noise := chooseMemory(best.residuals(), min(spare, r.samples()/samplesPerParameter)); len(noise)+len(best.noise) > 0 {
+		noise := chooseMemory(best.residuals(), min(spare, r.samples()/samplesPerParameter))
+		// The standard error of a partial autocorrelation is 1/√n at most.
+		if len(noise) != len(best.noise) || floats.Distance(noise, best.noise, 2) > 1/math.Sqrt(float64(len(r.data))) {
 			f, err := r.regress(best.modes, noise)
 			if err != nil {
 				return nil, err
@@ -187,6 +190,14 @@ func (r record) polished(ctx context.Context, modes []mode, rival float64) (*reg
 // stepped returns the regression after a Gauss–Newton step, or after a more damped
 // one if that fails, or f itself if both do.
 func (f *regression) stepped() (*regression, error) {
+	// No step gains more than the derivatives explain of the series.
+	r, reducible := f.order, 0.0
+	for i := range f.scales {
+		reducible += math.Pow(mat.Norm(f.triangle.Slice(r, 2*r, 2*r+i, 2*r+i+1), 2), 2) / f.variance(i)
+	}
+	if reducible < settledScore {
+		return f, nil
+	}
 	for _, damping := range []float64{3, 100} {
 		steps, _, err := f.linearise(damping)
 		if err != nil {

@@ -111,7 +111,8 @@ func (s *Spectrum) conclude() {
 		}
 	}
 	if loose > 0 && !s.Doubted("unchecked") {
-		doubt.Add(s, "undetermined", "The data do not determine %d of the %d eigenvalues.", loose, len(s.Eigenvalues))
+		doubt.Add(s, "undetermined", "The data leave %d of the eigenvalues undetermined; read nothing into those.",
+			loose)
 	}
 	switch {
 	case s.Driven:

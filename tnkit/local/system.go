@@ -56,7 +56,8 @@ func FromRows(rows [][]float64) (*System, error) {
 	}
 	for i, row := range rows {
 		if len(row) != len(rows) {
-			return nil, fmt.Errorf("a system needs a square matrix; there are %d rows, and row %d has %d entries", len(rows), i, len(row))
+			return nil, fmt.Errorf("a system needs a square matrix; there are %d rows, and row %d has %d entries",
+				len(rows), i, len(row))
 		}
 	}
 	return NewSystem(mat.NewDense(len(rows), len(rows), slices.Concat(rows...)))
@@ -176,7 +177,8 @@ func (s *System) step(x []float64) []float64 {
 // full returns A with its zeros, for the named purpose.
 func (s *System) full(purpose string) (*mat.Dense, error) {
 	if s.Len() > maxDense {
-		return nil, fmt.Errorf("%w: %s is computed for up to %d vertices, not %d", limit.ErrTooLarge, purpose, maxDense, s.Len())
+		return nil, fmt.Errorf("%w: %s is computed for up to %d vertices, not %d",
+			limit.ErrTooLarge, purpose, maxDense, s.Len())
 	}
 	a := mat.NewDense(s.Len(), s.Len(), nil)
 	s.DoNonZero(a.Set)
@@ -197,7 +199,8 @@ func Iterate(step func(x []float64) []float64, start []float64, samples int) (*m
 		return nil, errors.New("a simulation needs a map")
 	}
 	if n == 0 || samples < 1 {
-		return nil, fmt.Errorf("a simulation needs a start and a sample at least, not %d values and %d samples", n, samples)
+		return nil, fmt.Errorf("a simulation needs a start and a sample at least, not %d values and %d samples",
+			n, samples)
 	}
 	if err := limit.Memory(8*float64(n)*float64(samples), "the trajectory", "take fewer samples"); err != nil {
 		return nil, err

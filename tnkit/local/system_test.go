@@ -28,9 +28,11 @@ func TestSampledODEKeepsItsRates(t *testing.T) {
 	const h = 0.25
 	s := must(local.SampleODE(mat.NewDense(2, 2, []float64{-0.1, 2, -2, -0.1}), h))
 	series := must(s.Simulate([]float64{1, 0}, 20)).RawRowView(0)
-	testutil.Close(t, "samples", series, sampled(20, func(k float64) float64 { return math.Exp(-0.1*h*k) * math.Cos(2*h*k) }), 1e-12)
+	testutil.Close(t, "samples", series,
+		sampled(20, func(k float64) float64 { return math.Exp(-0.1*h*k) * math.Cos(2*h*k) }), 1e-12)
 	values := fit(t, series).Eigenvalues
-	testutil.SameSpectrum(t, "rates", []complex128{cmplx.Log(values[0]) / h, cmplx.Log(values[1]) / h}, []complex128{-0.1 + 2i, -0.1 - 2i}, 1e-10)
+	testutil.SameSpectrum(t, "rates", []complex128{cmplx.Log(values[0]) / h, cmplx.Log(values[1]) / h},
+		[]complex128{-0.1 + 2i, -0.1 - 2i}, 1e-10)
 }
 
 func TestSystemsRefuseBadInput(t *testing.T) {
@@ -74,6 +76,7 @@ func TestLiftSaysWhatTheDictionaryMisses(t *testing.T) {
 	if len(lifted.Doubts) != 1 || floats.MaxIdx(lifted.Residuals) != 9 {
 		t.Errorf("residuals %.2g, doubts %q", lifted.Residuals, lifted.Doubts)
 	}
-	_, err := local.Lift(coupled.Step, 8, append(short, local.Observable{Name: "again", Of: short[0].Of}), local.LiftOptions{})
+	_, err := local.Lift(coupled.Step, 8, append(short, local.Observable{Name: "again", Of: short[0].Of}),
+		local.LiftOptions{})
 	wantError(t, err, "span only 11")
 }

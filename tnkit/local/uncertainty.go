@@ -5,6 +5,8 @@ import (
 	"math/cmplx"
 	"slices"
 
+	"gonum.org/v1/gonum/cmplxs"
+
 	"github.com/tnkit/tnkit/tnkit/local/internal/dense"
 )
 
@@ -69,24 +71,44 @@ func (f *regression) eigenvalues(rival autoregression) (values []complex128, err
 	if err != nil {
 		return nil, nil, err
 	}
-	radius := 0.0
-	for _, m := range f.modes {
-		radius = max(radius, f.rate*cmplx.Abs(complex128(m)))
-	}
 	for j, m := range f.modes {
 		value := complex(f.rate*real(m), f.rate*imag(m))
-		modulus := max(cmplx.Abs(value), dense.Epsilon*dense.Epsilon)
-		e := modulus * (relative[j] + dense.Epsilon)
+		e := max(cmplx.Abs(value), dense.Epsilon*dense.Epsilon) * (relative[j] + dense.Epsilon)
+		values, errs = append(values, value), append(errs, e)
+		if m.width() == 2 {
+			values, errs = append(values, cmplx.Conj(value)), append(errs, e)
+		}
+	}
+	radius := cmplxs.Norm(values, math.Inf(1))
+	for i, value := range values {
+		e := amongNeighbours(errs[i], i, values)
 		// Two modes at λ ± δ can pass for one at λ. They differ from it as much as a
 		// shift by δ²τ, where τ = 1/(2(ρ − |λ|)) is the number of steps for which the
 		// mode's power lasts beside that of the largest, of modulus ρ.
-		merged := math.Sqrt(2 * e * math.Abs(radius-modulus))
-		values, errs = append(values, value), append(errs, max(e, merged))
-		if m.width() == 2 {
-			values, errs = append(values, cmplx.Conj(value)), append(errs, max(e, merged))
-		}
+		errs[i] = max(e, math.Sqrt(2*e*(radius-cmplx.Abs(value))))
 	}
 	return values, errs, nil
+}
+
+// amongNeighbours corrects the linear error e of eigenvalue i where it reaches past
+// others. A change of the polynomial moves a simple root by that change over the
+// distances to the other roots, but a root of multiplicity m only by its m-th root.
+func amongNeighbours(e float64, i int, values []complex128) float64 {
+	var distances []float64
+	for j, other := range values {
+		if j != i {
+			distances = append(distances, max(cmplx.Abs(values[i]-other), dense.Epsilon))
+		}
+	}
+	slices.Sort(distances)
+	for passed, distance := range distances {
+		if distance >= e {
+			break
+		}
+		m := float64(passed + 2)
+		e = math.Pow(e, (m-1)/m) * math.Pow(distance, 1/m)
+	}
+	return e
 }
 
 // rootFinder fits a recurrence of the given order to series that noise drives, and returns its roots.

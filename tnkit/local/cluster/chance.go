@@ -17,9 +17,9 @@ import (
 
 const (
 	// A modularity is beyond chance if it exceeds the mean of the rewired copies by
-	// chanceDeviations of their standard deviations, and by minExcess, which is about
-	// as much as two runs of the Louvain method on one graph can differ.
-	chanceDeviations, minExcess = 3, 0.02
+	// chanceDeviations of their standard deviations, and by minExcess of their
+	// distance from 1. Two runs of the Louvain method on one graph can differ by as much.
+	chanceDeviations, minExcess = 3, 0.03
 	// Up to maxRuns searches are made, on the graph and again on its copies, but no
 	// more than cover runLinks links. The modularity of a large graph varies little.
 	maxRuns, runLinks = 10, 200_000
@@ -49,7 +49,7 @@ func (g *graph) groupsBeyondChance(ctx context.Context, groups []int, seed uint6
 	own, copies := scores[:runs], scores[runs:]
 	chance, deviation := stat.PopMeanStdDev(copies, nil)
 	chance = max(chance, louvain.Modularity(g.weights, groups))
-	if stat.Mean(own, nil) <= chance+max(chanceDeviations*deviation, minExcess) {
+	if stat.Mean(own, nil) <= chance+max(chanceDeviations*deviation, minExcess*(1-chance)) {
 		return nil, nil
 	}
 	return found[floats.MaxIdx(own)], nil

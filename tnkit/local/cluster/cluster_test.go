@@ -61,7 +61,8 @@ func denseComponents(graph *temporal.Network, start []float64) ([]float64, *mat.
 	eigen.Factorize(mat.NewSymDense(n, flat(&l)), true)
 	eigen.VectorsTo(&vectors)
 	var components mat.Dense
-	components.Apply(func(_, j int, v float64) float64 { return v * floats.Dot(mat.Col(nil, j, &vectors), start) }, vectors.Slice(0, n, 0, 3))
+	components.Apply(func(_, j int, v float64) float64 { return v * floats.Dot(mat.Col(nil, j, &vectors), start) },
+		vectors.Slice(0, n, 0, 3))
 	return eigen.Values(nil)[:3], &components
 }
 
@@ -89,7 +90,8 @@ func TestPrintedDynamicsWorksOnlyOnTinyGraphs(t *testing.T) {
 	}{{local.Printed, 9, 6, 10}, {local.Printed, 30, 0, 0}, {local.Diffusion, 30, 10, 10}} {
 		right := 0
 		for seed := range uint64(10) {
-			result := must(cluster.Run(t.Context(), blocks(c.n, seed), cluster.Options{Dynamics: c.dynamics, Clusters: 3, Seed: seed}))
+			result := must(cluster.Run(t.Context(), blocks(c.n, seed),
+				cluster.Options{Dynamics: c.dynamics, Clusters: 3, Seed: seed}))
 			if must(result.Exact(t.Context())).Match == 1 {
 				right++
 			} else if result.Doubts == nil {
@@ -130,7 +132,8 @@ func TestAVertexNeedsOnlyItsOwnSamples(t *testing.T) {
 		}
 	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(5))
-	if again := must(cluster.Fit(t.Context(), graph, cluster.Options{})); !reflect.DeepEqual(again.Vertices, c.Vertices) || !slices.Equal(again.Groups, c.Groups) {
+	if again := must(cluster.Fit(t.Context(), graph, cluster.Options{})); !reflect.DeepEqual(again.Vertices,
+		c.Vertices) || !slices.Equal(again.Groups, c.Groups) {
 		t.Error("the result depends on the number of workers")
 	}
 }
@@ -138,7 +141,8 @@ func TestAVertexNeedsOnlyItsOwnSamples(t *testing.T) {
 func TestGatherFindsThePlantedBlocks(t *testing.T) {
 	for _, count := range []int{2, 3, 5} {
 		for seed := range uint64(3) {
-			graph := must(generators.BlockModel(generators.BlockModelOptions{Nodes: 20 * count, Blocks: count, Seed: seed}))
+			graph := must(generators.BlockModel(generators.BlockModelOptions{Nodes: 20 * count, Blocks: count,
+				Seed: seed}))
 			for v, group := range must(cluster.Fit(t.Context(), graph, cluster.Options{Seed: seed})).Gather() {
 				if group != v/20 {
 					t.Fatalf("%d blocks, seed %d: vertex %d is in group %d", count, seed, v, group)
@@ -156,10 +160,12 @@ func TestSnapshotsAddUpAndPartsStayApart(t *testing.T) {
 	}
 	b.Add(0, 30, 31, 1) // a separate pair; node 32 has only a self-loop
 	b.Add(1, 32, 32, 1)
-	c := must(cluster.Fit(t.Context(), must(b.Build(temporal.Spec{Labels: temporal.Numbered(33), Snapshots: 2})), cluster.Options{}))
+	c := must(cluster.Fit(t.Context(), must(b.Build(temporal.Spec{Labels: temporal.Numbered(33), Snapshots: 2})),
+		cluster.Options{}))
 	values, _ := denseComponents(blocks(30, 1), make([]float64, 30))
 	testutil.Close(t, "eigenvalues", c.Eigenvalues, values, 1e-8)
-	if got := c.Gather(); !slices.Equal(got[29:], []int{2, 3, 3, 4}) || !strings.Contains(strings.Join(c.Doubts, ""), "3 of the 33") {
+	if got := c.Gather(); !slices.Equal(got[29:], []int{2, 3, 3, 4}) ||
+		!strings.Contains(strings.Join(c.Doubts, ""), "3 of the 33") {
 		t.Errorf("groups %v, doubts %q", got, c.Doubts)
 	}
 }
@@ -195,7 +201,8 @@ func TestAGraphWithoutClustersHasOne(t *testing.T) {
 		star.Set(0, v, 1)
 		star.Set(v, 0, 1)
 	}
-	if c := must(cluster.Fit(t.Context(), graphOf(star), cluster.Options{})); slices.Max(c.Groups) != 0 || c.Doubts != nil {
+	if c := must(cluster.Fit(t.Context(), graphOf(star), cluster.Options{})); slices.Max(c.Groups) != 0 ||
+		c.Doubts != nil {
 		t.Errorf("a star: groups %v, doubts %q", c.Groups, c.Doubts)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -122,12 +123,15 @@ func TestGroupsOfRealNetworksMatchLouvain(t *testing.T) {
 			t.Fatal(err)
 		}
 		found := must(cluster.Fit(t.Context(), net, quick))
-		t.Logf("%s: %d groups, modularity %.3f", c.file, found.Clusters(), found.Modularity)
+		g := must(net.Symmetrised()).Aggregate().Graph()
+		peer := community.Q(g, community.Modularize(g, 1, rand.NewPCG(1, 1)).Communities(), 1)
+		t.Logf("%s: %d groups, modularity %.3f, by gonum %.3f", c.file, found.Clusters(), found.Modularity, peer)
 		testutil.Close(t, c.file, []float64{found.Modularity}, []float64{gonumModularity(net, found.Groups)}, 1e-9)
-		if found.Modularity < 0.97*c.louvain {
-			t.Errorf("%s: modularity %.3f, against Louvain's %g", c.file, found.Modularity, c.louvain)
+		if found.Modularity < 0.97*max(c.louvain, peer) {
+			t.Errorf("%s: modularity %.3f, against Louvain's %g", c.file, found.Modularity, max(c.louvain, peer))
 		}
-		if eight := must(cluster.Fit(t.Context(), net, cluster.Options{Clusters: 8, Samples: 20})); eight.Modularity < 0.7*c.louvain {
+		if eight := must(cluster.Fit(t.Context(), net,
+			cluster.Options{Clusters: 8, Samples: 20})); eight.Modularity < 0.7*c.louvain {
 			t.Errorf("%s: eight groups have modularity %.3f", c.file, eight.Modularity)
 		}
 	}
@@ -137,7 +141,8 @@ func TestMoreBlocksThanTheGapCanCount(t *testing.T) {
 	opts := generators.BlockModelOptions{Nodes: 1200, Blocks: 40, Inside: 0.5, Across: 0.002, AcrossWeight: 1}
 	graph := must(generators.BlockModel(opts))
 	c := must(cluster.Fit(t.Context(), graph, quick))
-	if c.Method != cluster.Louvain || c.Clusters() != 40 || c.Attributes[0] != (cluster.Likeness{Attribute: "block", AdjustedRand: 1}) {
+	if c.Method != cluster.Louvain || c.Clusters() != 40 ||
+		c.Attributes[0] != (cluster.Likeness{Attribute: "block", AdjustedRand: 1}) {
 		t.Errorf("%d groups by %s, attributes %v", c.Clusters(), c.Method, c.Attributes)
 	}
 	testutil.Close(t, "modularity", []float64{c.Modularity}, []float64{gonumModularity(graph, c.Groups)}, 1e-12)
@@ -150,7 +155,8 @@ func TestEachLargePartIsDivided(t *testing.T) {
 			b.Add(0, 60*part+int(link.From), 60*part+int(link.To), w)
 		}
 	}
-	c := must(cluster.Fit(t.Context(), must(b.Build(temporal.Spec{Labels: temporal.Numbered(120), Snapshots: 1})), quick))
+	c := must(cluster.Fit(t.Context(), must(b.Build(temporal.Spec{Labels: temporal.Numbered(120), Snapshots: 1})),
+		quick))
 	if !slices.Equal(c.Sizes(), slices.Repeat([]int{20}, 6)) {
 		t.Errorf("sizes %v", c.Sizes())
 	}
@@ -174,7 +180,8 @@ func BenchmarkFit(b *testing.B) {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			graph := sparseBlocks(n, 1)
 			for b.Loop() {
-				b.ReportMetric(must(cluster.Fit(b.Context(), graph, cluster.Options{})).Attributes[0].AdjustedRand, "rand")
+				b.ReportMetric(must(cluster.Fit(b.Context(), graph, cluster.Options{})).Attributes[0].AdjustedRand,
+					"rand")
 			}
 		})
 	}

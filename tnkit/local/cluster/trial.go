@@ -37,14 +37,19 @@ func (w *Wave) trials() int { return min(probes, len(w.core)) }
 func (w *Wave) trial(i int) int { return w.core[i*len(w.core)/w.trials()] }
 
 // chooseSamples returns the shortest record on which the trial vertices agree,
-// or else the one on which most of them do.
+// or else the one on which most of them do. If no affordable record can show the
+// clusters that were asked for, it leaves the vertices to count them.
 func (w *Wave) chooseSamples(ctx context.Context, seed uint64) (int, error) {
 	if w.Protocol.Dynamics == local.Printed {
 		return min(2*len(w.core), usualSamples), nil
 	}
 	affordable := max(int(math.Cbrt(listeningWork/float64(len(w.part)))), fewestSamples)
 	chosen, best := min(usualSamples, affordable), -1.0
-	chosen = max(chosen, 2*w.Protocol.Clusters) // each mode takes two samples
+	if needed := 2 * w.Protocol.Clusters; needed <= min(affordable, mostSamples) { // each mode takes two samples
+		chosen = max(chosen, needed)
+	} else {
+		w.Protocol.Clusters = 0
+	}
 	for samples := chosen; samples <= min(affordable, mostSamples) && best < 1; samples *= 2 {
 		if err := w.record(ctx, samples, seed); err != nil {
 			return 0, err

@@ -103,9 +103,11 @@ func (g *graph) run(ctx context.Context, opts Options) (*Wave, error) {
 func (g *graph) runOn(ctx context.Context, weights *sparse.Matrix, opts Options) (*Wave, error) {
 	n := len(g.part)
 	w := &Wave{
-		Network:  g.net,
-		Protocol: local.Protocol{Dynamics: opts.Dynamics, Speed: opts.Speed, Clusters: opts.Clusters, Noise: opts.Noise},
-		graph:    g, adjacency: weights.Normalised(0), start: slices.Clone(opts.Start),
+		Network: g.net,
+		Protocol: local.Protocol{
+			Dynamics: opts.Dynamics, Speed: opts.Speed, Clusters: opts.Clusters, Noise: opts.Noise,
+		},
+		graph: g, adjacency: weights.Normalised(0), start: slices.Clone(opts.Start),
 	}
 	if opts.Start == nil {
 		w.start = local.RandomState(n, opts.Seed)

@@ -156,9 +156,11 @@ func TestLocalizeAgreesWithExactArithmetic(t *testing.T) {
 					for _, factor := range []float64{1, 1.0 / 70, math.Pi / 100} {
 						var scaled mat.Dense
 						scaled.Scale(factor, a)
-						for i, got := range must(localize.Localize(t.Context(), must(local.NewSystem(&scaled)), vertices...)).Verdicts {
+						for i, got := range must(localize.Localize(t.Context(), must(local.NewSystem(&scaled)),
+							vertices...)).Verdicts {
 							outcomes[got.Localizable]++
-							if got.Localizable != (want[i] == n-1) || got.Rank != want[i] || len(got.Hidden) != n-1-want[i] {
+							if got.Localizable != (want[i] == n-1) || got.Rank != want[i] ||
+								len(got.Hidden) != n-1-want[i] {
 								got.Hidden = nil
 								t.Errorf("n %d, seed %d, factor %.3g: %+v, want rank %d", n, seed, factor, got, want[i])
 							}
@@ -176,7 +178,8 @@ func TestVerdictIsRightWhereTheRankOfRIsWrong(t *testing.T) {
 	s := must(local.NewSystem(a))
 	var svd mat.SVD
 	svd.Factorize(must(s.R(0)), mat.SVDNone)
-	if verdict := must(localize.Localize(t.Context(), s, 0)).Verdicts[0]; svd.Rank(19*0x1p-52) == 19 || !verdict.Localizable || exactRank(a, 0) != 19 {
+	if verdict := must(localize.Localize(t.Context(), s, 0)).Verdicts[0]; svd.Rank(19*0x1p-52) == 19 ||
+		!verdict.Localizable || exactRank(a, 0) != 19 {
 		t.Errorf("rank in floating point %d, verdict %+v", svd.Rank(19*0x1p-52), verdict)
 	}
 }
@@ -226,7 +229,8 @@ func TestLocalizeAtTheEdges(t *testing.T) {
 	if _, err := localize.Localize(t.Context(), zero, 3); err == nil {
 		t.Error("vertex 3 of 3 was accepted")
 	}
-	if _, err := localize.Localize(t.Context(), must(local.NewSystem(mat.NewDense(1000, 1000, nil)))); !errors.Is(err, limit.ErrTooLarge) {
+	if _, err := localize.Localize(t.Context(), must(local.NewSystem(mat.NewDense(1000, 1000, nil)))); !errors.Is(err,
+		limit.ErrTooLarge) {
 		t.Errorf("1,000 vertices: %v", err)
 	}
 }

@@ -29,7 +29,8 @@ func TestSlowRootsAreThoseOfTheFullSolver(t *testing.T) {
 			if err := p.Solve(count); err != nil || len(p.Roots) > count+1 {
 				t.Fatalf("seed %d: %d roots for %d, error %v", seed, len(p.Roots), count, err)
 			}
-			roots := slices.DeleteFunc(slices.Clone(p.Roots), func(z complex128) bool { return imag(z) != 0 || real(z) > 1.001 })
+			roots := slices.DeleteFunc(slices.Clone(p.Roots),
+				func(z complex128) bool { return imag(z) != 0 || real(z) > 1.001 })
 			slices.SortFunc(roots, func(a, b complex128) int { return cmp.Compare(real(b), real(a)) })
 			return roots[:4]
 		}
