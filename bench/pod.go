@@ -31,7 +31,7 @@ func init() {
 			peer: "scikit-learn PCA", target: 3, python: "pod.pca", agree: agreeOnTwoModes,
 		}),
 		generated(dense(false), podAnswer, row{
-			name: "pod-dense-2", work: "The same", peer: "NumPy, Gram route", target: 1, python: "pod.dense", tolerance: 1e-6,
+			name: "pod-dense-2", work: "The same", peer: "NumPy, Gram route", target: 1.5, python: "pod.dense", tolerance: 1e-6,
 		}),
 		generated(dense(true), podAnswer, row{
 			name: "pod-dense-3", work: "The same, undirected", peer: "NumPy, Gram route", target: 2, python: "pod.dense", tolerance: 1e-6,

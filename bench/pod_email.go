@@ -22,7 +22,7 @@ func init() {
 	}
 	rows = append(rows, row{
 		name: "pod-email", work: "email-Eu-core, file to daily POD, 10 modes", peer: "pandas and sparse PCA",
-		target: 2, python: "pod.email", tolerance: 1e-8,
+		target: 2.5, python: "pod.email", tolerance: 1e-8,
 		input: func(dir string) error {
 			content, err := os.ReadFile(source)
 			if err != nil {

@@ -46,8 +46,8 @@ def dense(folder: Path) -> Work:
     return lambda: by_gram(x)
 
 
-def by_pca(x: Array | sparse.csr_array, solver: str) -> dict[str, Array]:
-    model = PCA(MODES, svd_solver=solver, random_state=0)
+def by_pca(x: Array | sparse.csr_array, solver: str, modes: int = MODES) -> dict[str, Array]:
+    model = PCA(modes, svd_solver=solver, random_state=0)
     coordinates = model.fit_transform(x)
     return oriented(model.singular_values_**2, coordinates.T, model.components_)
 
@@ -57,14 +57,28 @@ def pca(folder: Path) -> Work:
     return lambda: by_pca(x, "randomized")
 
 
+def binned(rows: pd.DataFrame, seconds: int) -> sparse.csr_array:
+    source, target, time = (rows[name].to_numpy() for name in ("source", "target", "time"))
+    links, _ = pd.factorize(source * (target.max() + 1) + target)
+    bins = time // seconds
+    return sparse.csr_array((np.ones(len(rows)), (bins - bins.min(), links)))
+
+
 def email(folder: Path) -> Work:
     def work() -> Answer:
         rows = pd.read_csv(folder / "email.txt.gz", sep=" ", names=["source", "target", "time"], engine="pyarrow")
-        source, target, time = (rows[name].to_numpy() for name in rows)
-        links, _ = pd.factorize(source * (target.max() + 1) + target)
-        day = time // 86400
-        answer = by_pca(sparse.csr_array((np.ones(len(rows)), (day - day.min(), links))), "arpack")
+        answer = by_pca(binned(rows, 86400), "arpack")
         del answer["modes"]  # the two sides number the links differently
         return answer
+
+    return work
+
+
+def command(folder: Path) -> Work:
+    """The peer does not compare its modes with those of shifted networks, as the command does."""
+
+    def work() -> Answer:
+        rows = pd.read_csv(folder / "contacts.csv", engine="pyarrow")
+        return {"eigenvalues": by_pca(binned(rows, 3600), "arpack", 6)["eigenvalues"]}
 
     return work
