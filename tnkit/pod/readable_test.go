@@ -73,7 +73,7 @@ func TestShiftedEnergyIsThatOfTheNullModel(t *testing.T) {
 			want[k] += share / float64(test.Copies)
 		}
 	}
-	testutil.Close(t, "energy", test.Energy[:3], want, 1e-5)
+	testutil.Close(t, "energy", test.Energy[:3], want, 1e-3)
 }
 
 // fourLinks varies along one pattern, with weights 1, 1, 1 and 3, and has every third snapshot empty.

@@ -3,6 +3,7 @@ package pod
 import (
 	"context"
 	"math"
+	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -27,7 +28,8 @@ const (
 	// light links that share their working hours.
 	leastExcess = 1.2
 	// There are as many copies as shiftWork entries make up, within these bounds.
-	// A large network needs few, since its shifted eigenvalues hardly vary.
+	// A large network needs few, since its shifted eigenvalues hardly vary, and only
+	// one if no mode is more than its links would be alone.
 	fewestCopies, mostCopies, shiftWork = 3, 19, 1 << 20
 	// secondCopies is the number that they are raised to if they leave a mode undecided.
 	secondCopies = 7
@@ -43,6 +45,7 @@ type ShiftTest struct {
 	// Copies is the number of shifted networks.
 	Copies int
 	// Energy is the mean share of the energy in each of their first modes, at most ten.
+	// The copies are decomposed roughly, so it may be a few percent too low.
 	Energy []float64
 	// Limit is the share that a mode must pass to exceed them.
 	Limit []float64
@@ -58,48 +61,51 @@ type ShiftTest struct {
 // merely because a real mode has pushed it down a rank.
 func (r *Result) ShiftTest(ctx context.Context) (*ShiftTest, error) {
 	linkEnergy, entries := r.linkEnergies()
-	patterns := make([]float64, min(r.Rank(), testedModes))
+	patterns, couldExceed := make([]float64, min(r.Rank(), testedModes)), false
 	for k := range patterns {
-		patterns[k] = floats.Dot(r.linkShares(k), linkEnergy)
+		patterns[k] = floats.Dot(r.linkShares(k), linkEnergy) / r.Total
+		couldExceed = couldExceed || r.Energy[k] > leastExcess*patterns[k]
 	}
-	copies := min(max(shiftWork/(entries+snapshotWork*r.Decomposed), fewestCopies), mostCopies)
-	values, err := r.roughEigenvalues(ctx, 0, 1+copies, entries)
+	copies := min(shiftWork/(entries+snapshotWork*r.Decomposed), mostCopies)
+	if copies < fewestCopies && couldExceed {
+		copies = fewestCopies
+	}
+	s := shifter{r, r.data.LinkSeries(), entries}
+	shares, err := s.shares(ctx, 0, max(copies, 1))
 	if err != nil {
 		return nil, err
 	}
-	test, undecided := r.compare(values, patterns)
+	test, undecided := r.compare(shares, patterns)
 	if undecided && copies < secondCopies {
-		more, err := r.roughEigenvalues(ctx, 1+copies, 1+secondCopies, entries)
+		more, err := s.shares(ctx, copies, secondCopies)
 		if err != nil {
 			return nil, err
 		}
-		test, _ = r.compare(append(values, more...), patterns)
+		test, _ = r.compare(append(shares, more...), patterns)
 	}
 	return test, nil
 }
 
-// compare makes the test from the rough eigenvalues of the network and then of its copies,
-// and from what each mode's pattern holds in a copy. It also reports whether a mode fails
-// only by the margin for chance, which more copies would narrow.
-func (r *Result) compare(values [][]float64, patterns []float64) (test *ShiftTest, undecided bool) {
-	own, copies := values[0], values[1:]
+// compare makes the test from the shares of the energy in the copies' modes, and in each
+// of the network's own patterns when shifted. It also reports whether a mode fails only
+// by the margin for chance, which more copies would narrow.
+func (r *Result) compare(copies [][]float64, patterns []float64) (test *ShiftTest, undecided bool) {
 	test, n := &ShiftTest{Copies: len(copies)}, float64(len(copies))
-	margin := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(1-shiftLevel) * math.Sqrt(1+1/n)
 	for k, pattern := range patterns {
-		// Rough eigenvalues are too low. The network's own show by how much.
-		correction := 1.0
-		if own[k] > 0 {
-			correction = r.Eigenvalues[k] / own[k]
-		}
 		shifted := make([]float64, len(copies))
 		for i := range shifted {
-			shifted[i] = correction * max(0, copies[i][k]) / r.Total
+			shifted[i] = copies[i][k]
 		}
 		mean, deviation := stat.MeanStdDev(shifted, nil)
-		least := leastExcess * max(mean, pattern/r.Total)
-		test.Energy, test.Limit = append(test.Energy, mean), append(test.Limit, max(least, mean+margin*deviation))
-		test.Exceeds = append(test.Exceeds, r.Energy[k] > test.Limit[k])
-		undecided = undecided || r.Energy[k] > least && !test.Exceeds[k]
+		least := leastExcess * max(mean, pattern)
+		limit := least
+		if len(copies) >= fewestCopies {
+			margin := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(1-shiftLevel) * math.Sqrt(1+1/n)
+			limit = max(least, mean+margin*deviation)
+		}
+		test.Energy, test.Limit = append(test.Energy, mean), append(test.Limit, limit)
+		test.Exceeds = append(test.Exceeds, r.Energy[k] > limit)
+		undecided = undecided || r.Energy[k] > least && r.Energy[k] <= limit
 	}
 	return test, undecided
 }
@@ -125,43 +131,49 @@ func (r *Result) linkEnergies() (energies []float64, entries int) {
 	return energies, entries
 }
 
-// roughEigenvalues estimates the eigenvalues of the copies from to to−1. Copy 0 is the
-// network itself.
-func (r *Result) roughEigenvalues(ctx context.Context, from, to, entries int) ([][]float64, error) {
-	// A copy in lists has its times twice and its weights once.
-	bytes := 16 * float64(entries)
-	if _, ok := snap.Of(r.kept).(*snap.Bits); ok {
-		bytes = float64(r.Decomposed) * float64(len(r.kept.Links())) / 4
+// shifter decomposes shifted copies of a network.
+type shifter struct {
+	*Result
+	// series is not nil for a sparse network, whose copies need not be built.
+	series  *gram.LinkSeries
+	entries int
+}
+
+// shares estimates the shares of the energy in the modes of the copies from to to−1.
+func (s shifter) shares(ctx context.Context, from, to int) ([][]float64, error) {
+	bytes := 8 * float64(s.entries) // a weight, or a time in two numberings
+	if _, ok := snap.Of(s.kept).(*snap.Bits); ok {
+		bytes = float64(s.Decomposed) * float64(len(s.kept.Links())) / 4 // a bit in two orders
 	}
 	bytes *= float64(parallel.Workers(to - from))
 	if err := limit.Memory(bytes, "the shifted networks", "use fewer nodes or snapshots"); err != nil {
 		return nil, err
 	}
-	values := make([][]float64, to-from)
-	ctx, meter := progress.Start(ctx, len(values))
-	err := parallel.For(ctx, len(values), func(_, i int) (err error) {
-		defer meter.Add(1)
-		values[i], err = r.shiftedEigenvalues(ctx, from+i)
+	shares := make([][]float64, to-from)
+	ctx, meter := progress.Start(ctx, len(shares))
+	return shares, parallel.For(ctx, len(shares), func(_, i int) error {
+		values, err := s.eigenvalues(ctx, rng.New(0, uint64(from+i)+1))
+		shares[i] = make([]float64, testedModes)
+		for k, value := range values {
+			shares[i][k] = max(0, value/s.Total)
+		}
+		meter.Add(1)
 		return err
 	})
-	return values, err
 }
 
-func (r *Result) shiftedEigenvalues(ctx context.Context, number int) ([]float64, error) {
-	if number == 0 {
-		return r.data.RoughShifted(ctx, nil, testedModes)
+func (s shifter) eigenvalues(ctx context.Context, random *rand.Rand) ([]float64, error) {
+	modes := min(s.Rank(), testedModes)
+	if s.series != nil {
+		return s.series.RoughValues(ctx, null.Shifts(random, len(s.kept.Links()), s.Decomposed), modes)
 	}
-	random := rng.New(0, uint64(number))
-	if r.data.Shiftable() {
-		return r.data.RoughShifted(ctx, null.Shifts(random, len(r.kept.Links()), r.Decomposed), testedModes)
-	}
-	shifted, err := null.Shift(r.kept)(random)
+	shifted, err := null.Shift(s.kept)(random)
 	if err != nil {
 		return nil, err
 	}
-	data, err := gram.New(shifted, r.Decomposed, true)
+	data, err := gram.New(shifted, s.Decomposed, true)
 	if err != nil {
 		return nil, err
 	}
-	return data.RoughShifted(ctx, nil, testedModes)
+	return data.RoughValues(ctx, modes)
 }

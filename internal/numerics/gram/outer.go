@@ -13,6 +13,54 @@ import (
 	"github.com/tnkit/tnkit/internal/system/parallel"
 )
 
+// LinkSeries holds the series of a sparse network's links, arranged for products with Y·Yᵀ.
+type LinkSeries struct {
+	// lists has the series of the links in the order of links. The first singles of them
+	// have one entry.
+	lists
+	links   []int32
+	singles int
+	// rows is the number of snapshots, and centred says that their mean is taken off.
+	rows    int
+	centred bool
+}
+
+// LinkSeries returns the series of the links, or nil if the network is not sparse.
+func (d *Data) LinkSeries() *LinkSeries {
+	s, ok := d.layout.(sparse)
+	if !ok {
+		return nil
+	}
+	// Short series are sorted by length, so that the processor predicts where the
+	// kernel's loops end.
+	const long = 64
+	var byLength [long + 1][]int32
+	for j := range s.links {
+		length := min(s.byLink.start[j+1]-s.byLink.start[j], long)
+		byLength[length] = append(byLength[length], int32(j))
+	}
+	l := &LinkSeries{links: slices.Concat(byLength[1:]...), singles: len(byLength[1]), rows: s.rows, centred: s.mean != nil}
+	entries := len(s.byLink.index)
+	l.lists = lists{make([]int, len(l.links)+1), make([]int32, entries), make([]float64, entries)}
+	for n, j := range l.links {
+		times, weight := s.byLink.row(int(j))
+		copy(l.weight[l.start[n]:], weight)
+		l.start[n+1] = l.start[n] + copy(l.index[l.start[n]:], times)
+	}
+	return l
+}
+
+// outerCost returns the time that an [outerSum] takes for one vector, and its order.
+func (s sparse) outerCost() (product, order float64) {
+	const entryCost = 0.4 // nanoseconds
+	for t := range s.rows {
+		if s.byTime.start[t+1] > s.byTime.start[t] {
+			order++
+		}
+	}
+	return entryCost * float64(len(s.byTime.index)), order + 1
+}
+
 // outerSum is Y·Yᵀ of a sparse network as an operator: the sum of the outer
 // products of the links' series. It needs no vector with an entry per link.
 //
@@ -25,69 +73,48 @@ type outerSum struct {
 	repeated lists
 	diagonal []float64
 	// rowOf has the row of each snapshot, and length how long each row is made.
-	rowOf  []int32
-	length []float64
-	// centred says that the mean snapshot is taken off.
+	rowOf   []int32
+	length  []float64
 	centred bool
 }
 
-// outerSum returns the operator of Y, after each link's series is moved forward
-// circularly by its shift, if shifts is not nil.
-func (s sparse) outerSum(shifts []int32) *outerSum {
-	times := s.byLink.index
+// outerSum returns the operator, after the series of each link j is moved forward
+// circularly by shifts[j], if shifts is not nil.
+func (l *LinkSeries) outerSum(shifts []int32) *outerSum {
+	times := l.index
 	if shifts != nil {
-		times = s.shiftedTimes(shifts)
+		times = l.shiftedTimes(shifts)
 	}
-	o := &outerSum{centred: s.mean != nil}
-	o.numberRows(s.rows, times)
+	o := &outerSum{centred: l.centred}
+	if renumbered := o.numberRows(l.rows, times); renumbered {
+		times = slices.Clone(times)
+		for e, t := range times {
+			times[e] = o.rowOf[t]
+		}
+	}
 	o.diagonal = make([]float64, len(o.length))
-	index, weight := make([]int32, 0, len(times)), make([]float64, 0, len(times))
-	start := []int{0}
-	for j := range s.links {
-		lo, hi := s.byLink.start[j], s.byLink.start[j+1]
-		if hi-lo == 1 {
-			o.diagonal[o.rowOf[times[lo]]] += s.byLink.weight[lo] * s.byLink.weight[lo]
-		} else if hi > lo {
-			index, weight = append(index, times[lo:hi]...), append(weight, s.byLink.weight[lo:hi]...)
-			start = append(start, len(index))
-		}
+	for e, row := range times[:l.singles] {
+		o.diagonal[row] += l.weight[e] * l.weight[e]
 	}
-	if len(o.length) < s.rows || !slices.IsSorted(o.rowOf) { // some rows are renumbered
-		for e, t := range index {
-			index[e] = o.rowOf[t]
-		}
-	}
-	o.repeated = lists{start, index, weight}
+	o.repeated = lists{l.start[l.singles:], times, l.weight}
 	return o
 }
 
-// outerCost returns the time that the operator takes for one vector, and its order.
-func (s sparse) outerCost() (product, order float64) {
-	const entryCost = 0.25 // nanoseconds
-	for t := range s.rows {
-		if s.byTime.start[t+1] > s.byTime.start[t] {
-			order++
-		}
-	}
-	return entryCost * float64(len(s.byTime.index)), order + 1
-}
-
-func (s sparse) shiftedTimes(shifts []int32) []int32 {
-	times, rows := make([]int32, len(s.byLink.index)), int32(s.rows)
-	for j, shift := range shifts {
-		for e := s.byLink.start[j]; e < s.byLink.start[j+1]; e++ {
-			t := s.byLink.index[e] + shift
-			if t >= rows {
-				t -= rows
-			}
-			times[e] = t
+func (l *LinkSeries) shiftedTimes(shifts []int32) []int32 {
+	times, rows := slices.Clone(l.index), uint32(l.rows)
+	for n, j := range l.links {
+		series := times[l.start[n]:l.start[n+1]]
+		for e, t := range series {
+			later := uint32(t + shifts[j])
+			series[e] = int32(min(later, later-rows)) // the second wraps round to a huge number unless later ≥ rows
 		}
 	}
 	return times
 }
 
 // numberRows gives a row to each snapshot among the times, and a last one to the rest.
-func (o *outerSum) numberRows(snapshots int, times []int32) {
+// It reports whether there is a rest.
+func (o *outerSum) numberRows(snapshots int, times []int32) bool {
 	o.rowOf = slices.Repeat([]int32{-1}, snapshots)
 	for _, t := range times {
 		o.rowOf[t] = 0
@@ -98,61 +125,106 @@ func (o *outerSum) numberRows(snapshots int, times []int32) {
 			o.length = append(o.length, 1)
 		}
 	}
-	if filled := len(o.length); filled < snapshots {
-		o.length = append(o.length, math.Sqrt(float64(snapshots-filled)))
-		for t, row := range o.rowOf {
-			if row < 0 {
-				o.rowOf[t] = int32(filled)
-			}
+	filled := len(o.length)
+	if filled == snapshots {
+		return false
+	}
+	o.length = append(o.length, math.Sqrt(float64(snapshots-filled)))
+	for t, row := range o.rowOf {
+		if row < 0 {
+			o.rowOf[t] = int32(filled)
 		}
 	}
+	return true
 }
 
-// bandEntries is the number of entries from which the links are cut into bands
-// for several workers. The cuts do not depend on the number of workers.
+// entries returns the number of entries in the repeated series.
+func (o *outerSum) entries() int { return len(o.repeated.index) - o.repeated.start[0] }
+
+// A panel holds [simd.PanelWidth] columns, row after row.
+type panel []float64
+
+type panelRow = [simd.PanelWidth]float64
+
+func (p panel) row(i int) *panelRow { return (*panelRow)(p[i*simd.PanelWidth:]) }
+
+// byPanels sets each panel of dst to what work makes of that of src, in parallel.
+// Work gets a centred panel, which it may change, and returns one that need not be centred.
+func (o *outerSum) byPanels(dst, src *mat.Dense, work func(panel) panel) {
+	const width = simd.PanelWidth
+	rows, columns := src.Dims()
+	parallel.Each((columns+width-1)/width, func(_, job int) {
+		p := panel(simd.Floats(rows * width))
+		for i := range rows {
+			copy(p.row(i)[:], src.RawRowView(i)[job*width:])
+		}
+		o.centre(p)
+		p = work(p)
+		o.centre(p)
+		for i := range rows {
+			copy(dst.RawRowView(i)[job*width:], p.row(i)[:])
+		}
+	})
+}
+
+// centre takes the mean over the snapshots off each column, if Y is centred.
+func (o *outerSum) centre(p panel) {
+	if !o.centred {
+		return
+	}
+	// Long runs of rows are added and subtracted at a time, which the vector kernels do fast.
+	const width, run = simd.PanelWidth, 64 * simd.PanelWidth
+	last, extra := p.row(len(o.length)-1), o.length[len(o.length)-1]-1
+	var sums [run]float64
+	for part := range slices.Chunk(p, run) {
+		linalg.Axpy(sums[:], 1, part)
+	}
+	linalg.Axpy(sums[:], extra, last[:])
+	for i := width; i < run; i++ {
+		sums[i%width] += sums[i]
+	}
+	for i := width; i < run; i++ {
+		sums[i] = sums[i%width]
+	}
+	share := -1 / float64(len(o.rowOf))
+	for part := range slices.Chunk(p, run) {
+		linalg.Axpy(part, share, sums[:len(part)])
+	}
+	linalg.Axpy(last[:], share*extra, sums[:width])
+}
+
+// bandEntries is the number of entries from which a single panel is shared between two
+// workers, each with half of the links. The result does not depend on there being two.
 const bandEntries = 1 << 16
 
 // apply is a [linalg.Operator].
 func (o *outerSum) apply(dst, src *mat.Dense) {
-	const width = simd.PanelWidth
-	rows, columns := src.Dims()
-	centred := mat.DenseCopyOf(src)
-	o.centre(centred)
-	panels, bands := (columns+width-1)/width, 1
-	if entries := len(o.repeated.index); panels == 1 && entries > bandEntries {
-		bands = 2
+	edges := []int{0, o.repeated.len()}
+	if _, columns := src.Dims(); columns <= simd.PanelWidth && o.entries() > bandEntries {
+		edges = slices.Insert(edges, 1, sort.SearchInts(o.repeated.start, o.repeated.start[0]+o.entries()/2))
 	}
-	edge := func(band int) int { return sort.SearchInts(o.repeated.start, len(o.repeated.index)*band/bands) }
-	images := make([][]float64, panels*bands)
-	parallel.Each(len(images), func(_, job int) {
-		first, band := job/bands*width, job%bands
-		panel, image := simd.Floats(rows*width), simd.Floats(rows*width)
-		for i := range rows {
-			copy(panel[i*width:][:width], centred.RawRowView(i)[first:])
+	o.byPanels(dst, src, func(p panel) panel {
+		images := make([]panel, len(edges)-1)
+		parallel.Each(len(images), func(_, band int) {
+			images[band] = simd.Floats(len(p))
+			start := o.repeated.start[edges[band] : edges[band+1]+1]
+			simd.AddOuterProducts(images[band], p, start, o.repeated.index, o.repeated.weight)
+		})
+		for _, image := range images[1:] {
+			linalg.Axpy(images[0], 1, image)
 		}
-		start := o.repeated.start[edge(band) : edge(band+1)+1]
-		simd.AddOuterProducts(image, panel, start, o.repeated.index, o.repeated.weight)
-		images[job] = image
+		o.addDiagonal(images[0], p)
+		return images[0]
 	})
-	for i := range rows {
-		row := floats.ScaleTo(dst.RawRowView(i), o.diagonal[i], centred.RawRowView(i))
-		for job, image := range images {
-			part := row[job/bands*width:]
-			for c := range min(width, len(part)) {
-				part[c] += image[i*width+c]
-			}
-		}
-	}
-	o.centre(dst)
 }
 
-// centre takes the mean over the snapshots off each column, if Y is centred.
-func (o *outerSum) centre(a *mat.Dense) {
-	if !o.centred {
-		return
+func (o *outerSum) addDiagonal(image, p panel) {
+	for i, d := range o.diagonal {
+		to, from := image.row(i), p.row(i)
+		for c := range from {
+			to[c] += d * from[c]
+		}
 	}
-	lengths := mat.NewDense(1, len(o.length), o.length)
-	linalg.MulAdd(a, -1/float64(len(o.rowOf)), lengths.T(), linalg.Mul(lengths, a))
 }
 
 // expanded returns eigenvectors of the operator with a row for every snapshot.

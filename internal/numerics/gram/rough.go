@@ -1,9 +1,12 @@
 package gram
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
@@ -11,53 +14,49 @@ import (
 	"github.com/tnkit/tnkit/internal/system/limit"
 )
 
-// krylovBlocks is the number of blocks of products in a rough decomposition.
-const krylovBlocks = 7
+// A rough decomposition ends after mostBlocks blocks of products, or when one block
+// has raised no eigenvalue by more than the share settled.
+const mostBlocks, settled = 10, 0.02
 
 // Rough estimates up to k leading eigenvalues of Y·Yᵀ, with the eigenvectors as
-// columns, in a fixed number of passes over the data. Those that stand clear of
-// the rest are accurate, and the others are somewhat too low. It may run beside
-// other calls of itself and of [Data.RoughShifted].
+// columns, in a few passes over the data. Those that stand clear of the rest are
+// accurate, and the others are a few percent too low.
 func (d *Data) Rough(ctx context.Context, k int) (values []float64, vectors *mat.Dense, err error) {
-	width := (k + simd.PanelWidth - 1) / simd.PanelWidth * simd.PanelWidth
-	s, ok := d.layout.(sparse)
-	if !ok {
-		return krylov(ctx, d.operator, d.rows, width, k)
+	series := d.LinkSeries()
+	if series == nil {
+		return krylov(ctx, d.operator, d.rows, wholePanels(k), k, true)
 	}
-	o := s.outerSum(nil)
-	if values, vectors, err = krylov(ctx, o.apply, len(o.length), width, k); err != nil {
+	o := series.outerSum(nil)
+	if values, vectors, err = krylov(ctx, o.apply, len(o.length), wholePanels(k), k, true); err != nil {
 		return nil, nil, err
 	}
 	return values, o.expanded(vectors), nil
 }
 
-// Shiftable reports whether [Data.RoughShifted] takes shifts, as it does for a
-// sparse network.
-func (d *Data) Shiftable() bool {
-	_, ok := d.layout.(sparse)
-	return ok
+// RoughValues is a cheaper [Data.Rough] that gives the eigenvalues alone.
+func (d *Data) RoughValues(ctx context.Context, k int) ([]float64, error) {
+	values, _, err := krylov(ctx, d.operator, d.rows, simd.PanelWidth, k, false)
+	return values, err
 }
 
-// RoughShifted is a cheaper [Data.Rough] that gives k eigenvalues alone. Unless
-// shifts is nil, it first moves the series of link j forward circularly by shifts[j].
-func (d *Data) RoughShifted(ctx context.Context, shifts []int32, k int) ([]float64, error) {
-	op, n := d.operator, d.rows
-	if s, ok := d.layout.(sparse); ok {
-		o := s.outerSum(shifts)
-		op, n = o.apply, len(o.length)
-	}
-	values, _, err := krylov(ctx, op, n, simd.PanelWidth, k)
-	return append(values, make([]float64, k-len(values))...), err
+// RoughValues is [Data.RoughValues] after the series of each link j is moved forward
+// circularly by shifts[j]. Calls may run side by side.
+func (l *LinkSeries) RoughValues(ctx context.Context, shifts []int32, k int) ([]float64, error) {
+	o := l.outerSum(shifts)
+	values, _, err := krylov(ctx, o.apply, len(o.length), simd.PanelWidth, k, false)
+	return values, err
 }
+
+func wholePanels(k int) int { return (k + simd.PanelWidth - 1) / simd.PanelWidth * simd.PanelWidth }
 
 func (d *Data) operator(dst, src *mat.Dense) { dst.Copy(d.square(src)) }
 
-// krylov estimates up to k leading eigenpairs of an operator of order n by the
-// Rayleigh–Ritz method, on a block Krylov space with blocks of the given width.
-func krylov(ctx context.Context, op linalg.Operator, n, width, k int) ([]float64, *mat.Dense, error) {
+// krylov estimates up to k leading eigenvalues of an operator of order n, and their vectors
+// if asked, by the Rayleigh–Ritz method on a Krylov space with blocks of the given width.
+func krylov(ctx context.Context, op linalg.Operator, n, width, k int, withVectors bool) ([]float64, *mat.Dense, error) {
 	// The Krylov space is exhausted when a block shrinks to this share of its length.
 	const exhausted = 1e-12
-	size := krylovBlocks * width
+	size := mostBlocks * width
 	if n <= size {
 		return linalg.Leading(ctx, op, n, min(k, n))
 	}
@@ -65,46 +64,73 @@ func krylov(ctx context.Context, op linalg.Operator, n, width, k int) ([]float64
 	if err := limit.Memory(8*float64(n)*float64(size+6*width), what, "use wider bins"); err != nil {
 		return nil, nil, err
 	}
-	basis, projected := mat.NewDense(n, size, nil), mat.NewDense(size, size, nil)
-	block, _ := linalg.QR(gaussian(n, width))
-	used := 0
-	for {
-		if err := ctx.Err(); err != nil {
+	var basis []*mat.Dense
+	var earlier []float64
+	projected := mat.NewDense(size, size, nil)
+	for block, _ := linalg.QR(gaussian(n, width)); ; {
+		basis = append(basis, block)
+		used, image := len(basis)*width, mat.NewDense(n, width, nil)
+		op(image, block)
+		before := frobenius(image)
+		// The image of a block has only rounding errors along all but the last two.
+		for b := max(0, len(basis)-2); b < len(basis); b++ {
+			Columns(Rows(projected, used-width, used), b*width, (b+1)*width).Copy(projectOff(image, basis[b]).T())
+		}
+		small := Columns(Rows(projected, 0, used), 0, used)
+		values, _, err := linalg.SymEigen(ctx, small, 0)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, nil, err
 		}
-		Columns(basis, used, used+width).Copy(block)
-		used += width
-		image, earlier := mat.NewDense(n, width, nil), Columns(basis, 0, used)
-		op(image, block)
-		overlap := linalg.Mul(earlier.T(), image)
-		Rows(projected, used-width, used).Copy(overlap.T())
-		if used == size {
-			break
+		values = values[:min(k, used)]
+		hasSettled := slices.EqualFunc(values, earlier, func(now, then float64) bool { return now-then <= settled*now })
+		if !hasSettled && used < size && frobenius(image) > exhausted*before {
+			block, earlier = orthonormalised(image, basis), values
+			continue
 		}
-		before := mat.Norm(image, 2)
-		linalg.MulAdd(image, -1, earlier, overlap)
-		if mat.Norm(image, 2) <= exhausted*before {
-			break
+		if !withVectors {
+			return values, nil, nil
 		}
-		block = orthonormalised(image, earlier)
+		return ritzPairs(ctx, small, basis, len(values))
 	}
-	values, vectors, err := linalg.SymLeading(ctx, Columns(Rows(projected, 0, used), 0, used), min(k, used))
+}
+
+// ritzPairs returns k eigenpairs of an operator from its projection on a basis.
+func ritzPairs(ctx context.Context, projected *mat.Dense, basis []*mat.Dense, k int) ([]float64, *mat.Dense, error) {
+	values, short, err := linalg.SymLeading(ctx, projected, k)
 	if err != nil {
 		return nil, nil, err
 	}
-	return values, linalg.Mul(Columns(basis, 0, used), vectors), nil
+	n, width := basis[0].Dims()
+	vectors := mat.NewDense(n, k, nil)
+	for b, block := range basis {
+		linalg.MulAdd(vectors, 1, block, Rows(short, b*width, (b+1)*width))
+	}
+	return values, vectors, nil
 }
 
-// orthonormalised returns an orthonormal basis of a block that has been projected
-// off the earlier columns once. Directions of the block that were only rounding
-// errors are far from orthogonal to those columns, and need up to two more passes.
-func orthonormalised(block, earlier *mat.Dense) *mat.Dense {
+// frobenius returns the Frobenius norm of a matrix whose rows lie end to end.
+func frobenius(a *mat.Dense) float64 { return floats.Norm(a.RawMatrix().Data, 2) }
+
+// projectOff removes from x its part along the orthonormal columns of q, and returns
+// the coefficients of that part.
+func projectOff(x, q *mat.Dense) *mat.Dense {
+	overlap := linalg.Mul(q.T(), x)
+	linalg.MulAdd(x, -1, q, overlap)
+	return overlap
+}
+
+// orthonormalised returns an orthonormal basis of a block that is orthogonal to the
+// earlier blocks but for rounding. Directions of the block that were only rounding
+// errors are far from orthogonal to those, and need up to two more passes.
+func orthonormalised(block *mat.Dense, earlier []*mat.Dense) *mat.Dense {
 	const negligible = 1e-8 // the lengths change by its square
 	block, _ = linalg.QR(block)
 	for range 2 {
-		overlap := linalg.Mul(earlier.T(), block)
-		linalg.MulAdd(block, -1, earlier, overlap)
-		if mat.Norm(overlap, 2) < negligible {
+		largest := 0.0
+		for _, q := range earlier {
+			largest = max(largest, frobenius(projectOff(block, q)))
+		}
+		if largest < negligible {
 			break
 		}
 		block, _ = linalg.QR(block)

@@ -111,7 +111,7 @@ func (e embedding) squared(ctx context.Context, way route, k int) (*Basis, float
 	case byLinks:
 		b.Values, vectors, err = e.linkEigen(ctx, k)
 	case roughly:
-		b.Values, vectors, err = krylov(ctx, e.operator, e.used, k, k)
+		b.Values, vectors, err = krylov(ctx, e.operator, e.used, k, k, true)
 	default:
 		b.Values, vectors, err = e.iterate(ctx, k)
 	}
@@ -135,12 +135,11 @@ func (e embedding) plainSparse() (sparse, bool) {
 
 // iterate returns up to k eigenpairs of H·Hᵀ from products alone.
 func (e embedding) iterate(ctx context.Context, k int) ([]float64, *mat.Dense, error) {
-	s, ok := e.plainSparse()
-	if !ok {
+	if _, ok := e.plainSparse(); !ok {
 		return linalg.Leading(ctx, e.operator, e.used, k)
 	}
-	o := s.outerSum(nil)
-	values, vectors, err := linalg.Leading(ctx, o.apply, len(o.length), min(k, len(o.length)))
+	o := e.LinkSeries().outerSum(nil)
+	values, vectors, err := o.leading(ctx, k)
 	if err != nil {
 		return nil, nil, err
 	}
