@@ -159,8 +159,9 @@ func (r *PODResult) Table() display.Figure {
 // JSON returns the object that "tnkit pod --json" prints.
 func (r *PODResult) JSON() map[string]any {
 	keys := map[string]any{
-		"eigenvalues": r.Eigenvalues, "energy": r.Energy, "coordinates": r.Coordinates, "total": r.Total,
-		"rank": r.Rank(), "nodes": r.Network.Nodes(), "snapshots": r.Network.Len(), "spread": r.Spread,
+		"eigenvalues": r.Eigenvalues, "energy": r.Energy, "coordinates": jsonRows{r.Coordinates},
+		"total": r.Total,
+		"rank":  r.Rank(), "nodes": r.Network.Nodes(), "snapshots": r.Network.Len(), "spread": r.Spread,
 		"finding": r.Finding(), "shifted_energy": nil, "exceeds": nil,
 	}
 	if test, err := r.ShiftTest(); err == nil { // the finding reports an error

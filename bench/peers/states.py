@@ -115,7 +115,7 @@ def view_of(matrix: sparse.csr_array) -> View:
     squares, volumes = scaled.power(2).sum(axis=1), np.maximum(scaled.sum(axis=1), 1e-300)
     weights = volumes**2 / np.maximum(squares, 1e-300)
     scaled.data *= np.repeat(scales(squares), np.diff(scaled.indptr))
-    vectors, singular, _ = randomized_svd(scaled, DIMENSIONS, n_oversamples=4, n_iter=6, random_state=0)
+    vectors, singular, _ = randomized_svd(scaled, DIMENSIONS, n_oversamples=4, n_iter=4, random_state=0)
     points = vectors * singular / (scales(squares) * volumes)[:, None]
     return View(points * (squares > 0)[:, None], np.minimum(weights, np.quantile(weights, 0.9)))
 

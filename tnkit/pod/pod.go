@@ -216,9 +216,8 @@ func (r *Result) modes(lo, hi int) *mat.Dense {
 	if r.leading != nil && hi <= r.leading.RawMatrix().Cols {
 		return gram.Columns(r.leading, lo, hi)
 	}
-	c := mat.DenseCopyOf(gram.Columns(r.scores, lo, hi))
-	gram.ScaleColumns(c, func(k int) float64 { return 1 / r.Eigenvalues[lo+k] })
-	modes := r.data.Combine(c)
+	modes := r.data.Combine(gram.Columns(r.scores, lo, hi))
+	gram.ScaleColumns(modes, func(k int) float64 { return 1 / r.Eigenvalues[lo+k] })
 	if r.Eigenvalues[hi-1] < weakMode*r.Eigenvalues[0] {
 		r.reorthogonalise(modes, lo)
 	}

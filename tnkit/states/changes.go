@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"github.com/tnkit/tnkit/internal/system/parallel"
 )
 
 const (
@@ -83,18 +85,18 @@ func (d *detector) sides(c *scan, s step) (before, after []int) {
 // steps returns the steps that hold, in order of time. Short windows go first, and
 // a window that reaches an earlier find is passed over.
 func (d *detector) steps(c *scan, firstLevel int, holds func(s step, before, after []int) bool) []step {
+	peaks := make([][]step, max(0, len(c.scales)-firstLevel))
+	parallel.Each(len(peaks), func(_, n int) { peaks[n] = c.peaks(firstLevel+n, changeScore) })
 	var found []step
-	for level := firstLevel; level < len(c.scales) && d.halves.ctx.Err() == nil; level++ {
-		for _, s := range c.peaks(level, changeScore) {
-			before, after := d.sides(c, s)
-			t, cycle := c.times[s.row], d.cycle()
-			if min(len(before), len(after)) < fewestMembers || t < cycle || t+cycle > len(d.activity.times) {
-				continue
-			}
-			reached := func(other step) bool { return before[0] < other.row && other.row <= after[len(after)-1] }
-			if !slices.ContainsFunc(found, reached) && c.lasts(s, changeScore, before, after) && holds(s, before, after) {
-				found = append(found, s)
-			}
+	for _, s := range slices.Concat(peaks...) {
+		before, after := d.sides(c, s)
+		t, cycle := c.times[s.row], d.cycle()
+		if min(len(before), len(after)) < fewestMembers || t < cycle || t+cycle > len(d.activity.times) {
+			continue
+		}
+		reached := func(other step) bool { return before[0] < other.row && other.row <= after[len(after)-1] }
+		if !slices.ContainsFunc(found, reached) && c.lasts(s, changeScore, before, after) && holds(s, before, after) {
+			found = append(found, s)
 		}
 	}
 	slices.SortFunc(found, func(a, b step) int { return a.row - b.row })

@@ -7,6 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/tnkit/tnkit/internal/system/parallel"
 )
 
 // windowShare limits a window to this part of the rows, so that one step touches
@@ -37,29 +39,28 @@ type scan struct {
 
 // newScan takes floor as the least standard deviation of a row of weight 1.
 func newScan(s series, floor float64) *scan {
-	c := &scan{series: s, totals: s.runningSums(nil)}
-	for _, column := range s.columns {
-		c.sums = append(c.sums, s.runningSums(column))
-	}
-	// Memory can only add to the differences of longer windows, so no level has a
-	// lower scale than the one before.
-	scales, meanWeight := make([]float64, len(s.columns)), stat.Mean(s.weights, nil)
-	for k, column := range s.columns {
-		_, variance := stat.PopMeanVariance(column, s.weights)
-		scales[k] = max(floor, leastNoise*math.Sqrt(max(0, variance)*meanWeight))
-	}
+	c := &scan{series: s, totals: s.runningSums(nil), sums: make([][]float64, len(s.columns))}
 	for width := 1; width <= max(2, len(s.times)/windowShare); width *= 2 {
-		scales = slices.Clone(scales)
+		c.scales = append(c.scales, make([]float64, len(s.columns)))
+	}
+	rows, meanWeight := len(s.times), stat.Mean(s.weights, nil)
+	parallel.Each(len(s.columns), func(_, k int) {
+		c.sums[k] = s.runningSums(s.columns[k])
+		_, variance := stat.PopMeanVariance(s.columns[k], s.weights)
+		scale := max(floor, leastNoise*math.Sqrt(max(0, variance)*meanWeight))
 		var differences []float64
-		for k := range scales {
+		for level, scales := range c.scales {
+			width := 1 << level
 			differences = differences[:0]
-			for i := width; i+width <= len(s.times); i += max(1, width/4) { // neighbours are nearly equal
+			for i := width; i+width <= rows; i += max(1, width/4) { // neighbours are nearly equal
 				differences = append(differences, c.difference(k, i, width))
 			}
-			scales[k] = max(scales[k], robustScale(differences)*(1+fewWindows*float64(width)/float64(len(s.times))))
+			// Memory can only add to the differences of longer windows, so no level has a
+			// lower scale than the one before.
+			scale = max(scale, robustScale(differences)*(1+fewWindows*float64(width)/float64(rows)))
+			scales[k] = scale
 		}
-		c.scales = append(c.scales, scales)
-	}
+	})
 	return c
 }
 

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"math"
 	"slices"
+
+	"github.com/tnkit/tnkit/internal/system/parallel"
 )
 
 const (
@@ -49,11 +51,11 @@ type outliers struct {
 
 // newOutliers judges the usual distance by the rows that count.
 func newOutliers(raw series, c *scan, periods []float64, counts func(row int) bool) *outliers {
-	o := &outliers{raw: raw, periods: periods}
-	var near, standardised []float64
-	for k, column := range c.columns {
-		residuals := make([]float64, len(column))
-		standardised = standardised[:0]
+	width := len(c.columns)
+	o := &outliers{raw, make([][]float64, width), make([]float64, width), periods}
+	parallel.Each(width, func(_, k int) {
+		column, residuals := c.columns[k], make([]float64, len(c.times))
+		var near, standardised []float64
 		for i, x := range column {
 			near = near[:0]
 			for j := max(0, i-neighbours); j <= min(i+neighbours, len(column)-1); j++ {
@@ -67,11 +69,11 @@ func newOutliers(raw series, c *scan, periods []float64, counts func(row int) bo
 			}
 		}
 		scale := c.scales[0][k]
-		if 2*len(standardised) > len(column)/neighbours {
+		if len(standardised) > len(column)/(2*neighbours) { // fewer are the odd rows of a noise-free series
 			scale = max(scale, robustScale(standardised))
 		}
-		o.residuals, o.scales = append(o.residuals, residuals), append(o.scales, scale)
-	}
+		o.residuals[k], o.scales[k] = residuals, scale
+	})
 	return o
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/tnkit/tnkit/internal/numerics/gram"
 	"github.com/tnkit/tnkit/internal/numerics/rng"
 	"github.com/tnkit/tnkit/internal/numerics/snap"
+	"github.com/tnkit/tnkit/internal/system/parallel"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
@@ -167,27 +168,26 @@ func (h *halves) confirm(shows func(*view) bool) bool {
 // confirmTogether is confirm with a further test of the two halves.
 func (h *halves) confirmTogether(shows func(*view) bool, agree func(a, b *view) bool) bool {
 	for halving := range halvings {
-		both := true
-		for side := 0; side < 2 && both; side++ {
-			v := h.view(halving, side)
-			both = v != nil && shows(v)
-		}
-		if both && agree(h.views[halving][0], h.views[halving][1]) {
+		if a, b := h.pair(halving); h.err == nil && shows(a) && shows(b) && agree(a, b) {
 			return true
 		}
 	}
 	return false
 }
 
-func (h *halves) view(halving, side int) *view {
-	if h.views[halving][side] == nil && h.err == nil {
+func (h *halves) pair(halving int) (a, b *view) {
+	views := &h.views[halving]
+	if views[0] == nil && h.err == nil {
 		order := rng.New(0, uint64(halving)).Perm(h.net.Nodes())
-		v, err := newView(h.ctx, h.net, h.times, func(l temporal.Link) bool {
-			return order[l.From]%2 == side && order[l.To]%2 == side
+		h.err = parallel.For(h.ctx, len(views), func(_, side int) error {
+			v, err := newView(h.ctx, h.net, h.times, func(l temporal.Link) bool {
+				return order[l.From]%2 == side && order[l.To]%2 == side
+			})
+			if err == nil {
+				views[side] = &view{series: v.series} // the rest is not needed, and is large
+			}
+			return err
 		})
-		if h.err = err; err == nil {
-			h.views[halving][side] = &view{series: v.series} // the rest is not needed, and is large
-		}
 	}
-	return h.views[halving][side]
+	return views[0], views[1]
 }

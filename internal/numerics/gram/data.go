@@ -140,7 +140,7 @@ func (d *Data) Mean() []float64 { return d.average }
 
 // Multiplicity returns how many entries of the adjacency matrix link j fills.
 func (d *Data) Multiplicity(j int) float64 {
-	if d.scaleOf(j) == 1 {
+	if d.scale == nil || d.scale[j] == 1 {
 		return 1
 	}
 	return 2

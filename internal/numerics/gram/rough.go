@@ -16,7 +16,7 @@ import (
 
 // A rough decomposition ends after mostBlocks blocks of products, or when one block
 // has raised no eigenvalue by more than the share settled.
-const mostBlocks, settled = 10, 0.02
+const mostBlocks, settled = 10, 0.04
 
 // Rough estimates up to k leading eigenvalues of Y·Yᵀ, with the eigenvectors as
 // columns, in a few passes over the data. Those that stand clear of the rest are

@@ -262,8 +262,9 @@ func (e embedding) scores(way route, values []float64, vectors *mat.Dense) *mat.
 	if e.Centre {
 		Centre(vectors, e.used)
 	}
-	scores := Placed(vectors, 0, e.all)
+	scores := vectors
 	if e.SkipLast {
+		scores = Placed(vectors, 0, e.all)
 		products := e.square(vectors)
 		if e.Centre {
 			Centre(products, e.used)

@@ -57,17 +57,6 @@ func FitWeighted(points *mat.Dense, weights []float64, k, restarts int, seed uin
 	return summarised(points, weights, best.Groups)
 }
 
-// Nearest returns the centre that is nearest to a point, and its squared distance.
-func Nearest(point []float64, centres [][]float64) (group int, distance float64) {
-	distance = math.Inf(1)
-	for g, centre := range centres {
-		if d := squaredDistance(point, centre); d < distance {
-			group, distance = g, d
-		}
-	}
-	return group, distance
-}
-
 func squaredDistance(a, b []float64) float64 {
 	b = b[:len(a)]
 	sum := 0.0
