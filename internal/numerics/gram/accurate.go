@@ -19,14 +19,14 @@ func gaussian(rows, columns int) *mat.Dense {
 	return a
 }
 
-// hides reports whether H has more than rounding errors outside the basis. It
+// hasMore reports whether H has more than rounding errors outside the basis. It
 // measures that on the data, along random directions that the basis lacks.
-func (e embedding) hides(b *Basis) bool {
+func (e embedding) hasMore(b *Basis) bool {
 	const probes = 4
 	vectors := mat.DenseCopyOf(Rows(b.Scores, 0, e.used))
 	ScaleColumns(vectors, func(k int) float64 { return 1 / math.Sqrt(b.Values[k]) })
 	c := gaussian(e.used, probes)
-	for range 2 {
+	for range 2 { // the second projection removes the rounding errors of the first
 		if e.Centre {
 			Centre(c, e.used)
 		}
@@ -44,10 +44,14 @@ func (e embedding) hides(b *Basis) bool {
 // affordable reports whether factorising Y and then H takes a few seconds at
 // most, if Y is cut to so many directions.
 func (e embedding) affordable(directions int) bool {
-	qr := func(rows, columns int) float64 { return float64(rows) * float64(columns) * float64(min(rows, columns)) }
+	// mostWork multiplications take a few seconds, and an SVD has svdWork times those of a QR.
+	const mostWork, svdWork = 3e10, 20
+	qr := func(rows, columns int) float64 {
+		return float64(rows) * float64(columns) * float64(min(rows, columns))
+	}
 	width := directions * (e.Delays + 1)
 	side := min(e.used, width)
-	return qr(e.rows, e.links)+qr(e.used, width)+20*qr(side, side) < 3e10
+	return qr(e.rows, e.links)+qr(e.used, width)+svdWork*qr(side, side) < mostWork
 }
 
 // factorise finds directions without squaring anything. It rewrites Y in an
@@ -60,9 +64,11 @@ func (e embedding) factorise(ctx context.Context, k int) (*Basis, error) {
 	full := min(e.rows, e.links)
 	directions := full
 	if !e.affordable(full) && e.route(k) != direct {
-		directions = min(2*k+20, full)
+		const spare = 20 // directions beyond twice those wanted, which make subspace iteration converge
+		directions = min(2*k+spare, full)
 	}
 	side := min(e.all, directions*(e.Delays+1))
+	// The factor and its transpose need three copies, and the SVD of the embedding six.
 	bytes := 8 * (3*float64(directions)*float64(e.rows+e.links) + 6*float64(e.all)*float64(side))
 	what := fmt.Sprintf("the accurate decomposition of %d snapshots and %d links", e.rows, e.links)
 	err := limit.Memory(bytes, what, "ask for fewer modes or delays")
@@ -113,14 +119,16 @@ func (d *Data) compress(ctx context.Context, directions int) (err error) {
 		return nil
 	}
 	if directions == min(d.rows, d.links) {
-		width := max(4*d.rows, 1024)
+		const leastWidth = 1024 // narrower blocks spend their time on overheads
+		width := max(narrowAt*d.rows, leastWidth)
 		d.factor, err = narrow(ctx, d.rows, (d.links+width-1)/width, func(i int) mat.Matrix {
 			return d.layout.columns(i*width, min((i+1)*width, d.links))
 		})
 		return err
 	}
 	factor := gaussian(d.rows, directions)
-	for range 4 {
+	const iterations = 4 // each damps a direction that is left out by the square of its singular value
+	for range iterations {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -132,8 +140,13 @@ func (d *Data) compress(ctx context.Context, directions int) (err error) {
 	return nil
 }
 
+// narrowAt is how many times wider than high the blocks may grow before they are
+// factorised. Wider ones take more memory, and narrower ones repeat more work.
+const narrowAt = 4
+
 // narrow returns a matrix with no more columns than rows whose rows have the
-// lengths and angles of those of the blocks set side by side.
+// lengths and angles of those of the blocks set side by side. It is the L of their LQ
+// factorisation, taken a few blocks at a time.
 func narrow(ctx context.Context, rows, blocks int, block func(i int) mat.Matrix) (*mat.Dense, error) {
 	var held []mat.Matrix
 	var joined *mat.Dense
@@ -144,7 +157,7 @@ func narrow(ctx context.Context, rows, blocks int, block func(i int) mat.Matrix)
 		}
 		held = append(held, block(i))
 		_, columns := held[len(held)-1].Dims()
-		if width += columns; width < 4*rows && i < blocks-1 {
+		if width += columns; width < narrowAt*rows && i < blocks-1 {
 			continue
 		}
 		joined, width = mat.NewDense(rows, width, nil), 0

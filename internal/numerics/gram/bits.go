@@ -148,7 +148,8 @@ func (b bitSets) norms() []float64 {
 }
 
 func (b bitSets) costs() costs {
-	const wordCost = 0.1
+	const wordCost = 0.1 // nanoseconds to count the common bits of two words
 	m, l := float64(b.rows), float64(b.links)
-	return costs{gram: wordCost * m * m * l / 128, covariance: wordCost * m * l * l / 128, product: fmaCost * m * l / 2}
+	triangle := wordCost * m * l / 64 / 2 // for each row or column of a symmetric product
+	return costs{gram: triangle * m, covariance: triangle * l, product: fmaCost * m * l / 2}
 }

@@ -112,21 +112,22 @@ func Of(m snap.Matrix) *Data {
 
 func newData(storage snap.Matrix, sh shape, centred bool) *Data {
 	d, rows := &Data{shape: sh, storage: storage}, sh.rows
-	average := func(mean []float64) shape {
-		if d.average = mean; centred {
+	withMean := func(mean []float64) shape {
+		d.average = mean
+		if centred {
 			d.mean = mean
 		}
 		return d.shape
 	}
 	switch s := d.storage.(type) {
 	case *snap.Dense:
-		d.layout = dense{average(denseMean(s, rows)), mat.NewDense(rows, d.links, s.Data[:rows*d.links])}
+		d.layout = dense{withMean(denseMean(s, rows)), mat.NewDense(rows, d.links, s.Data[:rows*d.links])}
 	case *snap.Bits:
 		byLink := transposed(s, rows)
-		d.layout = bitSets{average(bitMean(byLink)), s, byLink}
+		d.layout = bitSets{withMean(bitMean(byLink)), s, byLink}
 	case *snap.Sparse:
 		byTime, byLink := sparseLists(s, rows)
-		d.layout = newSparse(average(sparseMean(byLink, rows)), byTime, byLink)
+		d.layout = newSparse(withMean(sparseMean(byLink, rows)), byTime, byLink)
 	}
 	return d
 }
@@ -165,13 +166,13 @@ func (d *Data) Totals() []float64 {
 	return mat.Col(nil, 0, d.layout.apply(ones))
 }
 
-// Memory estimates the correlation of successive snapshots from their shadows
+// Memory estimates the correlation of successive snapshots from their projections
 // on a few random directions.
 func (d *Data) Memory() float64 {
 	const probes = 8
-	shadows := d.layout.apply(gaussian(d.links, probes))
-	Centre(shadows, d.rows)
-	x := mat.DenseCopyOf(shadows).RawMatrix().Data
+	projections := d.layout.apply(gaussian(d.links, probes))
+	Centre(projections, d.rows)
+	x := mat.DenseCopyOf(projections).RawMatrix().Data
 	return linalg.Dot(x[probes:], x[:len(x)-probes]) / linalg.Dot(x, x)
 }
 
@@ -212,7 +213,12 @@ func (d *Data) square(c *mat.Dense) *mat.Dense {
 }
 
 // Batch returns how many vectors of link weights to hold at a time.
-func (d *Data) Batch() int { return min(max(1<<24/d.links, 4), 256) }
+func (d *Data) Batch() int {
+	// A batch has about batchWeights numbers, or 128 MB. Products are slow with fewer
+	// vectors than fewest, and no faster with more than most.
+	const batchWeights, fewest, most = 1 << 24, 4, 256
+	return min(max(batchWeights/d.links, fewest), most)
+}
 
 // Norms returns the squared length of each row of Y. The slice must not be changed.
 func (d *Data) Norms() []float64 {

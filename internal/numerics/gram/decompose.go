@@ -20,11 +20,18 @@ var errRange = errors.New("the weights are too large or too small to be squared;
 // Shares of the largest eigenvalue, that is, squares of shares of the largest
 // singular value.
 const (
-	trusted   = 1e-6  // a Gram matrix gives larger eigenvalues to ten digits
-	usable    = 1e-11 // and these to five
-	gramFloor = 1e-13 // smaller ones it cannot tell from zero
-	zero      = 1e-22 // smaller ones are rounding errors on any route
+	// A Gram matrix has rounding errors of about 10⁻¹⁶ of its largest eigenvalue. So it gives
+	// eigenvalues above trusted to ten digits, and those above usable to five.
+	trusted, usable = 1e-6, 1e-11
+	// gramFloor is the share below which a Gram matrix cannot tell an eigenvalue from zero.
+	gramFloor = 1e-13
+	// zero is the share below which an eigenvalue is a rounding error on any route.
+	zero = 1e-22
 )
+
+// Sums of squared weights must lie between these, so that products with the counts
+// and shares above neither overflow nor underflow.
+const leastSquares, mostSquares = 1e-270, 1e290
 
 // Request describes a matrix H and how much of its decomposition is wanted.
 // Row t of H joins the rows t to t+Delays of Y.
@@ -36,11 +43,12 @@ type Request struct {
 	Centre bool
 	// Count is how many directions to find at first.
 	Count int
-	// Keep, if not nil, says how many directions are wanted, given some leading
-	// ones. While it wants them all, more are found.
+	// Keep, if not nil, is given some leading directions and returns how many are
+	// wanted. As long as it wants all that it is given, more are found.
 	Keep func(*Basis) int
-	// Screen lets Keep decide on rough directions when H is large. It suits a Keep
-	// that wants what stands out, and saves resolving the crowded rest.
+	// Screen lets Keep decide on rough directions when H is large. That suits a Keep
+	// that wants only singular values well above the noise, since the close values of
+	// the noise take long to resolve.
 	Screen bool
 }
 
@@ -67,9 +75,10 @@ type Basis struct {
 // Reaching returns how many directions hold the given share of the total, or
 // all of them if they hold less.
 func (b *Basis) Reaching(share float64) int {
+	const rounding = 1e-12 // a share that is reached exactly must not be missed by an error in the last digits
 	sum := 0.0
 	for k, value := range b.Values {
-		if sum += value; share < 1 && sum >= share*b.Total*(1-1e-12) {
+		if sum += value; share < 1 && sum >= share*b.Total*(1-rounding) {
 			return k + 1
 		}
 	}
@@ -151,8 +160,10 @@ func (d *Data) Decompose(ctx context.Context, req Request) (*Basis, error) {
 		case len(b.Values) == 0:
 			return nil, ErrNoVariation
 		case req.Keep != nil && keep >= len(b.Values) && !b.Complete && k < most:
-			if k *= 3; way != byProducts {
-				k *= 3 // most of such a route's cost is the same for any k
+			const growth = 3
+			k *= growth
+			if way != byProducts { // the other routes cost nearly the same for any k, so they grow faster
+				k *= growth
 			}
 			k = min(k, most)
 		default:
@@ -178,7 +189,8 @@ func (e embedding) distinct() (filled, empty []int) {
 	return filled, empty
 }
 
-// free counts all empty rows of H as one.
+// free returns the highest rank that the decomposed rows can have. All empty rows are
+// equal and count as one, and centring takes one away.
 func (e embedding) free() int {
 	filled, empty := e.distinct()
 	rows := len(filled) + min(len(empty), 1)
@@ -193,14 +205,15 @@ func (e embedding) free() int {
 func (e embedding) floor(largest float64) (float64, error) {
 	const epsilon = 0x1p-52
 	raw := floats.Sum(e.Norms()) + float64(e.rows)*e.MeanNorm()
-	if !(raw < 1e290) || raw < 1e-270 && floats.Norm(e.average, math.Inf(1)) > 0 {
+	if !(raw < mostSquares) || raw < leastSquares && floats.Norm(e.average, math.Inf(1)) > 0 {
 		return 0, errRange
 	}
 	return max(zero*largest, 4*epsilon*epsilon*raw*float64(e.Delays+1)), nil
 }
 
-// doubtful reports whether squaring may have spoilt or hidden a direction that
-// is wanted, of the k sought. Rounding errors are relative to scale.
+// doubtful reports whether the decomposition must be repeated without squaring: if a
+// wanted eigenvalue is too small to be accurate, or if fewer than k were found and the
+// data hold more. Rounding errors are relative to scale.
 func (e embedding) doubtful(b *Basis, keep, k int, scale float64) bool {
 	found := len(b.Values)
 	if found == 0 {
@@ -213,14 +226,16 @@ func (e embedding) doubtful(b *Basis, keep, k int, scale float64) bool {
 	if b.above(least*scale) < min(keep, found) {
 		return true
 	}
-	return found < min(k, b.Free, e.width) && keep >= found && e.hides(b)
+	return found < min(k, b.Free, e.width) && keep >= found && e.hasMore(b)
 }
 
 // FirstCount returns the Count with which to start when Keep decides: every
 // direction if that costs little, and otherwise a few.
 func FirstCount(snapshots int) int {
-	if snapshots <= 400 {
+	// A full decomposition of shortRecord snapshots takes some tens of milliseconds.
+	const shortRecord, few = 400, 24
+	if snapshots <= shortRecord {
 		return snapshots
 	}
-	return 24
+	return few
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/tnkit/tnkit/internal/system/parallel"
 )
 
-// fmaCost is the time of one multiplication and addition in a dense product.
+// fmaCost is the time in nanoseconds of one multiplication and addition in a dense product.
 const fmaCost = 0.03
 
 // dense centres each weight as it is read, so a large mean costs no accuracy.
@@ -22,7 +22,7 @@ type dense struct {
 // denseMean adds up differences from the first snapshot, so that the sums stay
 // small and a constant weight is exactly its own mean.
 func denseMean(s *snap.Dense, rows int) []float64 {
-	const width = 2048
+	const width = 2048 // links whose sums stay in the first-level cache
 	mean := make([]float64, s.Links)
 	parallel.Each((s.Links+width-1)/width, func(_, i int) {
 		lo, hi := i*width, min((i+1)*width, s.Links)
@@ -82,5 +82,7 @@ func (d dense) norms() []float64 {
 
 func (d dense) costs() costs {
 	m, l := float64(d.rows), float64(d.links)
-	return costs{gram: fmaCost * m * m * l / 2, covariance: fmaCost * m * l * l / 2, product: 3 * fmaCost * m * l}
+	return costs{
+		gram: fmaCost * m * m * l / 2, covariance: fmaCost * m * l * l / 2, product: gramProducts * fmaCost * m * l,
+	}
 }

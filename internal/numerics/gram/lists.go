@@ -30,7 +30,9 @@ func (l lists) row(i int) ([]int32, []float64) {
 // moves a band of rows.
 func (l lists) transposed(columns int) lists {
 	n, entries := l.len(), len(l.index)
-	bands := parallel.Workers(min(4, entries>>15))
+	// Each band needs a counter for every column, so there are few of them.
+	const mostBands, leastEntries = 4, 1 << 15
+	bands := parallel.Workers(min(mostBands, entries/leastEntries))
 	edge := func(band int) int { return sort.SearchInts(l.start[:n], entries*band/bands) }
 	next := make([][]int, bands)
 	out := lists{start: make([]int, columns+1), index: make([]int32, entries), weight: make([]float64, entries)}
@@ -77,7 +79,8 @@ func (l lists) mul(x *mat.Dense, offset []float64, by func(i int) float64) *mat.
 	raw := x.RawMatrix()
 	n, k := l.len(), raw.Cols
 	out := make([]float64, n*k)
-	jobs := min(n, 1+len(l.index)*k>>16, 64)
+	const jobWork, mostJobs = 1 << 16, 64 // a goroutine is worth jobWork multiplications
+	jobs := min(n, 1+len(l.index)*k/jobWork, mostJobs)
 	parallel.Each(jobs, func(_, job int) {
 		for i := n * job / jobs; i < n*(job+1)/jobs; i++ {
 			sum := out[i*k : (i+1)*k]
@@ -121,14 +124,16 @@ func (l lists) products(ctx context.Context, transpose lists, columns int) (*mat
 	data := g.RawMatrix().Data
 	var err error
 	if n <= cachedRows {
-		// A row's work grows with the entries before it, hence the root.
-		bands := parallel.Workers(len(l.index) >> 13)
+		// A row's work grows with the entries before it, so the work up to an entry grows
+		// with its square, and bands of equal work end at square roots.
+		const leastEntries = 1 << 13
+		bands := parallel.Workers(len(l.index) / leastEntries)
 		edge := func(band int) int {
 			return sort.SearchInts(l.start, int(float64(len(l.index))*math.Sqrt(float64(band)/float64(bands))))
 		}
 		err = parallel.For(ctx, bands, func(_, band int) error {
 			lo, hi := edge(band), edge(band+1)
-			clear(data[lo*n : hi*n]) // a fresh page that is read first faults twice
+			clear(data[lo*n : hi*n]) // writing first saves one of two page faults on fresh memory
 			for j := 0; j < columns && ctx.Err() == nil; j += slab {
 				transpose.addSquares(data, n, lo, hi, j, min(j+slab, columns))
 			}
@@ -144,7 +149,8 @@ func (l lists) products(ctx context.Context, transpose lists, columns int) (*mat
 			return nil
 		})
 	}
-	parallel.Each((n+7)/8, func(_, band int) { // eight rows share each cache line that is read
+	// The upper triangle is filled eight rows at a time, since a cache line holds eight numbers.
+	parallel.Each((n+7)/8, func(_, band int) {
 		for j := 8*band + 1; j < n; j++ {
 			if l.start[j] == l.start[j+1] {
 				continue
@@ -157,8 +163,8 @@ func (l lists) products(ctx context.Context, transpose lists, columns int) (*mat
 	return g, err
 }
 
-// addRows adds multiples of some rows of l to sums, as far as that reaches.
-// Inlined, its loop would run out of registers.
+// addRows adds multiples of some rows of l to sums, leaving out the columns beyond
+// the length of sums. It is not inlined, because its loop would then run out of registers.
 //
 //go:noinline
 func (l *lists) addRows(sums []float64, rows []int32, by []float64) {
@@ -190,6 +196,8 @@ func (l *lists) addSquares(g []float64, n, lo, hi, first, end int) {
 	}
 }
 
+// scatter adds w times a sparse vector to sums.
+//
 //go:noinline
 func scatter(sums []float64, w float64, index []int32, weight []float64) {
 	weight = weight[:len(index)]

@@ -120,7 +120,7 @@ func (s sparse) delayedSquare(c *mat.Dense, delays int) *mat.Dense {
 }
 
 func (s sparse) gram(ctx context.Context) (*mat.Dense, error) {
-	// Lists that outgrow the cache take several times their estimate.
+	// With many links the lists outgrow the cache, and take twice their estimate or more.
 	if m := float64(s.rows); s.links > slab && fmaCost*m*m*float64(s.links)/2 < 2*s.costs().gram {
 		return s.gramBySlabs(ctx)
 	}
@@ -197,9 +197,10 @@ func (s sparse) costs() costs {
 		}
 		return sum
 	}
+	const pairCost, entryCost = 0.5, 0.3 // nanoseconds
 	return costs{
-		gram: pairs(s.byLink) / 2, covariance: pairs(s.byTime) / 2,
-		product:   0.3 * float64(len(s.byTime.index)+2*s.links),
+		gram: pairCost * pairs(s.byLink), covariance: pairCost * pairs(s.byTime),
+		product:   entryCost * float64(len(s.byTime.index)+2*s.links),
 		cancelled: float64(s.rows) * linalg.Dot(s.shift, s.shift),
 	}
 }

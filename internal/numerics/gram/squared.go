@@ -25,21 +25,41 @@ const (
 	roughly                      // a few steps of that iteration
 )
 
+// The model by which a route is chosen. Times are in nanoseconds, from benchmarks on
+// one core with AVX-512. A poor estimate costs time and never accuracy.
+const (
+	// tinyWork is the number of multiplications below which no route takes a millisecond.
+	tinyWork = 1e6
+	// An iteration for k directions multiplies about firstVectors + vectorsPerDirection·k vectors.
+	firstVectors, vectorsPerDirection = 100, 20
+	// iterationShare is the part of a matrix's order below which k directions are worth iterating for.
+	iterationShare = 0.1
+	// largestSide is the order from which a square matrix takes more than 500 MB.
+	largestSide = 8000
+	// entryTime is that of filling and centring one entry of a Gram matrix.
+	entryTime = 5
+	// An eigendecomposition takes eigenTime, and an SVD svdTime, times the cube of the order.
+	eigenTime, svdTime = 0.25, 10
+	// Dense products with few vectors wait for memory, and so take these multiples of fmaCost
+	// for each entry: with a Gram matrix, in orthogonalising, and in a QR factorisation.
+	gramProducts, orthogonalProducts, qrProducts = 3, 4, 8
+)
+
 // route returns the cheapest way to k directions.
 func (e embedding) route(k int) route {
 	if e.forced != 0 {
 		return e.forced
 	}
 	n, w := float64(e.used), float64(e.width)
-	if n*w*min(n, w) < 1e6 {
+	if n*w*min(n, w) < tinyWork {
 		return direct
 	}
-	vectors := 100 + 20*float64(k) // that an iteration multiplies before it ends
+	vectors := firstVectors + vectorsPerDirection*float64(k)
 	eigen := func(side float64) float64 {
-		if side > 8000 && 10*float64(k) < side {
-			return math.Inf(1) // the matrix alone would take more than 500 MB
+		if side > largestSide && float64(k) < iterationShare*side {
+			return math.Inf(1)
 		}
-		return side * side * (5 + min(3*fmaCost*vectors, side/4))
+		return side * side * (entryTime + min(gramProducts*fmaCost*vectors, eigenTime*side))
 	}
 	c := e.layout.costs()
 	if e.gram != nil {
@@ -54,15 +74,15 @@ func (e embedding) route(k int) route {
 	if e.Delays == 0 {
 		consider(byLinks, c.covariance+eigen(w)+c.product*float64(k))
 	}
-	if 10*float64(k) < min(n, w) {
+	if float64(k) < iterationShare*min(n, w) {
 		product, order := 2*c.product*float64(e.Delays+1), n
 		if s, ok := e.plainSparse(); ok {
 			product, order = s.outerCost()
 		}
-		consider(byProducts, vectors*(product+order*vectors*fmaCost*4))
+		consider(byProducts, vectors*(product+order*vectors*fmaCost*orthogonalProducts))
 	}
 	if w < n {
-		consider(direct, w*w*(8*fmaCost*n+10*w))
+		consider(direct, w*w*(qrProducts*fmaCost*n+svdTime*w))
 	}
 	return best
 }
@@ -74,9 +94,10 @@ func (e embedding) squared(ctx context.Context, way route, k int) (*Basis, float
 	if way == byLinks {
 		side = float64(e.links)
 	}
-	bytes := 32 * float64(e.rows) * float64(k)
+	// The scores exist in up to four copies, and the square matrix in two.
+	bytes := 4 * 8 * float64(e.rows) * float64(k)
 	if way == bySnapshots || way == byLinks {
-		bytes += 16 * side * side
+		bytes += 2 * 8 * side * side
 	}
 	what := fmt.Sprintf("%d modes of %d snapshots and %d links", k, e.rows, e.links)
 	err := limit.Memory(bytes, what, "ask for fewer modes or use wider bins")
@@ -156,7 +177,8 @@ func (e embedding) square(c *mat.Dense) *mat.Dense {
 	}
 	_, k := c.Dims()
 	out := mat.NewDense(e.all, k, nil)
-	group := max(1, 128/k) // delays that share one pass over the data
+	const passColumns = 128 // as many as one pass over the data takes at full speed
+	group := max(1, passColumns/k)
 	for first := 0; first <= e.Delays; first += group {
 		n := min(group, e.Delays+1-first)
 		block := func(a *mat.Dense, i, rows int) *mat.Dense {
@@ -208,7 +230,8 @@ func (e embedding) snapshotGram() *mat.Dense {
 func (e embedding) snapshotEigen(ctx context.Context, k int) ([]float64, *mat.Dense, error) {
 	g := e.snapshotGram()
 	rows, empty := e.distinct()
-	if len(empty) <= e.used/10 {
+	const worthMerging = 0.1 // the share of empty rows from which a smaller copy saves time
+	if float64(len(empty)) <= worthMerging*float64(e.used) {
 		return linalg.SymLeading(ctx, g, k)
 	}
 	last, root := len(rows), math.Sqrt(float64(len(empty)))
