@@ -10,12 +10,13 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/tnkit/tnkit/display/internal/words"
+	"github.com/tnkit/tnkit/internal/text/summary"
 )
 
 // From returns the figure of an item, which may be
 //
 //   - a [Figure], or a slice of them, which makes a column;
-//   - a result with a method Card() Figure;
+//   - a result with a method Card() Figure, or a temporal network;
 //   - a gonum *plot.Plot or a go-echarts chart;
 //   - a gonum matrix, which makes a heatmap, or two if it is complex;
 //   - an error, which makes a [Failure];
@@ -45,10 +46,15 @@ func From(item any) Figure {
 		return Row(
 			Heatmap(measured{v, cmplx.Abs}, HeatmapOptions{Color: Axis{Label: "Magnitude"}}),
 			Heatmap(measured{v, phase}, HeatmapOptions{Color: Axis{Label: "Phase (radians)"}, Palette: Cyclic}))
+	case summary.Chart:
+		return summaryChart(v)
 	case error:
 		return Failure(v)
 	case string:
 		return Text(v)
+	}
+	if card, ok := summary.Of(item); ok {
+		return summaryCard(card)
 	}
 	return Figure{body: prose{text: words.Shorten(fmt.Sprint(item), mostText), fixed: true}}
 }

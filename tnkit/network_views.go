@@ -3,7 +3,6 @@ package tnkit
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -11,35 +10,19 @@ import (
 
 	"github.com/tnkit/tnkit/display"
 	"github.com/tnkit/tnkit/internal/numerics/snap"
+	"github.com/tnkit/tnkit/internal/text/natural"
+	"github.com/tnkit/tnkit/internal/text/summary"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
 // Activity plots the number of links in each snapshot, and of nodes that have one.
 func (n *Network) Activity() display.Figure {
-	links, nodes := make([]float64, n.Len()), make([]float64, n.Len())
-	all, lastSeen := n.Links(), make([]int32, n.Nodes())
-	var buffer snap.Buffer
-	for t := range links {
-		index, _ := snap.Of(n).Row(t, &buffer)
-		active, stamp := 0, int32(t+1)
-		for _, j := range index {
-			for _, node := range [2]int32{all[j].From, all[j].To} {
-				if lastSeen[node] != stamp {
-					lastSeen[node] = stamp
-					active++
-				}
-			}
-			if active == len(lastSeen) {
-				break
-			}
-		}
-		links[t], nodes[t] = float64(len(index)), float64(active)
+	card, _ := summary.Of(n.Network) // package temporal registers its networks
+	if !n.Axis().Dated() { // in the unit of the other figures over time
+		times, axis := timeline(n.Axis(), n.Len())
+		card.Chart.Times, card.Chart.TimeLabel = times, axis.Label
 	}
-	times, x := timeline(n.Axis(), n.Len())
-	return display.Plot(display.Axes{X: x, Y: display.Axis{Label: "Number per snapshot", Max: math.NaN()}},
-		display.Line{Name: "Links", X: times, Y: links, Markers: n.Len() <= 40},
-		display.Line{Name: "Active nodes", X: times, Y: nodes, Markers: n.Len() <= 40},
-	).Title("Activity").Interactive()
+	return display.From(card.Chart)
 }
 
 // Heatmap draws the adjacency matrix of snapshot t, counted from 0. Nodes are
@@ -49,7 +32,8 @@ func (n *Network) Heatmap(t int, groupBy ...string) display.Figure {
 	if err := checkSnapshot(t, n.Len()); err != nil {
 		return display.Failure(err)
 	}
-	return snapshotHeatmap(n.Snapshot(t), display.HeatmapOptions{Color: display.Axis{Label: "Weight"}}, groupBy).Title(snapshotName(n.Axis(), t))
+	opts := display.HeatmapOptions{Color: display.Axis{Label: "Weight"}}
+	return snapshotHeatmap(n.Snapshot(t), opts, groupBy).Title(snapshotName(n.Axis(), t))
 }
 
 // snapshotHeatmap draws any graph on a network's nodes, with the colours of opts.
@@ -65,18 +49,15 @@ func snapshotHeatmap(s *temporal.Snapshot, opts display.HeatmapOptions, groupBy 
 		opts.X.Label, opts.Y.Label = "Target", "Source"
 	}
 	if groups == nil {
-		if net.Nodes() <= 100 { // a few names among many would say nothing
-			opts.X.Categories, opts.Y.Categories = net.Labels(), net.Labels()
-		} else {
-			opts.X.Label, opts.Y.Label = opts.X.Label+" number", opts.Y.Label+" number"
-		}
+		opts.Y.Categories = net.Labels()
+		opts.X.Categories = opts.Y.Categories
 		return display.Heatmap(s, opts)
 	}
 	sorted := reordered{s, make([]int, len(groups)), make([]int, len(groups))}
 	for i := range groups {
 		sorted.node[i] = i
 	}
-	slices.SortFunc(sorted.node, func(a, b int) int { return cmp.Or(cmp.Compare(groups[a], groups[b]), a-b) })
+	slices.SortFunc(sorted.node, func(a, b int) int { return cmp.Or(natural.Compare(groups[a], groups[b]), a-b) })
 	for row, i := range sorted.node {
 		sorted.row[i], opts.RowGroups = row, append(opts.RowGroups, groups[i])
 		opts.Y.Categories = append(opts.Y.Categories, net.Label(i))
@@ -137,6 +118,9 @@ func nodeGroups(net *temporal.Network, groupBy []string) (groups []string, err e
 	return groups, nil
 }
 
+// mostUnlinkedShown is the most nodes of which a drawing also shows those without a link.
+const mostUnlinkedShown = 30
+
 // Drawing draws snapshot t, counted from 0, as nodes and links. Of more than 30
 // nodes, those without a link are left out. Nodes are coloured by their groups:
 // see [Network.Heatmap].
@@ -148,9 +132,10 @@ func (n *Network) Drawing(t int, groupBy ...string) display.Figure {
 	edges, caption := snapshotEdges(n.Network, linkKind(n.Network, &opts))(t), ""
 	if len(edges) == 0 {
 		caption = "This snapshot has no links."
-	} else if n.Nodes() > 30 {
+	} else if n.Nodes() > mostUnlinkedShown {
 		if opts = keepLinked(edges, opts); len(opts.Labels) < n.Nodes() {
-			caption = fmt.Sprintf("%s of %s nodes have a link in this snapshot.", display.Format(len(opts.Labels)), display.Format(n.Nodes()))
+			caption = fmt.Sprintf("%s of %s nodes have a link in this snapshot.",
+				display.Format(len(opts.Labels)), display.Format(n.Nodes()))
 		}
 	}
 	return display.Graph(len(opts.Labels), edges, opts).Title(snapshotName(n.Axis(), t)).Caption(caption)
@@ -232,7 +217,7 @@ func keepLinked(edges []display.Edge, all display.GraphOptions) display.GraphOpt
 		edges[i].From, edges[i].To = number(e.From), number(e.To)
 	}
 	if all.Groups != nil { // a group has one colour in every snapshot
-		kept.GroupOrder = slices.Compact(slices.Sorted(slices.Values(all.Groups)))
+		kept.GroupOrder = natural.Distinct(all.Groups)
 	}
 	return kept
 }

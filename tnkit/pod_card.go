@@ -81,7 +81,6 @@ func (r *PODResult) Card() display.Figure {
 		snapshots.Value = fmt.Sprintf("%v; %s left out", snapshots.Value, display.Format(leftOut))
 	}
 	facts := []display.Fact{
-		{Name: "Finding", Value: r.Finding()},
 		{Name: "Nodes", Value: r.Network.Nodes()},
 		snapshots,
 		{Name: "Distinct links", Value: len(r.Network.Links())},
@@ -105,7 +104,7 @@ func (r *PODResult) Card() display.Figure {
 		add("Modes above shifted links", fmt.Sprintf("%s, of %d tested", above, len(test.Exceeds)))
 		spectrum = r.ShiftedSpectrum()
 	}
-	return r.basis().card("Proper orthogonal decomposition", facts, r.Orbit(), spectrum)
+	return r.basis().card("Proper orthogonal decomposition", facts, r.Orbit(), spectrum).Lead(r.Finding())
 }
 
 func (r *PODResult) spreadList() string {

@@ -58,7 +58,7 @@ func (r *PODResult) OrbitBy(colour string, modes ...int) display.Figure {
 		if err != nil {
 			return display.Failure(err)
 		}
-		axes.Color, axes.Palette = display.Axis{Label: "Hour of the day", Max: hoursPerDay}, display.Cyclic
+		axes.Color, axes.Palette = hourScale(hours, r.Network.EdgeCounts())
 		return display.Plot(axes, display.Points{X: x, Y: y, Values: hours}).Title("Orbit by hour")
 	case "weekday":
 		names, days, err := weekdays(axis, snapshots)
@@ -76,6 +76,22 @@ func (r *PODResult) OrbitBy(colour string, modes ...int) display.Figure {
 	return display.Failure(fmt.Errorf(`an orbit is coloured by "hour", "weekday" or "state", not %q`, colour))
 }
 
+// hourScale spans the hours that have links, or is cyclic if they go round the clock.
+func hourScale(hours []float64, links []int) (display.Axis, display.Palette) {
+	const longestDay = 18
+	scale := display.Axis{Label: "Hour of the day", Min: hoursPerDay}
+	for t, hour := range hours {
+		if links[t] > 0 {
+			scale.Min, scale.Max = min(scale.Min, hour), max(scale.Max, hour)
+		}
+	}
+	if span := scale.Max - scale.Min; span > 0 && span <= longestDay {
+		return scale, display.Sequential
+	}
+	scale.Min, scale.Max = 0, hoursPerDay
+	return scale, display.Cyclic
+}
+
 // orbitInGroups colours each snapshot by its place among the names, and leaves
 // out those whose place is negative.
 func (r *PODResult) orbitInGroups(names []string, groupOf []int, modes []int) display.Figure {
@@ -83,19 +99,15 @@ func (r *PODResult) orbitInGroups(names []string, groupOf []int, modes []int) di
 	if err != nil {
 		return display.Failure(err)
 	}
-	groups := make([]display.Points, len(names))
+	var points display.Points
 	for t, g := range groupOf {
 		if g >= 0 && !math.IsNaN(x[t]) {
-			groups[g].X, groups[g].Y = append(groups[g].X, x[t]), append(groups[g].Y, y[t])
+			points.X, points.Y = append(points.X, x[t]), append(points.Y, y[t])
+			points.Groups = append(points.Groups, names[g])
 		}
 	}
-	var layers []display.Layer
-	for g, points := range groups {
-		if points.Name, points.Color = names[g], display.SeriesColor(g); points.X != nil {
-			layers = append(layers, points)
-		}
-	}
-	return display.Plot(axes, layers...)
+	axes.GroupOrder = names
+	return display.Plot(axes, points)
 }
 
 const hoursPerDay, daysPerWeek = 24, 7

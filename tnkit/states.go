@@ -36,7 +36,7 @@ func (r *StatesResult) basis() basis { return basis{r.Network.Provenance(), r.op
 func (r *StatesResult) Finding() string {
 	found := "No distinct states stand out"
 	if count := len(r.States); r.options.States > 0 {
-		found = fmt.Sprintf("The snapshots were grouped into %s, as asked", countOf(count, "state"))
+		found = fmt.Sprintf("The snapshots were grouped into %s, as asked", counted(count, "state"))
 	} else if count > 1 && r.recurs() {
 		found = fmt.Sprintf("The network moves back and forth between %d states", count)
 	} else if count > 1 {
@@ -55,7 +55,7 @@ func (r *StatesResult) Finding() string {
 		}
 		changes = "there is one lasting change, at "
 		if len(r.Changes) > 1 {
-			changes = fmt.Sprintf("there are %s, the clearest at ", countOf(len(r.Changes), "lasting change"))
+			changes = fmt.Sprintf("there are %s, the clearest at ", counted(len(r.Changes), "lasting change"))
 		}
 		changes += strings.ToLower(snapshotName(r.Network.Axis(), clearest.Snapshot))
 	}
@@ -73,14 +73,6 @@ func (r *StatesResult) recurs() bool {
 	return slices.ContainsFunc(r.States, func(s states.State) bool { return s.Visits > 1 })
 }
 
-// countOf writes a number of things whose plural ends in s.
-func countOf(count int, thing string) string {
-	if count == 1 {
-		return "1 " + thing
-	}
-	return display.Format(count) + " " + thing + "s"
-}
-
 // Card summarises the states and the changes, with the timeline.
 func (r *StatesResult) Card() display.Figure {
 	axis := r.Network.Axis()
@@ -89,14 +81,13 @@ func (r *StatesResult) Card() display.Figure {
 		periods = append(periods, axis.Format(period))
 	}
 	facts := []display.Fact{
-		{Name: "Finding", Value: r.Finding()},
 		snapshotsFact(axis, r.Network.Len()),
 		{Name: "States", Value: len(r.States)},
 		{Name: "Lasting changes", Value: len(r.Changes)},
 		{Name: "Unusual snapshots", Value: len(r.Unusual)},
 		{Name: "Rhythms allowed for", Value: cmp.Or(strings.Join(periods, " and "), "none")},
 	}
-	parts := []display.Figure{r.basis().card("States and changes", facts, r.Timeline())}
+	parts := []display.Figure{r.basis().card("States and changes", facts, r.Timeline()).Lead(r.Finding())}
 	if len(r.States) > 1 {
 		parts = append(parts, r.StateTable())
 	}

@@ -11,46 +11,48 @@ import (
 	"github.com/tnkit/tnkit/tnkit/states"
 )
 
-func stateName(k int) string { return fmt.Sprint("State ", k) }
+func (r *StatesResult) stateNames() []string {
+	names := make([]string, len(r.States))
+	for k := range names {
+		names[k] = fmt.Sprint("State ", k+1)
+	}
+	return names
+}
 
-// Timeline plots the number of links in each snapshot, coloured by its state, with a
-// line at each change and a cross on each unusual snapshot.
+// Timeline plots the number of links in each snapshot before a background in the colour
+// of its state, with a line at each change and a cross on each unusual snapshot.
 func (r *StatesResult) Timeline() display.Figure {
 	times, x := timeline(r.Network.Axis(), r.Network.Len())
-	links, byState := make([]float64, len(times)), make([]display.Points, len(r.States))
+	links, names := make([]float64, len(times)), r.stateNames()
+	strip := display.Strip{X: times, Groups: make([]string, len(times))}
 	for t, count := range r.Network.EdgeCounts() {
 		if links[t] = float64(count); r.Labels[t] != states.NoState {
-			points := &byState[r.Labels[t]-1]
-			points.X, points.Y = append(points.X, times[t]), append(points.Y, links[t])
+			strip.Groups[t] = names[r.Labels[t]-1]
 		}
 	}
-	layers := []display.Layer{display.Line{X: times, Y: links, Color: display.Gray, Width: 0.5}}
-	for k, points := range byState {
-		points.Name, points.Color, points.Size = stateName(k+1), display.SeriesColor(k), timelineMarker(len(times))
-		layers = append(layers, points)
+	var layers []display.Layer
+	if len(r.States) > 1 {
+		layers = append(layers, strip)
 	}
-	// One line with gaps draws all the changes, however many there are.
-	changes, top := display.Line{Name: "Change", Color: color.Black, Dashed: true, Width: 1}, slices.Max(links)
+	layers = append(layers, display.Line{X: times, Y: links, Color: color.Black, Width: 1})
+	changes, top := display.Segments{Name: "Change", Color: display.Red, Width: 2}, slices.Max(links)
 	for _, change := range r.Changes {
-		at := times[change.Snapshot]
-		changes.X, changes.Y = append(changes.X, at, at, at), append(changes.Y, 0, top, math.NaN())
+		changes.X0 = append(changes.X0, times[change.Snapshot])
+		changes.Y0, changes.Y1 = append(changes.Y0, 0), append(changes.Y1, top)
 	}
-	if changes.X != nil {
+	if changes.X1 = changes.X0; changes.X0 != nil {
 		layers = append(layers, changes)
 	}
-	unusual := display.Points{Name: "Unusual", Color: color.Black, Shape: display.Cross, Size: 9}
+	unusual := display.Points{Name: "Unusual", Color: display.Red, Shape: display.Cross, Size: 9}
 	for _, odd := range r.Unusual {
 		unusual.X, unusual.Y = append(unusual.X, times[odd.Snapshot]), append(unusual.Y, links[odd.Snapshot])
 	}
 	if unusual.X != nil {
 		layers = append(layers, unusual)
 	}
-	y := display.Axis{Label: "Links in the snapshot", Max: math.NaN()}
-	return display.Plot(display.Axes{X: x, Y: y}, layers...).Title("States over time").Interactive()
+	axes := display.Axes{X: x, Y: display.Axis{Label: "Links in the snapshot", Max: math.NaN()}, GroupOrder: names}
+	return display.Plot(axes, layers...).Title("States over time").Interactive()
 }
-
-// timelineMarker returns one size in pixels for the markers of all states.
-func timelineMarker(snapshots int) float64 { return min(7, max(2, 100/math.Sqrt(float64(snapshots)))) }
 
 // MeanNetwork draws the mean of the snapshots in state k as an adjacency matrix. Nodes
 // are sorted by the attributes in groupBy, as in [Network.Heatmap].
@@ -72,13 +74,9 @@ func (r *PODResult) OrbitByState(found *StatesResult, modes ...int) display.Figu
 		return display.Failure(fmt.Errorf("the states are of %d snapshots and the orbit of %d",
 			len(found.Labels), r.Network.Len()))
 	}
-	var names []string
-	for k := range found.States {
-		names = append(names, stateName(k+1))
-	}
 	places := make([]int, len(found.Labels))
 	for t, state := range found.Labels {
 		places[t] = state - 1
 	}
-	return r.orbitInGroups(names, places, modes).Title("Orbit by state")
+	return r.orbitInGroups(found.stateNames(), places, modes).Title("Orbit by state")
 }

@@ -31,7 +31,8 @@ type DisplacementOptions struct {
 // with the power law Scale·τ^Exponent fitted to it on logarithmic axes.
 type Displacement struct {
 	// Lags are counted in snapshots. They are all lags up to 200 and then grow
-	// in steps of about 1%, to half the record or to the end of the fit.
+	// in steps of about 1%, to half the record or to the end of the fit. The
+	// MSD is exactly 0 at a lag after which the orbit repeats.
 	Lags, MSD []float64
 	// Exponent is 1 for diffusion and 2 for straight motion. It and Scale are
 	// NaN if the orbit returns exactly to its start within the fitted lags.
@@ -93,6 +94,12 @@ func (r *Result) Displacement(opts DisplacementOptions) (*Displacement, error) {
 		}
 		d.MSD[i] = sum / float64(m-lag)
 	})
+	none := returned * floats.Max(d.MSD)
+	for i, distance := range d.MSD {
+		if distance <= none {
+			d.MSD[i] = 0
+		}
+	}
 	d.fit(first, last)
 	if held := floats.Sum(r.Energy[:d.Modes]); d.Exponent > 1 && held < nearlyAll {
 		doubt.Add(d, "few_modes", "The leading modes keep the slowest changes, which raises the exponent: "+
@@ -104,7 +111,7 @@ func (r *Result) Displacement(opts DisplacementOptions) (*Displacement, error) {
 
 // fit fits the power law to the lags at positions first to last.
 func (d *Displacement) fit(first, last int) {
-	if floats.Min(d.MSD[first:last]) <= returned*floats.Max(d.MSD) {
+	if floats.Min(d.MSD[first:last]) == 0 {
 		d.Exponent, d.Scale = math.NaN(), math.NaN()
 		doubt.Add(d, "exact_return", "The orbit repeats exactly within the fitted lags, so it follows no power law.")
 		return

@@ -3,13 +3,16 @@ package temporal
 import (
 	"cmp"
 	"slices"
+
+	"github.com/tnkit/tnkit/internal/text/natural"
 )
 
 // NoValue names the group of the nodes that have no value of an attribute.
 const NoValue = "(none)"
 
-// Groups returns the distinct values of a node attribute, sorted, and the place of
-// each node's value among them. Nodes without a value form the group [NoValue].
+// Groups returns the distinct values of a node attribute, sorted with 2 before 10,
+// and the place of each node's value among them.
+// Nodes without a value form the group [NoValue].
 func (n *Network) Groups(attribute string) (names []string, groupOf []int, err error) {
 	values, err := n.Attribute(attribute)
 	if err != nil {
@@ -18,10 +21,10 @@ func (n *Network) Groups(attribute string) (names []string, groupOf []int, err e
 	for i, value := range values {
 		values[i] = cmp.Or(value, NoValue)
 	}
-	names = slices.Compact(slices.Sorted(slices.Values(values)))
+	names = natural.Distinct(values)
 	groupOf = make([]int, len(values))
 	for i, value := range values {
-		groupOf[i], _ = slices.BinarySearch(names, value)
+		groupOf[i], _ = slices.BinarySearchFunc(names, value, natural.Compare)
 	}
 	return names, groupOf, nil
 }

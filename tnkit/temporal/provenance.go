@@ -28,8 +28,8 @@ func (p Provenance) Then(step string) Provenance {
 	return p
 }
 
-// Provenance returns where the network came from. It is zero for a network that
-// was generated or built in Go.
+// Provenance returns where the network came from. It starts as zero for a network
+// that was generated or built in Go.
 func (n *Network) Provenance() Provenance { return n.provenance }
 
 // WithProvenance returns the network with another provenance. A function that

@@ -1,0 +1,29 @@
+package display
+
+import (
+	"math"
+
+	"github.com/tnkit/tnkit/internal/text/summary"
+)
+
+// summaryCard draws the card of a value whose package cannot import this one.
+func summaryCard(card summary.Card) Figure {
+	facts := make([]Fact, len(card.Facts))
+	for i, fact := range card.Facts {
+		facts[i] = Fact{Name: fact.Name, Value: fact.Text(Format)}
+	}
+	return Card(card.Title, facts, card.Doubts, summaryChart(card.Chart))
+}
+
+func summaryChart(chart summary.Chart) Figure {
+	const mostMarkers = 40
+	times, x := chart.Times, Axis{Label: chart.TimeLabel}
+	if len(chart.Dates) > 0 {
+		times, x.Zone = Times(chart.Dates), chart.Dates[0].Location()
+	}
+	lines := make([]Layer, len(chart.Names))
+	for i, name := range chart.Names {
+		lines[i] = Line{Name: name, X: times, Y: chart.Counts[i], Markers: len(times) <= mostMarkers}
+	}
+	return Plot(Axes{X: x, Y: Axis{Label: chart.CountLabel, Max: math.NaN()}}, lines...).Title(chart.Title).Interactive()
+}
