@@ -18,7 +18,9 @@ func init() {
 	}
 	dense := func(undirected bool) generator {
 		return func() (*temporal.Network, error) {
-			return generators.Sinusoids(generators.SinusoidsOptions{Nodes: 200, Snapshots: 500, Undirected: undirected, Seed: 1})
+			return generators.Sinusoids(
+				generators.SinusoidsOptions{Nodes: 200, Snapshots: 500, Undirected: undirected, Seed: 1},
+			)
 		}
 	}
 	rows = append(rows,
@@ -31,10 +33,12 @@ func init() {
 			peer: "scikit-learn PCA", target: 3, python: "pod.pca", agree: agreeOnTwoModes,
 		}),
 		generated(dense(false), podAnswer, row{
-			name: "pod-dense-2", work: "The same", peer: "NumPy, Gram route", target: 1.5, python: "pod.dense", tolerance: 1e-6,
+			name: "pod-dense-2", work: "The same", peer: "NumPy, Gram route", target: 1.5,
+			python: "pod.dense", tolerance: 1e-6,
 		}),
 		generated(dense(true), podAnswer, row{
-			name: "pod-dense-3", work: "The same, undirected", peer: "NumPy, Gram route", target: 2, python: "pod.dense", tolerance: 1e-6,
+			name: "pod-dense-3", work: "The same, undirected", peer: "NumPy, Gram route", target: 2,
+			python: "pod.dense", tolerance: 1e-6,
 		}),
 	)
 }
@@ -73,7 +77,11 @@ func podAnswer(net *temporal.Network) (answer, error) {
 		}
 		mode.DoNonZero(func(u, v int, weight float64) { modes[(k*n+u)*n+v] = weight })
 	}
-	return answer{"eigenvalues": r.Eigenvalues, "coordinates": mat.DenseCopyOf(r.Coordinates.T()).RawMatrix().Data, "modes": modes}, nil
+	return answer{
+		"eigenvalues": r.Eigenvalues,
+		"coordinates": mat.DenseCopyOf(r.Coordinates.T()).RawMatrix().Data,
+		"modes":       modes,
+	}, nil
 }
 
 // agreeOnTwoModes allows for a randomised solver, which only roughly finds the

@@ -25,5 +25,6 @@ func summaryChart(chart summary.Chart) Figure {
 	for i, name := range chart.Names {
 		lines[i] = Line{Name: name, X: times, Y: chart.Counts[i], Markers: len(times) <= mostMarkers}
 	}
-	return Plot(Axes{X: x, Y: Axis{Label: chart.CountLabel, Max: math.NaN()}}, lines...).Title(chart.Title).Interactive()
+	y := Axis{Label: chart.CountLabel, Max: math.NaN()}
+	return Plot(Axes{X: x, Y: y}, lines...).Title(chart.Title).Interactive()
 }

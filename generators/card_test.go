@@ -14,10 +14,14 @@ func TestGeneratedAndRebuiltNetworksShowACard(t *testing.T) {
 	net := testutil.Must(generators.PeriodicER(generators.PeriodicEROptions{}))
 	rebuilt := testutil.Must(testutil.Must(pod.Fit(t.Context(), net, pod.Options{})).Reconstruct(2))
 	for want, item := range map[string]any{"100 of 1 step, 0 empty": net, "rebuilt by POD at rank 2": rebuilt} {
-		card := display.From(item).String()
-		if !strings.HasPrefix(card, "Undirected temporal network") || !strings.Contains(card, want) ||
-			!strings.Contains(card, "Active nodes") {
-			t.Errorf("the card lacks %q:\n%s", want, card)
+		var page strings.Builder
+		if err := display.From(item).Write(&page, "html"); err != nil {
+			t.Fatal(err)
+		}
+		for _, text := range []string{"Undirected temporal network", want, "Active nodes"} {
+			if !strings.Contains(page.String(), text) {
+				t.Errorf("the card lacks %q", text)
+			}
 		}
 	}
 }

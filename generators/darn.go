@@ -37,12 +37,14 @@ func DARN(opts DARNOptions) (*temporal.Network, error) {
 	}
 	r := rng.New(opts.Seed, 0)
 	return p.binary(func(b *snap.Bits, t int) {
-		if randomGraph(r, b, t, density); t < order {
+		randomGraph(r, b, t, density)
+		if t < order {
 			return
 		}
 		words := b.Words(t)
-		// recall gives each of the links in a word's mask one of its last states.
-		// Halving the range of lags serves all the links at once.
+		// recall gives each link in a word's mask its state in a random one of the count
+		// snapshots from first on. It tosses coins for the earlier or the later half of
+		// those, so that the 64 links of a word are drawn together.
 		var recall func(w int, mask uint64, first, count int)
 		recall = func(w int, mask uint64, first, count int) {
 			switch {

@@ -23,7 +23,8 @@ type WhiteEROptions struct {
 func WhiteER(opts WhiteEROptions) (*temporal.Network, error) {
 	m := cmp.Or(opts.Snapshots, 500)
 	return PeriodicER(PeriodicEROptions{
-		Nodes: opts.Nodes, Period: m, Snapshots: m, Density: cmp.Or(opts.Density, new(0.5)), Directed: opts.Directed, Seed: opts.Seed,
+		Nodes: opts.Nodes, Period: m, Snapshots: m, Density: cmp.Or(opts.Density, new(0.5)),
+		Directed: opts.Directed, Seed: opts.Seed,
 	})
 }
 
@@ -49,10 +50,13 @@ func PeriodicER(opts PeriodicEROptions) (*temporal.Network, error) {
 	if period < 1 && p.snapshots != period {
 		return nil, fmt.Errorf("the period must be at least 1, not %d", period)
 	}
-	if density >= 1.0/64 {
+	// Below one link in each word of a bit set, it is quicker to jump from link to link.
+	const sparseDensity = 1.0 / 64
+	const builtLinkBytes = 48 // at the peak, for a link that passes through a Builder
+	if density >= sparseDensity {
 		return p.binary(func(b *snap.Bits, t int) { randomGraph(rng.New(opts.Seed, uint64(t%period)), b, t, density) })
 	}
-	if err := p.check(0, 48*density); err != nil {
+	if err := p.check(0, builtLinkBytes*density); err != nil {
 		return nil, err
 	}
 	var b temporal.Builder

@@ -105,7 +105,8 @@ func (o LifeOptions) start(n int, live func(i, j int)) error {
 				live((n-height)/2+i, (n-width)/2+j)
 			case '.', ' ':
 			default:
-				return fmt.Errorf("row %d of the pattern holds %q; write O for a live cell and a dot for a dead one", i+1, cell)
+				return fmt.Errorf("row %d of the pattern holds %q; write O for a live cell and a dot for a dead one",
+					i+1, cell)
 			}
 		}
 	}

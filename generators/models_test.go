@@ -63,7 +63,9 @@ func TestErdosRenyiHasItsDensityAndPeriod(t *testing.T) {
 	for _, directed := range []bool{false, true} {
 		for _, density := range []float64{0, 0.005, 0.05, 0.6, 1} {
 			const n, period = 67, 7
-			net := testutil.Must(g.PeriodicER(g.PeriodicEROptions{Nodes: n, Period: period, Density: &density, Directed: directed}))
+			net := testutil.Must(
+				g.PeriodicER(g.PeriodicEROptions{Nodes: n, Period: period, Density: &density, Directed: directed}),
+			)
 			total := mat.NewDense(n, n, nil)
 			for s := range period {
 				total.Add(total, adjacency(net, s))
@@ -71,10 +73,15 @@ func TestErdosRenyiHasItsDensityAndPeriod(t *testing.T) {
 					t.Errorf("density %g: snapshot %d does not come back", density, s)
 				}
 			}
-			if trials := float64(period * n * (n - 1)); math.Abs(mat.Sum(total)-density*trials) > 5*math.Sqrt(2*trials*density*(1-density)) {
+			if trials := float64(period * n * (n - 1)); math.Abs(
+				mat.Sum(total)-density*trials,
+			) > 5*math.Sqrt(
+				2*trials*density*(1-density),
+			) {
 				t.Errorf("density %g: %g links in %g trials", density, mat.Sum(total), trials)
 			}
-			if mat.Trace(total) != 0 || net.Directed() != directed || !slices.IsSortedFunc(net.Links(), temporal.Link.Compare) {
+			if mat.Trace(total) != 0 || net.Directed() != directed ||
+				!slices.IsSortedFunc(net.Links(), temporal.Link.Compare) {
 				t.Errorf("density %g: self-loops, the wrong direction or links out of order", density)
 			}
 			for _, link := range net.Links() {
@@ -126,7 +133,9 @@ func TestRandomWalkTogglesOnePair(t *testing.T) {
 func TestDARNHasItsAutocorrelation(t *testing.T) {
 	const q, y = 0.7, 0.3
 	for _, order := range []int{1, 3, 5} {
-		net := testutil.Must(g.DARN(g.DARNOptions{Nodes: 60, Snapshots: 300, Order: order, Memory: new(q), Density: new(y)}))
+		net := testutil.Must(
+			g.DARN(g.DARNOptions{Nodes: 60, Snapshots: 300, Order: order, Memory: new(q), Density: new(y)}),
+		)
 		for lag := 1; lag <= order; lag++ {
 			differ := 0
 			for s := 100; s < 290; s++ {
@@ -143,7 +152,9 @@ func TestLogisticDistancesFollowTheMap(t *testing.T) {
 	net, x := testutil.Must(g.Logistic(opts)), opts.Orbit()
 	for s := 1; s < net.Len(); s++ {
 		testutil.Close(t, "the map", x[s:s+1], []float64{4 * x[s-1] * (1 - x[s-1])}, 1e-14)
-		if got, steps := changes(net, s-1, s), math.Abs(math.Floor(80*x[s])-math.Floor(80*x[s-1])); float64(got) != 4*steps {
+		if got, steps := changes(net, s-1, s), math.Abs(math.Floor(80*x[s])-math.Floor(80*x[s-1])); float64(
+			got,
+		) != 4*steps {
 			t.Fatalf("graphs %g apart differ in %d entries", steps, got)
 		}
 	}

@@ -114,7 +114,12 @@ func (p pairs) binary(fill func(b *snap.Bits, t int)) (*temporal.Network, error)
 	return filled(p.spec(), links, kept)
 }
 
-func (p pairs) checkBinary() error { return p.check(12, 2.0/8) }
+// checkBinary counts a link and its number for each pair, and two bit sets: that of all
+// pairs and that of the links that occur.
+func (p pairs) checkBinary() error {
+	const linkBytes, entryBytes = 8 + 4, 2.0 / 8
+	return p.check(linkBytes, entryBytes)
+}
 
 func toggle(words []uint64, k int) { words[k>>6] ^= 1 << (k & 63) }
 

@@ -48,7 +48,8 @@ func Permutation(opts PermutationOptions) (*temporal.Network, error) {
 func (o PermutationOptions) Operator() (p *mat.Dense, eigenvalues []complex128, err error) {
 	shape, source, err := o.draw()
 	if err == nil {
-		err = shape.check(8, 0)
+		const entryBytes = 8 // P has an entry for each pair of nodes
+		err = shape.check(entryBytes, 0)
 	}
 	if err != nil {
 		return nil, nil, err

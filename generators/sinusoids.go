@@ -30,12 +30,13 @@ type SinusoidsOptions struct {
 // Each entry, the diagonal included, keeps one phase η for all periods, so the
 // noiseless signal has rank 2. The Gaussian noise ξ is new for every entry and time.
 func Sinusoids(opts SinusoidsOptions) (*temporal.Network, error) {
-	p := pairs{nodes: cmp.Or(opts.Nodes, 50), snapshots: cmp.Or(opts.Snapshots, 100), undirected: opts.Undirected, loops: true}
+	p := pairs{nodes: cmp.Or(opts.Nodes, 50), snapshots: cmp.Or(opts.Snapshots, 100)}
+	p.undirected, p.loops = opts.Undirected, true
 	periods, spread, noise := opts.Periods, *cmp.Or(opts.Spread, new(1.0)), *cmp.Or(opts.Noise, new(0.5))
 	if len(periods) == 0 {
 		periods = []float64{20, 10}
 	}
-	const largest = 1e100
+	const largest = 1e100 // far above any use, and low enough that every weight is finite
 	for _, period := range periods {
 		if !(period >= 1/largest) {
 			return nil, fmt.Errorf("a period must be positive, not %g", period)
@@ -44,7 +45,8 @@ func Sinusoids(opts SinusoidsOptions) (*temporal.Network, error) {
 	if !(spread >= 0 && spread <= largest && noise >= 0 && noise <= largest) {
 		return nil, fmt.Errorf("the spread and the noise must lie in [0, %g], not %g and %g", largest, spread, noise)
 	}
-	if err := p.check(24, 8); err != nil {
+	const linkBytes, entryBytes = 8 + 16, 8 // a link with its phase, and a weight
+	if err := p.check(linkBytes, entryBytes); err != nil {
 		return nil, err
 	}
 	r, phases := rng.New(opts.Seed, 0), make([]complex128, p.count())
@@ -81,7 +83,9 @@ type NoisySinusoidOptions struct {
 // the signal has rank 1 and DMD finds its period only with delays.
 func NoisySinusoid(opts NoisySinusoidOptions) (*temporal.Network, error) {
 	return Sinusoids(SinusoidsOptions{
-		Nodes: cmp.Or(opts.Nodes, 10), Snapshots: cmp.Or(opts.Snapshots, 50), Periods: []float64{cmp.Or(opts.Period, 10)},
-		Spread: new(0.0), Noise: cmp.Or(opts.Noise, new(0.1)), Seed: opts.Seed,
+		Nodes: cmp.Or(opts.Nodes, 10), Snapshots: cmp.Or(opts.Snapshots, 50),
+		Periods: []float64{
+			cmp.Or(opts.Period, 10),
+		}, Spread: new(0.0), Noise: cmp.Or(opts.Noise, new(0.1)), Seed: opts.Seed,
 	})
 }

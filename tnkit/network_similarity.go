@@ -52,7 +52,8 @@ func (n *Network) Similarity(options ...SimilarityOptions) display.Figure {
 	shown, caption := n.Network, ""
 	if len(kept) < n.Len() {
 		shown = snap.With(shown, snap.Select(snap.Of(shown), kept))
-		caption = fmt.Sprintf("Left out: %s of %s snapshots. ", display.Format(n.Len()-len(kept)), display.Format(n.Len()))
+		caption = fmt.Sprintf("Left out: %s of %s snapshots. ",
+			display.Format(n.Len()-len(kept)), display.Format(n.Len()))
 	}
 	run := (len(kept)-1)/mostSimilarityRows + 1
 	if run > 1 {

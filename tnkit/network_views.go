@@ -18,7 +18,7 @@ import (
 // Activity plots the number of links in each snapshot, and of nodes that have one.
 func (n *Network) Activity() display.Figure {
 	card, _ := summary.Of(n.Network) // package temporal registers its networks
-	if !n.Axis().Dated() { // in the unit of the other figures over time
+	if !n.Axis().Dated() {           // in the unit of the other figures over time
 		times, axis := timeline(n.Axis(), n.Len())
 		card.Chart.Times, card.Chart.TimeLabel = times, axis.Label
 	}
@@ -184,7 +184,7 @@ func linkKind(net *temporal.Network, opts *display.GraphOptions) func(temporal.L
 
 // snapshotEdges returns a function that lists a snapshot's links in a slice that
 // it reuses. It leaves out those of a negative kind.
-func snapshotEdges(net *temporal.Network, kind func(link temporal.Link, weight float64) int) func(t int) []display.Edge {
+func snapshotEdges(net *temporal.Network, kind func(temporal.Link, float64) int) func(t int) []display.Edge {
 	var buffer snap.Buffer
 	var edges []display.Edge
 	links := net.Links()
@@ -193,7 +193,8 @@ func snapshotEdges(net *temporal.Network, kind func(link temporal.Link, weight f
 		edges = slices.Grow(edges[:0], len(index))
 		for i, j := range index {
 			if k := kind(links[j], weights[i]); k >= 0 {
-				edges = append(edges, display.Edge{From: int(links[j].From), To: int(links[j].To), Weight: weights[i], Kind: k})
+				from, to := int(links[j].From), int(links[j].To)
+				edges = append(edges, display.Edge{From: from, To: to, Weight: weights[i], Kind: k})
 			}
 		}
 		return edges

@@ -64,15 +64,31 @@ func threeSteps() *Network {
 
 func TestActivityCountsLinksAndNodes(t *testing.T) {
 	samePicture(t, "the activity", threeSteps().Activity(), display.Plot(
-		display.Axes{X: display.Axis{Label: "Time (steps)"}, Y: display.Axis{Label: "Number per snapshot", Max: math.NaN()}},
-		display.Line{Name: "Links", Y: []float64{2, 0, 1}, Markers: true}, display.Line{Name: "Active nodes", Y: []float64{3, 0, 1}, Markers: true}))
+		display.Axes{
+			X: display.Axis{Label: "Time (steps)"},
+			Y: display.Axis{Label: "Number per snapshot", Max: math.NaN()},
+		},
+		display.Line{
+			Name:    "Links",
+			Y:       []float64{2, 0, 1},
+			Markers: true,
+		},
+		display.Line{Name: "Active nodes", Y: []float64{3, 0, 1}, Markers: true},
+	))
 }
 
 func TestHeatmapSortsNodesByGroup(t *testing.T) {
 	groups := []string{"x", "y", "y"} // b, a, c
-	samePicture(t, "the heatmap", threeSteps().Heatmap(0), display.Heatmap(mat.NewDense(3, 3, []float64{0, 0, 3, 2, 0, 0, 0, 0, 0}), display.HeatmapOptions{
-		X: display.Axis{Label: "Target, by team"}, Y: display.Axis{Label: "Source, by team"}, Color: display.Axis{Label: "Weight"},
-		Palette: display.Sparse, RowGroups: groups, ColumnGroups: groups}))
+	samePicture(
+		t,
+		"the heatmap",
+		threeSteps().Heatmap(0),
+		display.Heatmap(mat.NewDense(3, 3, []float64{0, 0, 3, 2, 0, 0, 0, 0, 0}), display.HeatmapOptions{
+			X: display.Axis{
+				Label: "Target, by team",
+			}, Y: display.Axis{Label: "Source, by team"}, Color: display.Axis{Label: "Weight"},
+			Palette: display.Sparse, RowGroups: groups, ColumnGroups: groups}),
+	)
 }
 
 func TestDrawings(t *testing.T) {
@@ -81,7 +97,12 @@ func TestDrawings(t *testing.T) {
 	wantInPicture(t, net.Drawing(1), "no links")
 	wantInPicture(t, net.Drawing(2), "Negative", "stroke-dasharray")
 	wantInPicture(t, net.Player(), "Player of 3 frames")
-	wantInPicture(t, scattered(temporal.Spec{Labels: temporal.Numbered(5000), Snapshots: 1}, 3, 1).Drawing(0), "6 of 5000 nodes have a link", "6 nodes and 3 links")
+	wantInPicture(
+		t,
+		scattered(temporal.Spec{Labels: temporal.Numbered(5000), Snapshots: 1}, 3, 1).Drawing(0),
+		"6 of 5000 nodes have a link",
+		"6 nodes and 3 links",
+	)
 	for want, f := range map[string]display.Figure{
 		"no snapshot 3: they are numbered 0 to 2": net.Drawing(3),
 		"no snapshot -1": net.Heatmap(-1),
@@ -97,7 +118,12 @@ func TestSimilarityIsTheCosineOfWholeMatrices(t *testing.T) {
 	spec := temporal.Spec{Labels: temporal.Numbered(8), Snapshots: 6}
 	nets := []*Network{threeSteps()}
 	for _, spec.Undirected = range []bool{false, true} {
-		nets = append(nets, scattered(spec, 5, 9), scattered(spec, 200, 9), View(scattered(spec, 20, 1).Network.Binary()))
+		nets = append(
+			nets,
+			scattered(spec, 5, 9),
+			scattered(spec, 200, 9),
+			View(scattered(spec, 20, 1).Network.Binary()),
+		)
 	}
 	for _, net := range nets {
 		product := func(s, t int) float64 {

@@ -21,7 +21,8 @@ func (j jsonRows) MarshalJSON() ([]byte, error) {
 	const numberBytes, copies = 24, 3
 	rows, columns := j.matrix.Dims()
 	size := rows * (columns*numberBytes + len("[],"))
-	if err := limit.Memory(copies*float64(size), "the coordinates as JSON", "use wider bins or fewer modes"); err != nil {
+	err := limit.Memory(copies*float64(size), "the coordinates as JSON", "use wider bins or fewer modes")
+	if err != nil {
 		return nil, err
 	}
 	text := append(make([]byte, 0, size), '[')

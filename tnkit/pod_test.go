@@ -30,7 +30,9 @@ func school() *Network {
 		}
 	}
 	axis := temporal.Axis{Unit: temporal.Hour, Origin: time.Date(2024, 3, 4, 0, 0, 0, 0, time.UTC)}
-	net := testutil.Must(b.Build(temporal.Spec{Labels: temporal.Numbered(pupils), Snapshots: 240, Undirected: true, Axis: axis}))
+	net := testutil.Must(
+		b.Build(temporal.Spec{Labels: temporal.Numbered(pupils), Snapshots: 240, Undirected: true, Axis: axis}),
+	)
 	return View(testutil.Must(net.WithAttribute("class", classes)))
 }
 

@@ -115,7 +115,8 @@ func (r *StatesResult) usualHours() [][]int {
 func (r *StatesResult) ChangeTable() display.Figure {
 	rows := make([][]any, len(r.Changes))
 	for n, c := range r.Changes {
-		rows[n] = []any{c.Snapshot, snapshotTime(r.Network.Axis(), c.Snapshot), changeWords(c), c.Before, c.After, c.Score}
+		at := snapshotTime(r.Network.Axis(), c.Snapshot)
+		rows[n] = []any{c.Snapshot, at, changeWords(c), c.Before, c.After, c.Score}
 	}
 	header := []string{"Snapshot", "Time", "What changes", "Mean links before", "After", "Score"}
 	return display.Table(header, rows).Title("Lasting changes")
@@ -141,7 +142,8 @@ func (r *StatesResult) DistinctLinks(k, count int) display.Figure {
 	links, cells := make([]temporal.Link, len(contrasts)), make([][]any, len(contrasts))
 	for n, c := range contrasts {
 		links[n], cells[n] = c.Link, []any{
-			display.Percent(c.Inside.Present), display.Percent(c.Elsewhere.Present), c.Inside.Weight, c.Elsewhere.Weight,
+			display.Percent(c.Inside.Present), display.Percent(c.Elsewhere.Present),
+			c.Inside.Weight, c.Elsewhere.Weight,
 		}
 	}
 	header := []string{"Present", "In other states", "Mean weight", "Weight in other states"}

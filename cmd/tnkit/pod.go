@@ -39,7 +39,8 @@ func podCommand() *cobra.Command {
 	})
 	flags := cmd.Flags()
 	flags.IntVar(&opts.Rank, "rank", 0, "find `N` modes (default 10)")
-	flags.Float64Var(&opts.Energy, "energy", 0, "find the fewest modes that hold this `SHARE` of the energy, such as 0.9")
+	flags.Float64Var(&opts.Energy, "energy", 0,
+		"find the fewest modes that hold this `SHARE` of the energy, such as 0.9")
 	flags.BoolVar(&opts.FullSpectrum, "full", false, "find every mode")
 	flags.BoolVar(&opts.SkipEmpty, "skip-empty", false, "leave out the snapshots that have no link")
 	flags.StringSliceVar(&skip, "skip", nil, "leave out these `SNAPSHOTS`, counted from 0, such as 3,10-20")

@@ -49,12 +49,14 @@ func TestPODCommand(t *testing.T) {
 	testutil.Close(t, "eigenvalues", got.Eigenvalues, []float64{56, 14}, 1e-9)
 	testutil.Close(t, "energy", got.Energy, []float64{0.8, 0.2}, 1e-9)
 	testutil.Close(t, "the first day", got.Coordinates[0], []float64{2, 0}, 1e-9)
-	if len(got.Coordinates) != 28 || !strings.Contains(report, "Strongest links of mode 2") || !strings.Contains(report, "&lt;b&gt;") {
+	if len(got.Coordinates) != 28 || !strings.Contains(report, "Strongest links of mode 2") ||
+		!strings.Contains(report, "&lt;b&gt;") {
 		t.Errorf("%d rows of coordinates, or the report lacks the links", len(got.Coordinates))
 	}
 	analyseWeekly(t, &got, "pod", "--undirected", "--rank", "1")
 	testutil.Close(t, "undirected", append(got.Eigenvalues, got.Energy...), []float64{112, 0.8}, 1e-9)
-	if _, err := execute(t, "pod", weeklyFile(t), "--bin", "1d", "--binary"); err == nil || !strings.Contains(err.Error(), "no variation") {
+	if _, err := execute(t, "pod", weeklyFile(t), "--bin", "1d", "--binary"); err == nil ||
+		!strings.Contains(err.Error(), "no variation") {
 		t.Errorf("constant links: %v", err)
 	}
 }

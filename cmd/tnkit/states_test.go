@@ -38,7 +38,8 @@ func TestStatesCommand(t *testing.T) {
 	}
 	want := slices.Concat(slices.Repeat([]any{1.0}, 30), slices.Repeat([]any{2.0}, 20))
 	want[3] = nil
-	if !slices.Equal(got.States, want) || !slices.Equal(got.Changes, []int{30}) || !slices.Equal(got.Unusual, []int{3}) {
+	if !slices.Equal(got.States, want) || !slices.Equal(got.Changes, []int{30}) ||
+		!slices.Equal(got.Unusual, []int{3}) {
 		t.Errorf("got %s", out)
 	}
 	report := string(testutil.Must(os.ReadFile(page)))

@@ -58,7 +58,9 @@ func TestDisplacementOverAllModesIsThatOfTheSnapshots(t *testing.T) {
 }
 
 func TestAClosedOrbitHasNoExponent(t *testing.T) {
-	r := testutil.Must(pod.Fit(t.Context(), testutil.Must(generators.PeriodicER(generators.PeriodicEROptions{})), pod.Options{}))
+	r := testutil.Must(
+		pod.Fit(t.Context(), testutil.Must(generators.PeriodicER(generators.PeriodicEROptions{})), pod.Options{}),
+	)
 	if d := testutil.Must(r.Displacement(pod.DisplacementOptions{})); !math.IsNaN(d.Exponent) || len(d.Doubts) != 1 {
 		t.Errorf("exponent %g with doubts %q", d.Exponent, d.Doubts)
 	}

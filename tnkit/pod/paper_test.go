@@ -40,7 +40,13 @@ func TestPaperPeriodicBlocks(t *testing.T) {
 				t.Errorf("seed %d: period %d gives %d modes", seed, period, got)
 			}
 			for s := period; s < r.Network.Len(); s++ {
-				testutil.Close(t, "coordinates a period apart", r.Coordinates.RawRowView(s), r.Coordinates.RawRowView(s-period), 1e-8)
+				testutil.Close(
+					t,
+					"coordinates a period apart",
+					r.Coordinates.RawRowView(s),
+					r.Coordinates.RawRowView(s-period),
+					1e-8,
+				)
 			}
 		}
 	})
@@ -113,7 +119,14 @@ func TestPaperFigure3(t *testing.T) {
 	eachSeed(t, pod.Options{Rank: 2}, func(seed uint64, fit func(*temporal.Network, error) *pod.Result) {
 		d := testutil.Must(fit(g.Life(g.LifeOptions{Seed: seed})).Displacement(pod.DisplacementOptions{}))
 		if d.From != 10 || d.To != 100 || !(d.Exponent > 1.1) || len(d.Doubts) != 1 {
-			t.Errorf("seed %d: exponent %.2f over lags %d to %d, with doubts %q", seed, d.Exponent, d.From, d.To, d.Doubts)
+			t.Errorf(
+				"seed %d: exponent %.2f over lags %d to %d, with doubts %q",
+				seed,
+				d.Exponent,
+				d.From,
+				d.To,
+				d.Doubts,
+			)
 		}
 	})
 }

@@ -67,9 +67,21 @@ func TestFixture(t *testing.T) {
 		testutil.Close(t, "mode", flat(testutil.Must(r.ModeMatrix(k+1))), slices.Concat(want...), 1e-9)
 		rebuilt := testutil.Must(r.Reconstruct(k + 1))
 		lost := f.Expected.SquaredError[k]
-		testutil.Close(t, "error, stated and real", []float64{rebuilt.SquaredError, squaredDistance(rebuilt.Network, net)}, []float64{lost, lost}, 1e-9)
+		testutil.Close(
+			t,
+			"error, stated and real",
+			[]float64{rebuilt.SquaredError, squaredDistance(rebuilt.Network, net)},
+			[]float64{lost, lost},
+			1e-9,
+		)
 	}
-	testutil.Close(t, "compression", []float64{testutil.Must(r.Truncation(1)).Compression}, []float64{8 * 16.0 / (16 + 16 + 8)}, 1e-12)
+	testutil.Close(
+		t,
+		"compression",
+		[]float64{testutil.Must(r.Truncation(1)).Compression},
+		[]float64{8 * 16.0 / (16 + 16 + 8)},
+		1e-12,
+	)
 }
 
 func TestHighSchoolAgreesWithNumPy(t *testing.T) {
@@ -83,7 +95,11 @@ func TestHighSchoolAgreesWithNumPy(t *testing.T) {
 		84909.6257911, 75734.98888813, 71933.68458897, 54698.32564071, 48903.29932624, 47341.4651215,
 	}
 	path := testutil.Data(t, "sociopatterns/HighSchool2013_proximity_net.csv.gz")
-	net, _, err := netio.Load(t.Context(), path, netio.Options{Columns: "time,source,target", Bin: "1h", Undirected: true})
+	net, _, err := netio.Load(
+		t.Context(),
+		path,
+		netio.Options{Columns: "time,source,target", Bin: "1h", Undirected: true},
+	)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -92,7 +108,13 @@ func TestHighSchoolAgreesWithNumPy(t *testing.T) {
 		if len(got) != rank {
 			t.Fatalf("%d modes, want %d", len(got), rank)
 		}
-		testutil.Close(t, "ratio", floats.DivTo(make([]float64, rank), got, want[:rank]), slices.Repeat([]float64{1}, rank), 1e-9)
+		testutil.Close(
+			t,
+			"ratio",
+			floats.DivTo(make([]float64, rank), got, want[:rank]),
+			slices.Repeat([]float64{1}, rank),
+			1e-9,
+		)
 	}
 }
 
@@ -113,7 +135,13 @@ func TestModesAreOrthonormalAndRebuildTheNetwork(t *testing.T) {
 		}
 		var products mat.Dense
 		products.Mul(modes, modes.T())
-		testutil.Close(t, name+": products", flat(&products), flat(mat.NewDiagDense(r.Rank(), slices.Repeat([]float64{1}, r.Rank()))), 1e-6)
+		testutil.Close(
+			t,
+			name+": products",
+			flat(&products),
+			flat(mat.NewDiagDense(r.Rank(), slices.Repeat([]float64{1}, r.Rank()))),
+			1e-6,
+		)
 		testutil.Close(t, name+": projection", flat(testutil.Must(r.Project(net))), flat(r.Coordinates), 1e-10)
 		if lost := squaredDistance(testutil.Must(r.Reconstruct(r.Rank())).Network, net); !(lost < 1e-20*r.Total) {
 			t.Errorf("%s: all modes miss %g of %g", name, lost, r.Total)
@@ -126,7 +154,9 @@ func TestUnitsAndOffsetsChangeNothing(t *testing.T) {
 		net := testutil.Must(generators.Sinusoids(generators.SinusoidsOptions{Nodes: 15, Noise: &noise}))
 		want := testutil.Must(pod.Fit(t.Context(), net, pod.Options{}))
 		for _, c := range [][2]float64{{1e-12, 0}, {1e12, 0}, {1, 1e9}} {
-			got := testutil.Must(pod.Fit(t.Context(), mapped(net, func(w float64) float64 { return c[0]*w + c[1] }), pod.Options{}))
+			got := testutil.Must(
+				pod.Fit(t.Context(), mapped(net, func(w float64) float64 { return c[0]*w + c[1] }), pod.Options{}),
+			)
 			testutil.Close(t, "energy", got.Energy, want.Energy, 1e-7)
 		}
 	}
@@ -144,7 +174,11 @@ func TestRankByEnergy(t *testing.T) {
 
 func TestProjectionMatchesNodesByName(t *testing.T) {
 	read := func(text string, undirected bool) *temporal.Network {
-		net, _, err := netio.Read(t.Context(), strings.NewReader("time,source,target,weight\n"+text), netio.Options{Bin: "1", Undirected: undirected})
+		net, _, err := netio.Read(
+			t.Context(),
+			strings.NewReader("time,source,target,weight\n"+text),
+			netio.Options{Bin: "1", Undirected: undirected},
+		)
 		return testutil.Must(net, err)
 	}
 	r := testutil.Must(pod.Fit(t.Context(), read("0,b,c,1\n1,b,c,3\n", true), pod.Options{}))
@@ -183,7 +217,8 @@ func TestErrorsSayWhatIsNeeded(t *testing.T) {
 		}
 	}
 	r := testutil.Must(pod.Fit(t.Context(), good, pod.Options{Rank: 5}))
-	if _, err := r.ModeMatrix(3); err == nil || !strings.Contains(err.Error(), "1 to 2") || !strings.Contains(r.Doubts[0], "only 2") {
+	if _, err := r.ModeMatrix(3); err == nil || !strings.Contains(err.Error(), "1 to 2") ||
+		!strings.Contains(r.Doubts[0], "only 2") {
 		t.Errorf("error %v, doubts %q", err, r.Doubts)
 	}
 	ctx, cancel := context.WithCancel(t.Context())

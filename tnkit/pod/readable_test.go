@@ -107,7 +107,13 @@ func TestSnapshotsThatAreLeftOut(t *testing.T) {
 		t.Errorf("the coordinates are %v", a)
 	}
 	rebuilt := testutil.Must(r.Reconstruct(1))
-	testutil.Close(t, "rebuilt", []float64{rebuilt.Snapshot(5).At(0, 3), rebuilt.Snapshot(7).At(0, 3)}, []float64{15, 0}, 1e-12)
+	testutil.Close(
+		t,
+		"rebuilt",
+		[]float64{rebuilt.Snapshot(5).At(0, 3), rebuilt.Snapshot(7).At(0, 3)},
+		[]float64{15, 0},
+		1e-12,
+	)
 	for want, skip := range map[string][]int{"0 to 8": {9}, "all but 1": {1, 2, 4, 5, 7}} {
 		_, err := pod.Fit(t.Context(), fourLinks(), pod.Options{SkipEmpty: true, Skip: skip})
 		if err == nil || !strings.Contains(err.Error(), want) {

@@ -118,7 +118,8 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, err
 	labels := byFirstRow(opts.labels(whole, halves))
 	d := &detector{whole: whole, halves: halves, periods: periods, scans: map[*view]*scan{}}
 	d.activity = newScan(d.withoutRhythms(activity), poissonDeviation(activity.columns[0]))
-	r := &Result{Network: net, Labels: make([]int, net.Len()), Changes: d.changes(), Unusual: d.unusual(activity, labels)}
+	r := &Result{Network: net, Labels: make([]int, net.Len())}
+	r.Changes, r.Unusual = d.changes(), d.unusual(activity, labels)
 	if err := cmp.Or(halves.err, ctx.Err()); err != nil {
 		return nil, err
 	}

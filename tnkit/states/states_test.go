@@ -33,7 +33,9 @@ func drawn(nodes, snapshots int, chance func(t, u, v int) float64) *temporal.Net
 			}
 		}
 	}
-	return testutil.Must(b.Build(temporal.Spec{Labels: temporal.Numbered(nodes), Snapshots: snapshots, Undirected: true}))
+	return testutil.Must(
+		b.Build(temporal.Spec{Labels: temporal.Numbered(nodes), Snapshots: snapshots, Undirected: true}),
+	)
 }
 
 func either(condition bool, yes, no float64) float64 {

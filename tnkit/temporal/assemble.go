@@ -24,6 +24,13 @@ type parts struct {
 // linksPerWorker is the least work for which another goroutine pays.
 const linksPerWorker = 1 << 15
 
+// A part has about keysPerPart keys, which fit the second-level cache with their scratch
+// space. There are at most 2^mostPartBits parts, since writing to more at once misses the cache.
+const keysPerPart, mostPartBits = 1 << 13, 9
+
+// Shift counts below are masked with 31 or 63. That changes no value, and spares the
+// compiler its check for shifts that are too long.
+
 // partition checks the links against the spec and deals them into parts.
 func partition(spec Spec, batches []batch) (*parts, error) {
 	total, weighted := 0, false
@@ -33,7 +40,7 @@ func partition(spec Spec, batches []batch) (*parts, error) {
 	}
 	n, m := len(spec.Labels), spec.Snapshots
 	p := &parts{nodeBits: bits.Len(uint(n - 1)), timeBits: bits.Len(uint(m - 1))}
-	p.lowBits = max(0, p.nodeBits-min(9, bits.Len(uint(total>>13))))
+	p.lowBits = max(0, p.nodeBits-min(mostPartBits, bits.Len(uint(total/keysPerPart))))
 	p.lowBits = min(p.lowBits, 64-p.nodeBits-p.timeBits)
 	p.start = make([]int, (n-1)>>p.lowBits+2)
 
@@ -86,6 +93,7 @@ func offsets(start []int, counts [][]int) {
 	}
 }
 
+// deal writes a batch's keys to their parts, at the positions in next.
 func (p *parts) deal(b batch, next []int) {
 	low, node, time := p.lowBits&31, p.nodeBits&63, p.timeBits&63
 	keys, weight := p.keys, p.weight
@@ -165,7 +173,7 @@ func (p *parts) count(keys []uint64, perSnapshot []int) (links int) {
 	}
 	mask, previous := uint64(1)<<p.timeBits-1, keys[0]
 	perSnapshot[previous&mask]++
-	for _, key := range keys {
+	for _, key := range keys { // min(1, a^b) is 1 where a and b differ, without a branch
 		perSnapshot[key&mask] += int(min(1, key^previous))
 		links += int(min(1, (key^previous)&^mask))
 		previous = key
@@ -226,7 +234,8 @@ type radix struct {
 // sort orders keys of the given number of bits, and their weights if not nil.
 // It skips the low timeBits when those ascend already, as they do in most files.
 func (r *radix) sort(keys []uint64, weight []float64, timeBits, keyBits int) {
-	const digitBits = 13
+	// A digit's counters should fit the first-level cache, and be no more than the keys.
+	const leastDigitBits, mostDigitBits = 6, 13
 	shift, timeMask := timeBits, uint64(1)<<timeBits-1
 	for i := 1; i < len(keys) && shift > 0; i++ {
 		if keys[i]&timeMask < keys[i-1]&timeMask {
@@ -236,7 +245,7 @@ func (r *radix) sort(keys []uint64, weight []float64, timeBits, keyBits int) {
 	if len(keys) < 2 || shift == keyBits {
 		return
 	}
-	most := min(digitBits, max(6, bits.Len(uint(len(keys))))) // a table larger than the keys costs more than it saves
+	most := min(mostDigitBits, max(leastDigitBits, bits.Len(uint(len(keys)))))
 	passes := (keyBits - shift + most - 1) / most
 	width := (keyBits - shift + passes - 1) / passes
 	r.keys, r.weight = slices.Grow(r.keys[:0], len(keys)), slices.Grow(r.weight[:0], len(weight))
@@ -260,7 +269,8 @@ func (r *radix) sort(keys []uint64, weight []float64, timeBits, keyBits int) {
 				dstWeight[at] = srcWeight[i]
 			}
 		}
-		src, dst, srcWeight, dstWeight, shift = dst, src, dstWeight, srcWeight, shift+width
+		src, dst, srcWeight, dstWeight = dst, src, dstWeight, srcWeight
+		shift += width
 	}
 	if passes%2 == 1 {
 		copy(keys, src)

@@ -17,7 +17,14 @@ func ExampleBuilder() {
 	b.Add(0, 0, 1, 3)
 	b.Add(0, 1, 0, 2)
 	b.Add(2, 1, 2, 1)
-	net, err := b.Build(temporal.Spec{Labels: []string{"ann", "bo", "cy"}, Snapshots: 3, Undirected: true, Axis: temporal.Axis{Unit: temporal.Day}})
+	net, err := b.Build(
+		temporal.Spec{
+			Labels:     []string{"ann", "bo", "cy"},
+			Snapshots:  3,
+			Undirected: true,
+			Axis:       temporal.Axis{Unit: temporal.Day},
+		},
+	)
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -40,7 +40,8 @@ func (n *Network) Group(attribute string) (*Network, error) {
 	}
 	spec := n.Spec()
 	spec.Labels = names
-	grouped, err := n.transformed("grouped by "+attribute, spec, 0, n.Len(), func(b *Builder, t int, l Link, w float64) {
+	step := "grouped by " + attribute
+	grouped, err := n.transformed(step, spec, 0, n.Len(), func(b *Builder, t int, l Link, w float64) {
 		b.Add(t, groupOf[l.From], groupOf[l.To], w)
 	})
 	if err != nil {

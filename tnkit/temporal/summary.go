@@ -34,7 +34,8 @@ func summarise(source Source) summary.Card {
 	add("Nodes", "%s", n.Nodes())
 	add("Snapshots", "%s of %s, %s empty", n.Len(), n.axis.Unit.Format(n.axis.Width()), empty)
 	add("Span", "%s, end excluded", n.span())
-	add("Links", "%s over all snapshots, %s distinct, at most %s in a snapshot", links, len(n.links), slices.Max(counts))
+	add("Links", "%s over all snapshots, %s distinct, at most %s in a snapshot",
+		links, len(n.links), slices.Max(counts))
 	add("Node attributes", "%s", strings.Join(n.Attributes(), ", "))
 	add("Input", "%s", n.provenance.Input)
 	add("Weights", "%s", n.provenance.Weights)

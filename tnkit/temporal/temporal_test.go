@@ -43,7 +43,9 @@ func TestBuilderAgreesWithAMap(t *testing.T) {
 				}
 				want[[3]int{at, u, v}] += w
 			}
-			net := testutil.Must(b.Build(Spec{Labels: Numbered(c.nodes), Snapshots: c.snapshots, Undirected: undirected}))
+			net := testutil.Must(
+				b.Build(Spec{Labels: Numbered(c.nodes), Snapshots: c.snapshots, Undirected: undirected}),
+			)
 			got := map[[3]int]float64{}
 			for at := range net.Len() {
 				for l, w := range net.Snapshot(at).Edges() {
@@ -151,7 +153,8 @@ func TestEveryRouteFromMatricesGivesTheSameNetwork(t *testing.T) {
 			for k := range views {
 				views[k] = want.Snapshot(k)
 			}
-			if !got.Equal(want) || !slices.Equal(got.Links(), want.Links()) || !testutil.Must(FromMatrices(spec, views)).Equal(want) {
+			if !got.Equal(want) || !slices.Equal(got.Links(), want.Links()) ||
+				!testutil.Must(FromMatrices(spec, views)).Equal(want) {
 				t.Errorf("undirected %v, first row of %g: the networks differ", undirected, first)
 			}
 			for _, w := range []float64{99, math.Inf(1)} {
@@ -170,11 +173,15 @@ func TestDatesSurviveClockChanges(t *testing.T) {
 	if length := axis.Date(3).Sub(axis.Date(2)); length != 23*time.Hour || axis.Label(3) != "2019-04-01" {
 		t.Errorf("31 March has %v and is followed by %s", length, axis.Label(3))
 	}
-	if got := []int{axis.Index(axis.Date(3).Add(-1)), axis.Index(axis.Date(3)), axis.Index(axis.Date(-1))}; !slices.Equal(got, []int{2, 3, -1}) {
+	if got := []int{axis.Index(axis.Date(3).Add(-1)), axis.Index(axis.Date(3)), axis.Index(axis.Date(-1))}; !slices.Equal(
+		got,
+		[]int{2, 3, -1},
+	) {
 		t.Errorf("indices %v", got)
 	}
 	_, net := sample(axis)
-	if part := testutil.Must(net.Between("31 March 2019", "2019-04-01T22:00Z")); part.Len() != 2 || part.Axis().Label(0) != "2019-03-31" {
+	if part := testutil.Must(net.Between("31 March 2019", "2019-04-01T22:00Z")); part.Len() != 2 ||
+		part.Axis().Label(0) != "2019-03-31" {
 		t.Errorf("%d days from %s", part.Len(), part.Axis().Label(0))
 	}
 }
@@ -199,7 +206,8 @@ func TestGraphs(t *testing.T) {
 	}
 	plain := simple.NewUndirectedGraph()
 	plain.SetEdge(simple.Edge{F: simple.Node(10), T: simple.Node(-3)})
-	if net := testutil.Must(FromGraphs(Axis{}, []graph.Graph{plain})); net.Label(0) != "-3" || net.Snapshot(0).At(1, 0) != 1 {
+	if net := testutil.Must(FromGraphs(Axis{}, []graph.Graph{plain})); net.Label(0) != "-3" ||
+		net.Snapshot(0).At(1, 0) != 1 {
 		t.Errorf("a plain graph gave %v", net)
 	}
 }

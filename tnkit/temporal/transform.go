@@ -118,7 +118,8 @@ func (n *Network) Coarsen(factor int) (*Network, error) {
 	}
 	spec := n.Spec()
 	spec.Snapshots, spec.Axis.Step = (n.Len()+factor-1)/factor, n.axis.Width()*float64(factor)
-	return n.transformed(fmt.Sprintf("coarsened by %d", factor), spec, 0, n.Len(), func(b *Builder, t int, l Link, w float64) {
+	step := fmt.Sprintf("coarsened by %d", factor)
+	return n.transformed(step, spec, 0, n.Len(), func(b *Builder, t int, l Link, w float64) {
 		b.Add(t/factor, int(l.From), int(l.To), w)
 	})
 }

@@ -41,7 +41,8 @@ func TestTransformsRecordThemselves(t *testing.T) {
 	net = testutil.Must(testutil.Must(net.Where("team", "red")).Symmetrised())
 	got := net.Sqrt().Provenance()
 	want := []string{"from 0 until 6", "coarsened by 2", "nodes whose team is red", "symmetrised", "square root"}
-	if !slices.Equal(got.Settings, want) || got.Input != "a.csv" || got.Weights != "the square root of the number of rows" {
+	if !slices.Equal(got.Settings, want) || got.Input != "a.csv" ||
+		got.Weights != "the square root of the number of rows" {
 		t.Errorf("the provenance is %+v", got)
 	}
 }

@@ -26,7 +26,9 @@ func network(nodes, snapshots int, undirected bool, weight func(t, u, v int) flo
 			}
 		}
 	}
-	return testutil.Must(b.Build(temporal.Spec{Labels: temporal.Numbered(nodes), Snapshots: snapshots, Undirected: undirected}))
+	return testutil.Must(
+		b.Build(temporal.Spec{Labels: temporal.Numbered(nodes), Snapshots: snapshots, Undirected: undirected}),
+	)
 }
 
 // hankel builds H from whole adjacency matrices.
@@ -64,7 +66,14 @@ func TestEveryLayoutAndRouteAgreesWithAPlainSVD(t *testing.T) {
 			return 0
 		},
 	}
-	requests := []Request{{Centre: true}, {SkipLast: true}, {SkipLast: true, Centre: true}, {SkipLast: true, Delays: 1}, {SkipLast: true, Delays: 9}, {SkipLast: true, Centre: true, Delays: 2}}
+	requests := []Request{
+		{Centre: true},
+		{SkipLast: true},
+		{SkipLast: true, Centre: true},
+		{SkipLast: true, Delays: 1},
+		{SkipLast: true, Delays: 9},
+		{SkipLast: true, Centre: true, Delays: 2},
+	}
 	for name, weight := range layouts {
 		for i, size := range [][2]int{{15, 23}, {5, 211}, {12, 31}, {4, 70}} {
 			random := rng.New(1, uint64(i))
@@ -100,7 +109,13 @@ func TestEveryLayoutAndRouteAgreesWithAPlainSVD(t *testing.T) {
 					}
 					testutil.Close(t, what+": total", []float64{b.Total / (norm * norm)}, []float64{1}, 1e-12)
 					for k, value := range b.Values {
-						testutil.Close(t, what+": value", []float64{math.Sqrt(value) / singular[k]}, []float64{1}, 1e-11)
+						testutil.Close(
+							t,
+							what+": value",
+							[]float64{math.Sqrt(value) / singular[k]},
+							[]float64{1},
+							1e-11,
+						)
 						got, want := mat.VecDenseCopyOf(b.Scores.ColView(k)), scores.ColView(k)
 						got.ScaleVec(math.Copysign(1, mat.Dot(got, want)), got)
 						testutil.Close(t, what+": scores", got.RawVector().Data, mat.Col(nil, 0, want), 1e-7)
@@ -119,7 +134,13 @@ func waves(nodes, snapshots int, offset float64, amplitudes ...float64) *tempora
 		w := 0.0
 		for k, a := range amplitudes {
 			turn := 2 * math.Pi * float64(k+1)
-			w += a * math.Cos(turn*float64(t)/float64(snapshots)) * math.Sqrt(2/n) * math.Cos(turn*(float64(u*nodes+v)+0.3)/n)
+			w += a * math.Cos(
+				turn*float64(t)/float64(snapshots),
+			) * math.Sqrt(
+				2/n,
+			) * math.Cos(
+				turn*(float64(u*nodes+v)+0.3)/n,
+			)
 		}
 		return offset + w
 	})
@@ -135,7 +156,13 @@ func TestWeakDirectionsSurviveOnEveryRoute(t *testing.T) {
 				t.Fatalf("%v, route %d: values %v, complete %v", amplitudes, way, b.Values, b.Complete)
 			}
 			for k, a := range amplitudes {
-				testutil.Close(t, fmt.Sprint(amplitudes, way), []float64{math.Sqrt(b.Values[k] / 30)}, []float64{a}, 1e-14)
+				testutil.Close(
+					t,
+					fmt.Sprint(amplitudes, way),
+					[]float64{math.Sqrt(b.Values[k] / 30)},
+					[]float64{a},
+					1e-14,
+				)
 			}
 			if amplitudes[1] == 0.5 && way != direct && d.factor != nil {
 				t.Errorf("route %d: exact zeros took the accurate route", way)
@@ -173,7 +200,13 @@ func TestALargeMeanCostsNoAccuracy(t *testing.T) {
 	}
 	for way := direct; way <= byProducts; way++ {
 		for _, sparse := range []bool{false, true} {
-			testutil.Close(t, fmt.Sprint("route ", way, sparse), values(1e9, sparse, way), values(0, sparse, direct), 1e-8)
+			testutil.Close(
+				t,
+				fmt.Sprint("route ", way, sparse),
+				values(1e9, sparse, way),
+				values(0, sparse, direct),
+				1e-8,
+			)
 		}
 	}
 }

@@ -39,7 +39,8 @@ func (d *Data) LinkSeries() *LinkSeries {
 		length := min(s.byLink.start[j+1]-s.byLink.start[j], long)
 		byLength[length] = append(byLength[length], int32(j))
 	}
-	l := &LinkSeries{links: slices.Concat(byLength[1:]...), singles: len(byLength[1]), rows: s.rows, centred: s.mean != nil}
+	l := &LinkSeries{rows: s.rows, centred: s.mean != nil}
+	l.links, l.singles = slices.Concat(byLength[1:]...), len(byLength[1])
 	entries := len(s.byLink.index)
 	l.lists = lists{make([]int, len(l.links)+1), make([]int32, entries), make([]float64, entries)}
 	for n, j := range l.links {

@@ -34,7 +34,9 @@ func TestCompactChoosesALayoutAndKeepsEveryRow(t *testing.T) {
 			var buffer Buffer
 			for row := range 21 {
 				from, to := s.Start[row], s.Start[row+1]
-				if index, weight := got.Row(row, &buffer); !slices.Equal(index, s.Index[from:to]) || !slices.Equal(weight, s.Weight[from:to]) || got.Count(row) != to-from {
+				if index, weight := got.Row(row, &buffer); !slices.Equal(index, s.Index[from:to]) ||
+					!slices.Equal(weight, s.Weight[from:to]) ||
+					got.Count(row) != to-from {
 					t.Fatalf("case %d: row %d is %v with weights %v", i, row, index, weight)
 				}
 			}
