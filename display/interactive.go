@@ -10,7 +10,7 @@ import (
 )
 
 // EChartsOption describes a chart to ECharts in the option types of go-echarts.
-// It has the fields XAxis, YAxis, Grid, Tooltip, DataZoom and Series.
+// It has the fields Title, XAxis, YAxis, Grid, Tooltip, DataZoom and Series.
 type EChartsOption = echart.Option
 
 // ECharts returns the interactive form of a chart or a heatmap, with its series
@@ -24,7 +24,7 @@ func (f Figure) ECharts() (EChartsOption, error) {
 	frame := c.layout(f.place())
 	series, err := c.series(frame, true)
 	option := echart.Encoder{Frame: frame, NativeLog: true}.Option(series)
-	option.Series = series
+	option.Title.Title, option.Series = f.title, series
 	return option, err
 }
 
@@ -92,7 +92,11 @@ func (out *page) overlay(f Figure, o echart.Overlay) []call {
 		o.Source = echart.NotebookSource()
 	}
 	c, ok := newCall(echart.OverlayJS, o)
-	if !ok || len(c.packed) > out.allowance(f.extent()) {
+	allowed := out.allowance(f.extent())
+	if out.standalone {
+		allowed *= 3 // a file is not sent with every save of a notebook
+	}
+	if !ok || len(c.packed) > allowed {
 		return nil
 	}
 	if out.standalone && !out.hasECharts {

@@ -66,7 +66,7 @@ func (f Figure) settle(next *int) Figure {
 				cell.lettered = true
 				cell = cell.settle(next)
 			}
-		case prose, facts:
+		case prose, facts, code:
 		default:
 			if f.lettered {
 				cell.letter = strings.Repeat(string(rune('A'+*next%26)), 1+*next/26)
@@ -174,6 +174,9 @@ func (g grid) plain() string {
 		if text := cell.String(); text != "" && (pictures || cell.holds(isText)) {
 			parts = append(parts, text)
 		}
+	}
+	if g.role == reportRole {
+		return "\n" + strings.Join(parts, "\n\n\n")
 	}
 	return strings.Join(parts, "\n\n")
 }

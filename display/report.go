@@ -35,13 +35,36 @@ func Report(title string, sections ...Section) Figure {
 				figures[k].lead = ""
 			}
 		}
-		figures = append(figures, Figure{body: prose{text: s.Code, code: true}})
+		figures = append(figures, Figure{body: codeOf(s.Code)})
 		parts[i] = Column(figures...).in(sectionRole).Title(s.Heading).Lead(s.Finding)
 	}
 	if len(parts) == 0 {
 		return failuref("a report needs at least one section")
 	}
 	return Column(parts...).in(reportRole).Title(title).Interactive()
+}
+
+// code is the last line of a section. It is there even if it is empty, so that
+// every section has content, and is text.
+type code struct {
+	prose
+	source string
+}
+
+const codeLabel = "This section alone: "
+
+func codeOf(source string) code {
+	if source == "" {
+		return code{}
+	}
+	return code{prose{text: codeLabel + source}, source}
+}
+
+func (c code) html(out *page, _ Figure) {
+	if c.source != "" {
+		out.printf(`<p class="tnkit-code">%s<code style="overflow-wrap:anywhere">%s</code></p>`,
+			codeLabel, escape(c.source))
+	}
 }
 
 // role is the part that a column plays in a document.

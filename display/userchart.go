@@ -95,7 +95,7 @@ func fromECharts(chart echartsChart) Figure {
 	}
 	c := userChart{option: encoded}
 	if handedOut {
-		c.still = parts.over(origin).Title(cmp.Or(parts.Title.Text, origin.title))
+		c.still = parts.over(origin).Title(strings.ReplaceAll(parts.Title.Text, echart.Joiner, ""))
 	} else {
 		c.still = parts.picture().Title(parts.Title.Text).Caption(parts.Title.Subtext)
 	}

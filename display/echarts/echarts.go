@@ -26,11 +26,13 @@ func Chart(f display.Figure) (*charts.Line, error) {
 		return nil, err
 	}
 	option.XAxis.Name, option.YAxis.Name = inert(option.XAxis.Name), inert(option.YAxis.Name)
+	option.Title.Title = inert(option.Title.Title)
 	chart := charts.NewLine()
 	chart.SetGlobalOptions(
 		charts.WithXAxisOpts(option.XAxis), charts.WithYAxisOpts(option.YAxis),
 		charts.WithTooltipOpts(option.Tooltip), charts.WithDataZoomOpts(option.DataZoom...),
-		charts.WithLegendOpts(opts.Legend{Show: opts.Bool(true)}), charts.WithAnimation(false))
+		charts.WithLegendOpts(opts.Legend{Show: opts.Bool(true), Top: "28"}),
+		charts.WithTitleOpts(option.Title), charts.WithAnimation(false))
 	v := visitor{origin: f, own: map[string]echart.Series{}}
 	for _, s := range option.Series {
 		for i := range s.Data {
@@ -49,7 +51,7 @@ func Chart(f display.Figure) (*charts.Line, error) {
 
 // inert puts an invisible word joiner wherever go-echarts' Render would let a
 // text end its script or pass for a function.
-var inert = strings.NewReplacer("<", "<\u2060", "__f__", "__\u2060f__").Replace
+var inert = strings.NewReplacer("<", "<"+echart.Joiner, "__f__", "__"+echart.Joiner+"f__").Replace
 
 // visitor adds the settings for which go-echarts has no field.
 type visitor struct {

@@ -24,6 +24,7 @@ import (
 // Option is the description of a chart. Dates are milliseconds on the clock of
 // their axis's zone, which ECharts shows as they are if UseUTC is set.
 type Option struct {
+	Title     opts.Title      `json:"title,omitzero"`
 	XAxis     opts.XAxis      `json:"xAxis"`
 	YAxis     opts.YAxis      `json:"yAxis"`
 	Grid      opts.Grid       `json:"grid"`

@@ -7,7 +7,8 @@ async (host, {source, series, views}, unpack) => {
     if (!config[source.pageOption]) return fetch(source.public, {integrity: source.integrity});
     // JupyterHub accepts its login cookie only with this token, which goes to no other server.
     const token = /(?:^|; *)_xsrf=([^;]*)/.exec(document.cookie)?.[1];
-    return fetch(config.baseUrl + source.local, {integrity: source.integrity, headers: token ? {'X-XSRFToken': token} : {}});
+    const headers = token ? {'X-XSRFToken': token} : {};
+    return fetch(config.baseUrl + source.local, {integrity: source.integrity, headers});
   };
   // Running the library as a module keeps it from the page's globals and from RequireJS.
   const load = async () => {
@@ -32,6 +33,8 @@ async (host, {source, series, views}, unpack) => {
     Object.assign(option.tooltip, {confine: true, padding: [4, 8], textStyle: {fontSize: 12, color: '#222'}});
     option.yAxis.axisTick = {show: false};
     option.xAxis.nameTextStyle = option.yAxis.nameTextStyle = {color: '#222'};
+    // ECharts takes the height of a line from a Chinese character, which a machine's fonts may lack.
+    option.xAxis.axisLabel.lineHeight = option.yAxis.axisLabel.lineHeight = 13;
     const shape = {x: cover.X, y: cover.Y, width: cover.W, height: cover.H};
     const dataZoom = {filterMode: 'none', title: {zoom: 'Drag to zoom, or use Ctrl and the wheel', back: 'Zoom back'}};
     if (option.dataZoom.length == 1) dataZoom.yAxisIndex = false;
@@ -54,7 +57,8 @@ async (host, {source, series, views}, unpack) => {
     const group = v => shown.find(g => g.from <= v && v <= g.to)?.name ?? '';
     const axisLabel = rows ? {...option[name].axisLabel, customValues: null} :
       {customValues: middles, formatter: group, showMinLabel: true, showMaxLabel: true};
-    chart.setOption({[name]: {axisLabel, splitNumber: Math.max(1, Math.ceil(Math.min(to - from, 40)))}}, {lazyUpdate: true});
+    const splitNumber = Math.max(1, Math.ceil(Math.min(to - from, 40)));
+    chart.setOption({[name]: {axisLabel, splitNumber}}, {lazyUpdate: true});
   });
 
   let layer, chart, view, zoomed = false, selecting = false;

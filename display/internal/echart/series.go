@@ -48,6 +48,9 @@ type Extras struct {
 // IDPrefix begins the id of every series that is made here.
 const IDPrefix = "tnkit-"
 
+// Joiner is the invisible character that keeps texts in a go-echarts chart from being read as code.
+const Joiner = "\u2060"
+
 // OriginKey is the key under which the option of a go-echarts chart holds the figure that it was made of.
 const OriginKey = "tnkitOrigin"
 
