@@ -42,7 +42,8 @@ func TestAConstantSeriesGetsAPaddedRange(t *testing.T) {
 func TestZeroIsMarkedAtTheFloorOfALogAxis(t *testing.T) {
 	d := drawnBy(t, Plot(Axes{Y: Axis{Log: true}}, Line{Y: []float64{3, 1, 0}}))
 	marks := d.fills(Blue)
-	if len(marks) != 1 || marks[0][0].Y != d.frame.Area.Bottom() || d.frame.YLabels.Ticks[0] != (axes.Tick{Label: "≤ 0"}) {
+	if len(marks) != 1 || marks[0][0].Y != d.frame.Area.Bottom() ||
+		d.frame.YLabels.Ticks[0] != (axes.Tick{Label: "≤ 0"}) {
 		t.Errorf("marks %v, ticks %v", marks, d.frame.YLabels.Ticks)
 	}
 	if line := d.strokes(Blue)[0]; d.frame.Area.Bottom()-line[1].Y < 20 {
@@ -68,11 +69,20 @@ func TestBarsStandSideBySide(t *testing.T) {
 	d := drawnBy(t, Plot(Axes{}, Bars{Y: []float64{2, 1}}, Bars{Y: []float64{3, 3}}))
 	first, _ := d.reach(d.fills(Blue)[0])
 	second, height := d.reach(d.fills(Orange)[0])
-	testutil.Close(t, "edges", []float64{first.Lo, first.Hi, second.Lo, second.Hi, height.Lo, d.frame.Y.Lo}, []float64{-0.4, 0, 0, 0.4, 0, 0}, 1e-9)
+	testutil.Close(
+		t,
+		"edges",
+		[]float64{first.Lo, first.Hi, second.Lo, second.Hi, height.Lo, d.frame.Y.Lo},
+		[]float64{-0.4, 0, 0, 0.4, 0, 0},
+		1e-9,
+	)
 }
 
 func TestABandBreaksAtGapsAndSharesItsLinesColour(t *testing.T) {
-	d := drawnBy(t, Plot(Axes{}, Band{Low: []float64{0, 1, nan, 1, 2}, High: []float64{2, 3, 3, 4, 5}}, Line{Y: []float64{1, 2}}))
+	d := drawnBy(
+		t,
+		Plot(Axes{}, Band{Low: []float64{0, 1, nan, 1, 2}, High: []float64{2, 3, 3, 4, 5}}, Line{Y: []float64{1, 2}}),
+	)
 	parts := d.fills(canvas.Translucent(Blue, shadeOpacity))
 	if len(parts) != 2 || len(d.strokes(Blue)) != 1 {
 		t.Fatalf("%d parts, %d blue lines", len(parts), len(d.strokes(Blue)))
@@ -85,7 +95,13 @@ func TestRulesCrossTheChartAndStayInView(t *testing.T) {
 	d := drawnBy(t, Plot(Axes{}, Line{Y: []float64{0, 1}}, HLine{Y: 5, Color: Red}, VLine{X: -2, Color: Green}))
 	across, y := d.reach(d.strokes(Red)...)
 	x, up := d.reach(d.strokes(Green)...)
-	testutil.Close(t, "rules", []float64{y.Lo, y.Hi, x.Lo, x.Hi, across.Hi, up.Lo}, []float64{5, 5, -2, -2, d.frame.X.Hi, d.frame.Y.Lo}, 1e-9)
+	testutil.Close(
+		t,
+		"rules",
+		[]float64{y.Lo, y.Hi, x.Lo, x.Hi, across.Hi, up.Lo},
+		[]float64{5, 5, -2, -2, d.frame.X.Hi, d.frame.Y.Lo},
+		1e-9,
+	)
 }
 
 func TestLimitsCutLinesOff(t *testing.T) {
@@ -96,10 +112,22 @@ func TestLimitsCutLinesOff(t *testing.T) {
 
 func TestTheUnitCircleIsRoundAtAnySize(t *testing.T) {
 	for _, size := range [][2]int{{0, 0}, {900, 200}, {200, 600}} {
-		d := drawnBy(t, UnitCircle(Eigenvalues{Values: []complex128{1i}, Reference: true}, Eigenvalues{Values: []complex128{1i, 3}}).Size(size[0], size[1]))
+		d := drawnBy(
+			t,
+			UnitCircle(
+				Eigenvalues{Values: []complex128{1i}, Reference: true},
+				Eigenvalues{Values: []complex128{1i, 3}},
+			).Size(size[0], size[1]),
+		)
 		centre, top := d.frame.At(0, 0), d.dots(Blue)[0]
 		for _, p := range d.strokes(Gray)[0] {
-			testutil.Close(t, "radius", []float64{math.Hypot(p.X-centre.X, p.Y-centre.Y)}, []float64{centre.Y - top.Y}, 1e-6)
+			testutil.Close(
+				t,
+				"radius",
+				[]float64{math.Hypot(p.X-centre.X, p.Y-centre.Y)},
+				[]float64{centre.Y - top.Y},
+				1e-6,
+			)
 		}
 		if x, y := d.reach(d.strokes(Black)...); !(x.Lo < 0 && x.Hi > 0 && y.Lo < 1 && y.Hi > 1) {
 			t.Errorf("size %v: no ring around the reference", size)
@@ -143,10 +171,16 @@ func TestThinningKeepsSpikesAndOutliers(t *testing.T) {
 	x, y := noise(1, 100_000), noise(2, 100_000)
 	y[31_415], y[77_777] = 50, -40
 	for name, layer := range map[string]Layer{
-		"line": Line{Y: y}, "path": Line{X: x, Y: y}, "points": Points{X: x, Y: y}, "bars": Bars{Y: y}, "band": Band{Low: y, High: y},
+		"line": Line{Y: y}, "path": Line{X: x, Y: y}, "points": Points{X: x, Y: y},
+		"bars": Bars{Y: y}, "band": Band{Low: y, High: y},
 	} {
 		d := drawnBy(t, Plot(Axes{}, layer))
-		paths := slices.Concat(d.strokes(Blue), d.fills(Blue), d.fills(canvas.Translucent(Blue, shadeOpacity)), [][]canvas.Point{d.dots(Blue)})
+		paths := slices.Concat(
+			d.strokes(Blue),
+			d.fills(Blue),
+			d.fills(canvas.Translucent(Blue, shadeOpacity)),
+			[][]canvas.Point{d.dots(Blue)},
+		)
 		_, reach := d.reach(paths...)
 		testutil.Close(t, name, []float64{reach.Lo, reach.Hi}, []float64{-40, 50}, 1e-9)
 		if n := canvas.Corners(paths); n > 12_000 {
@@ -157,7 +191,10 @@ func TestThinningKeepsSpikesAndOutliers(t *testing.T) {
 
 func TestFiguresCopyTheirData(t *testing.T) {
 	y, names := []float64{1, 2}, []string{"a", "b"}
-	f := Row(Plot(Axes{X: Axis{Categories: names}}, Bars{Y: y, Stacked: true}, Bars{Y: y, Stacked: true}), Heatmap(mat.NewDense(1, 2, y), HeatmapOptions{}))
+	f := Row(
+		Plot(Axes{X: Axis{Categories: names}}, Bars{Y: y, Stacked: true}, Bars{Y: y, Stacked: true}),
+		Heatmap(mat.NewDense(1, 2, y), HeatmapOptions{}),
+	)
 	before := written(t, f, "svg")
 	if y[1] != 2 {
 		t.Errorf("stacking changed the data to %v", y)
@@ -183,7 +220,12 @@ func TestMistakesAreErrors(t *testing.T) {
 		"at least 1 column":                        Grid(0),
 		"*mat.Dense is nil":                        From((*mat.Dense)(nil)),
 	} {
-		if err := Row(Text("fine"), f).Title("x").Write(io.Discard, "svg"); err == nil || !strings.Contains(err.Error(), want) {
+		if err := Row(
+			Text("fine"),
+			f,
+		).Title("x").
+			Write(io.Discard, "svg"); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
 	}
@@ -191,7 +233,24 @@ func TestMistakesAreErrors(t *testing.T) {
 
 // Whatever the numbers, a chart has finite coordinates, distinct tick labels and a form for ECharts.
 func TestExtremeNumbers(t *testing.T) {
-	extremes := []float64{0, 1, -1, 1 + 2e-16, 1e-310, 5e-324, 1e-20, 1e9, 1e9 + 1, 1e18, 1e300, math.MaxFloat64, -math.MaxFloat64, nan, math.Inf(1), math.Inf(-1)}
+	extremes := []float64{
+		0,
+		1,
+		-1,
+		1 + 2e-16,
+		1e-310,
+		5e-324,
+		1e-20,
+		1e9,
+		1e9 + 1,
+		1e18,
+		1e300,
+		math.MaxFloat64,
+		-math.MaxFloat64,
+		nan,
+		math.Inf(1),
+		math.Inf(-1),
+	}
 	r, images := rand.New(rand.NewPCG(1, 0)), regexp.MustCompile(`base64,[^"]*`)
 	for range 400 {
 		n := r.IntN(4)
@@ -204,9 +263,21 @@ func TestExtremeNumbers(t *testing.T) {
 		axis := func() Axis { return []Axis{{}, {}, {Log: true}, {Zone: time.UTC}, {Percent: true}}[r.IntN(5)] }
 		x, y, z := some(), some(), some()
 		frame := Axes{X: axis(), Y: axis(), Color: axis(), Equal: r.IntN(4) == 0}
-		f := Plot(frame, Line{X: x, Y: y}, Points{X: x, Y: y, Values: z}, Bars{X: x, Y: y, Stacked: true}, Bars{X: x, Y: z, Stacked: true}, Band{X: x, Low: y, High: z})
+		f := Plot(
+			frame,
+			Line{X: x, Y: y},
+			Points{X: x, Y: y, Values: z},
+			Bars{X: x, Y: y, Stacked: true},
+			Bars{X: x, Y: z, Stacked: true},
+			Band{X: x, Low: y, High: z},
+			Spans{From: x, To: y},
+			Segments{X0: x, Y0: y, X1: z, Y1: x},
+		)
 		if n > 0 && r.IntN(4) == 0 {
-			f = Heatmap(mat.NewDense(1, n, z), HeatmapOptions{X: frame.X, XValues: x, Color: frame.Color, Palette: Palette(r.IntN(5))})
+			f = Heatmap(
+				mat.NewDense(1, n, z),
+				HeatmapOptions{X: frame.X, XValues: x, Color: frame.Color, Palette: Palette(r.IntN(5))},
+			)
 		}
 		d := drawnBy(t, f)
 		svg, labels := string(d.SVG("")), labelsOf(d.frame.YLabels.Ticks)
@@ -216,7 +287,8 @@ func TestExtremeNumbers(t *testing.T) {
 			_, err = json.Marshal(option)
 		}
 		svg = images.ReplaceAllString(svg, "")
-		if err != nil || strings.Contains(svg, "NaN") || strings.Contains(svg, "Inf") || len(slices.Compact(slices.Clone(labels))) < len(labels) {
+		if err != nil || strings.Contains(svg, "NaN") || strings.Contains(svg, "Inf") ||
+			len(slices.Compact(slices.Clone(labels))) < len(labels) {
 			t.Fatalf("x %v, y %v, z %v on %+v: labels %q, error %v", x, y, z, frame, labels, err)
 		}
 	}

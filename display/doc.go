@@ -4,14 +4,17 @@
 // # Figures
 //
 // A [Figure] is an immutable value. [Plot], [Orbit], [Spectrum], [UnitCircle],
-// [Heatmap], [Table], [Card] and [Text] make one, [From] makes one of a
-// gonum plot or a go-echarts chart, and [Row], [Column] and [Grid] arrange
+// [Heatmap], [Graph], [Table], [Card] and [Text] make one, [From] makes one of a
+// gonum plot or a go-echarts chart, and [Row], [Column], [Grid] and [Report] arrange
 // several into one. Constructors copy or summarise their data, so later changes
 // to it do not reach the figure.
 //
-// Pictures are laid out here and recorded as a list of strokes, fills, texts
-// and images. That list is written as SVG or PDF, or painted on a gonum/plot
-// canvas: see [Figure.Draw]. Interactive charts lay ECharts over the picture.
+// # gonum/plot and go-echarts
+//
+// The layers of a chart are gonum plotters, and a chart takes any other: see
+// [Layer] and [Figure.Add]. [Figure.Gonum] hands a chart out as a gonum plot, and
+// package [github.com/tnkit/tnkit/display/echarts] as a go-echarts chart.
+// Interactive charts lay ECharts over their picture.
 //
 // # Missing values and mistakes
 //

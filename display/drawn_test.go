@@ -52,7 +52,10 @@ func (d drawn) words() (words []string) {
 
 // within returns the paths that lie in the area of the data, which leaves out the legend.
 func (d drawn) within(paths ...[]canvas.Point) [][]canvas.Point {
-	return slices.DeleteFunc(slices.Clone(paths), func(path []canvas.Point) bool { return !d.frame.Area.Inset(-1, -1, -1, -1).Contains(path[0]) })
+	return slices.DeleteFunc(
+		slices.Clone(paths),
+		func(path []canvas.Point) bool { return !d.frame.Area.Inset(-1, -1, -1, -1).Contains(path[0]) },
+	)
 }
 
 func (d drawn) strokes(c color.Color) (paths [][]canvas.Point) {

@@ -30,7 +30,12 @@ func ExampleOrbit() {
 }
 
 func ExampleSpectrum() {
-	fmt.Println(display.Spectrum([]float64{0.6, 0.3, 0.1}, display.SpectrumOptions{Y: display.Axis{Label: "Energy", Percent: true}}))
+	fmt.Println(
+		display.Spectrum(
+			[]float64{0.6, 0.3, 0.1},
+			display.SpectrumOptions{Y: display.Axis{Label: "Energy", Percent: true}},
+		),
+	)
 	// Output: [Spectrum of Energy against Mode]
 }
 
@@ -63,8 +68,10 @@ func ExampleTable() {
 }
 
 func ExampleCard() {
-	fmt.Println(display.Card("Fit", []display.Fact{{Name: "Nodes", Value: 12000}, {Name: "Error", Value: display.Percent(0.4)}},
-		[]string{"The fit is poor."}))
+	fmt.Println(
+		display.Card("Fit", []display.Fact{{Name: "Nodes", Value: 12000}, {Name: "Error", Value: display.Percent(0.4)}},
+			[]string{"The fit is poor."}),
+	)
 	// Output:
 	// Fit
 	//   Nodes  12,000
@@ -93,6 +100,11 @@ func ExampleFigure_Save() {
 }
 
 func ExampleFormat() {
-	fmt.Println(display.Format(math.Pi), display.Format(1234567), display.Format(display.Percent(0.25)), display.Format(math.NaN()))
+	fmt.Println(
+		display.Format(math.Pi),
+		display.Format(1234567),
+		display.Format(display.Percent(0.25)),
+		display.Format(math.NaN()),
+	)
 	// Output: 3.142 1,234,567 25% –
 }

@@ -106,7 +106,7 @@ func (f Figure) Size(width, height int) Figure {
 // heatmap, or each of those in a layout or a card. On a drawing or a player,
 // hovering names the nodes. Where scripts do not run the figure
 // stays a picture, as does a chart of more than 60 layers and a heatmap with more
-// than about 10,000 cells other than zero.
+// than 15,000 filled cells.
 func (f Figure) Interactive() Figure {
 	f.interactive = true
 	return f

@@ -41,13 +41,25 @@ func TestAGonumPlotLooksAsGonumDrawsIt(t *testing.T) {
 	p.Title.Text, p.Y.Label.Text = "π and λ", hostile
 	wave := plotter.NewFunction(math.Sin)
 	wave.Dashes = []vg.Length{4, 2}
-	p.Add(wave, plotter.NewGrid(), testutil.Must(plotter.NewScatter(plotter.XYs{{X: 0, Y: -1}, {X: 3, Y: 0.5}, {X: 6, Y: 1}})),
-		testutil.Must(plotter.NewBarChart(plotter.Values{0.3, 0.6}, 20)), plotter.NewImage(image.NewGray(image.Rect(0, 0, 2, 2)), 4, 0, 5, 0.5), curve{})
+	p.Add(
+		wave,
+		plotter.NewGrid(),
+		testutil.Must(plotter.NewScatter(plotter.XYs{{X: 0, Y: -1}, {X: 3, Y: 0.5}, {X: 6, Y: 1}})),
+		testutil.Must(
+			plotter.NewBarChart(plotter.Values{0.3, 0.6}, 20),
+		),
+		plotter.NewImage(image.NewGray(image.Rect(0, 0, 2, 2)), 4, 0, 5, 0.5),
+		curve{},
+	)
 	const margin = canvas.Pad * vg.Inch / 96
 	theirs := vgimg.NewWith(vgimg.UseWH(480*vg.Inch/96, 320*vg.Inch/96), vgimg.UseDPI(192))
 	p.Draw(draw.Crop(draw.New(theirs), margin, -margin, margin, -margin))
 	d := drawnBy(t, From(p))
-	if diff := difference(canvas.Resampled(d.Raster(2), 480, 320), theirs.Image()); diff > 15 || !slices.Contains(d.words(), hostile) {
+	if diff := difference(
+		canvas.Resampled(d.Raster(2), 480, 320),
+		theirs.Image(),
+	); diff > 15 ||
+		!slices.Contains(d.words(), hostile) {
 		t.Errorf("the pictures differ by %g of 255; words %q", diff, d.words())
 	}
 }
@@ -84,7 +96,13 @@ func TestAGoEChartsChartKeepsItsGapsAndGetsAPicture(t *testing.T) {
 func TestGoEChartsTimesAreDates(t *testing.T) {
 	line := charts.NewLine()
 	line.SetGlobalOptions(charts.WithXAxisOpts(opts.XAxis{Type: "time"}))
-	line.AddSeries("s", []opts.LineData{{Value: []any{"2019-02-08", "1"}}, {Value: []any{time.Date(2019, 2, 9, 0, 0, 0, 0, time.UTC), 2}}})
+	line.AddSeries(
+		"s",
+		[]opts.LineData{
+			{Value: []any{"2019-02-08", "1"}},
+			{Value: []any{time.Date(2019, 2, 9, 0, 0, 0, 0, time.UTC), 2}},
+		},
+	)
 	d := drawnBy(t, From(line).body.(userChart).still)
 	x, y := d.reach(d.dots(Blue))
 	testutil.Close(t, "the dots", []float64{x.Lo, x.Hi, y.Lo, y.Hi}, []float64{1549584000, 1549670400, 1, 2}, 1e-3)
@@ -92,12 +110,16 @@ func TestGoEChartsTimesAreDates(t *testing.T) {
 
 func TestOtherGoEChartsChartsShowTheirData(t *testing.T) {
 	heat := charts.NewHeatMap()
-	heat.SetGlobalOptions(charts.WithXAxisOpts(opts.XAxis{Type: "category", Data: []string{"x"}}), charts.WithYAxisOpts(opts.YAxis{Type: "category", Data: []string{"y"}}))
+	heat.SetGlobalOptions(
+		charts.WithXAxisOpts(opts.XAxis{Type: "category", Data: []string{"x"}}),
+		charts.WithYAxisOpts(opts.YAxis{Type: "category", Data: []string{"y"}}),
+	)
 	for want, chart := range map[string]any{
-		"Bar chart":       charts.NewPie().AddSeries("s", []opts.PieData{{Name: "slice", Value: 1}}),
-		"Scatter plot":    charts.NewScatter().AddSeries("s", []opts.ScatterData{{Value: []float64{1, nan}}}),
-		"Heatmap":         heat.AddSeries("s", []opts.HeatMapData{{Value: [3]any{0, 0, 5}}}),
-		"Table of 2 rows": charts.NewGraph().AddSeries("s", []opts.GraphNode{{Name: "a"}, {Name: "b"}}, []opts.GraphLink{{Source: "a", Target: "b"}}),
+		"Bar chart":    charts.NewPie().AddSeries("s", []opts.PieData{{Name: "slice", Value: 1}}),
+		"Scatter plot": charts.NewScatter().AddSeries("s", []opts.ScatterData{{Value: []float64{1, nan}}}),
+		"Heatmap":      heat.AddSeries("s", []opts.HeatMapData{{Value: [3]any{0, 0, 5}}}),
+		"Table of 2 rows": charts.NewGraph().AddSeries("s", []opts.GraphNode{{Name: "a"}, {Name: "b"}},
+			[]opts.GraphLink{{Source: "a", Target: "b"}}),
 	} {
 		if got := From(chart).String(); !strings.Contains(got, want) {
 			t.Errorf("got %s, want %s", got, want)

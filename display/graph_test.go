@@ -14,7 +14,10 @@ import (
 
 func TestGraphIsTheSameEachTime(t *testing.T) {
 	edges := randomEdges(1, 700, 1500)
-	if !bytes.Equal(Graph(700, edges, GraphOptions{}).record().SVG(""), Graph(700, edges, GraphOptions{}).record().SVG("")) {
+	if !bytes.Equal(
+		Graph(700, edges, GraphOptions{}).record().SVG(""),
+		Graph(700, edges, GraphOptions{}).record().SVG(""),
+	) {
 		t.Error("two drawings of one graph differ")
 	}
 }
@@ -24,13 +27,18 @@ func TestOddGraphsAreDrawn(t *testing.T) {
 	for name, f := range map[string]Figure{
 		"one node":  Graph(1, nil, GraphOptions{Labels: []string{label}}),
 		"self-loop": Graph(1, []Edge{{}}, GraphOptions{Directed: true, Groups: []string{label}}),
-		"one spot":  Graph(2, []Edge{{To: 1}}, GraphOptions{Directed: true, X: []float64{1, 1}, Y: []float64{1, 1}, Kinds: []EdgeKind{{Name: label}}}),
-		"extremes":  Graph(3, []Edge{{To: 1, Weight: 5e-324}, {To: 2, Weight: math.MaxFloat64}, {From: 1, To: 2}}, GraphOptions{Weight: label}),
+		"one spot": Graph(2, []Edge{{To: 1}}, GraphOptions{Directed: true,
+			X: []float64{1, 1}, Y: []float64{1, 1},
+			Kinds: []EdgeKind{{Name: label}}}),
+		"extremes": Graph(3, []Edge{{To: 1, Weight: 5e-324}, {To: 2, Weight: math.MaxFloat64}, {From: 1, To: 2}},
+			GraphOptions{Weight: label}),
 		"no values": Graph(2, nil, GraphOptions{Values: []float64{math.NaN(), math.Inf(1)}, Color: Axis{Label: label}}),
-		"no land":   Graph(1, nil, GraphOptions{X: []float64{0}, Y: []float64{0}, Areas: []Area{{Focus: true, Name: label, Nodes: []int{0, 7}}}}),
+		"no land": Graph(1, nil, GraphOptions{X: []float64{0}, Y: []float64{0},
+			Areas: []Area{{Focus: true, Name: label, Nodes: []int{0, 7}}}}),
 	} {
 		svg := string(f.record().SVG(""))
-		if !strings.Contains(svg, "A&amp;B &lt;/script&gt;") || strings.Contains(svg, "NaN") || strings.Contains(svg, "Inf") {
+		if !strings.Contains(svg, "A&amp;B &lt;/script&gt;") || strings.Contains(svg, "NaN") ||
+			strings.Contains(svg, "Inf") {
 			t.Errorf("%s: %v\n%s", name, f.Err(), svg)
 		}
 		if err := f.Size(80, 80).Write(io.Discard, "png"); err != nil {

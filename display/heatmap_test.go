@@ -41,7 +41,10 @@ func TestSignedScalesCentreOnZero(t *testing.T) {
 
 func TestTheColourBarIsPointedWhereValuesPassItsLimit(t *testing.T) {
 	d := drawnBy(t, Heatmap(mat.NewDense(1, 2, []float64{4, -1}), HeatmapOptions{Color: Axis{Min: -2, Max: 2}}))
-	if tips := opsOf[canvas.FillOp](d); len(tips) != 1 || tips[0].Color != darkRed || tips[0].Polygons[0][1].Y != d.frame.Area.Y {
+	if tips := opsOf[canvas.FillOp](
+		d,
+	); len(tips) != 1 || tips[0].Color != darkRed ||
+		tips[0].Polygons[0][1].Y != d.frame.Area.Y {
 		t.Errorf("tips %v, want a red one at the top", tips)
 	}
 }
@@ -62,15 +65,37 @@ func TestCoordinatesPutRowZeroAtTheBottom(t *testing.T) {
 }
 
 func TestAnglesWrapAndAbsentLinksHaveNone(t *testing.T) {
-	d := drawnBy(t, Heatmap(links{2, map[[2]int]float64{{0, 0}: math.Pi, {0, 1}: -math.Pi, {1, 0}: 1e-300}}, HeatmapOptions{Palette: Cyclic}))
-	if wantCells(t, d, canvas.RGB(0x733957), canvas.RGB(0x733957), canvas.RGB(0x8fbf7f), canvas.Paper); !slices.Contains(d.words(), "−π/2") {
+	d := drawnBy(
+		t,
+		Heatmap(
+			links{2, map[[2]int]float64{{0, 0}: math.Pi, {0, 1}: -math.Pi, {1, 0}: 1e-300}},
+			HeatmapOptions{Palette: Cyclic},
+		),
+	)
+	if wantCells(
+		t,
+		d,
+		canvas.RGB(0x733957),
+		canvas.RGB(0x733957),
+		canvas.RGB(0x8fbf7f),
+		canvas.Paper,
+	); !slices.Contains(
+		d.words(),
+		"−π/2",
+	) {
 		t.Errorf("words %q", d.words())
 	}
 }
 
 func TestGroupsAreRuledAndNamed(t *testing.T) {
 	d := drawnBy(t, Heatmap(mat.NewDense(4, 4, nil), HeatmapOptions{RowGroups: []string{"a", "b", "b", "b"}}))
-	if want := []axes.Tick{{Share: 0.125, Label: "a", Below: ""}, {Share: 0.625, Label: "b", Below: ""}}; !slices.Equal(d.frame.YLabels.Ticks, want) {
+	if want := []axes.Tick{
+		{Share: 0.125, Label: "a", Below: ""},
+		{Share: 0.625, Label: "b", Below: ""},
+	}; !slices.Equal(
+		d.frame.YLabels.Ticks,
+		want,
+	) {
 		t.Errorf("ticks %v, want %v", d.frame.YLabels.Ticks, want)
 	}
 	if rules, a := d.strokes(Gray), d.frame.Area; len(rules) != 1 || rules[0][0].Y != a.Y+a.H/4 {
@@ -80,7 +105,17 @@ func TestGroupsAreRuledAndNamed(t *testing.T) {
 
 func TestALargeGridIsOneRaster(t *testing.T) {
 	f := Heatmap(mat.NewDense(500, 500, noise(1, 250_000)), HeatmapOptions{})
-	if size, elements := drawnBy(t, f).cells().Bounds().Size(), strings.Count(written(t, f, "svg"), "<"); size != image.Pt(500, 500) || elements > 200 {
+	if size, elements := drawnBy(
+		t,
+		f,
+	).cells().
+		Bounds().
+		Size(),
+		strings.Count(
+			written(t, f, "svg"),
+			"<",
+		); size != image.Pt(500, 500) ||
+		elements > 200 {
 		t.Errorf("%v cells in %d elements", size, elements)
 	}
 }
@@ -107,11 +142,17 @@ func TestAFewHeavyLinksDoNotBlankTheRest(t *testing.T) {
 	}
 	d := drawnBy(t, Heatmap(m, HeatmapOptions{}))
 	bar := d.frame.Colors
-	if up, down := bar.Share(2), bar.Share(-2); up < 0.58 || math.Abs(up+down-1) > 1e-12 || d.cells().At(1, 1) != bar.Color(2) {
+	if up, down := bar.Share(
+		2,
+	), bar.Share(
+		-2,
+	); up < 0.58 || math.Abs(up+down-1) > 1e-12 ||
+		d.cells().At(1, 1) != bar.Color(2) {
 		t.Errorf("2 and -2 lie at %g and %g of the scale", up, down)
 	}
 	ticks := bar.BarLabels(300).Ticks
-	if !slices.Contains(ticks, axes.Tick{Share: bar.Share(-100), Label: "−100"}) || !slices.Contains(ticks, axes.Tick{Share: 0.5, Label: "0"}) {
+	if !slices.Contains(ticks, axes.Tick{Share: bar.Share(-100), Label: "−100"}) ||
+		!slices.Contains(ticks, axes.Tick{Share: 0.5, Label: "0"}) {
 		t.Errorf("ticks %v", ticks)
 	}
 	for name, linear := range map[string]Figure{

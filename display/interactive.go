@@ -37,7 +37,8 @@ func (c *chart) series(f *axes.Frame, nativeLog bool) ([]echart.Series, error) {
 	}
 	large := *f
 	large.Area.W, large.Area.H = zoom*f.Area.W, zoom*f.Area.H
-	v, encoder := view{&large, c, c.budget(interactiveBudget), zoom}, echart.Encoder{Frame: &large, NativeLog: nativeLog}
+	v := view{&large, c, c.budget(interactiveBudget), zoom}
+	encoder := echart.Encoder{Frame: &large, NativeLog: nativeLog}
 	list := []echart.Series{}
 	for _, m := range c.allMarks() {
 		for _, shape := range m.shapes(v) {

@@ -67,16 +67,28 @@ func largeFigures(n int) map[string]func() Figure {
 	}
 	line := func(y []float64, name string) Layer { return Line{Name: name, Y: y} }
 	return map[string]func() Figure{
-		"line":        many(1, line),
-		"12 lines":    many(12, line),
-		"2000 lines":  many(2000, line),
-		"dashed gaps": func() Figure { return Plot(Axes{}, Line{Y: gappy, Dashed: true, Step: true}, Line{Y: x, Dashed: true}) },
-		"stacked":     many(4, func(y []float64, name string) Layer { return Bars{Name: name, Y: y, Stacked: true} }),
-		"band":        func() Figure { return Plot(Axes{}, Band{Low: x, High: gappy}) },
-		"scatter":     func() Figure { return Plot(Axes{}, Points{X: x, Y: y}, Points{X: y, Y: x, Shape: Ring}) },
-		"orbit":       func() Figure { return Orbit(x, y, OrbitOptions{}) },
-		"spectrum":    func() Figure { return Spectrum(y, SpectrumOptions{Y: Axis{Log: true}}) },
-		"heatmap":     func() Figure { return Heatmap(mat.NewDense(side, side, y[:side*side]), HeatmapOptions{}) },
+		"line":       many(1, line),
+		"12 lines":   many(12, line),
+		"2000 lines": many(2000, line),
+		"dashed gaps": func() Figure {
+			return Plot(Axes{}, Line{Y: gappy, Dashed: true, Step: true}, Line{Y: x, Dashed: true})
+		},
+		"stacked": many(4, func(y []float64, name string) Layer { return Bars{Name: name, Y: y, Stacked: true} }),
+		"strip": func() Figure {
+			groups := make([]string, n)
+			for i, v := range x {
+				groups[i] = names[int(math.Abs(2*v))]
+			}
+			return Plot(Axes{}, Strip{Groups: groups})
+		},
+		"segments": func() Figure {
+			return Plot(Axes{}, Spans{From: x, To: y}, Segments{X0: x, Y0: y, X1: y, Y1: gappy})
+		},
+		"band":     func() Figure { return Plot(Axes{}, Band{Low: x, High: gappy}) },
+		"scatter":  func() Figure { return Plot(Axes{}, Points{X: x, Y: y}, Points{X: y, Y: x, Shape: Ring}) },
+		"orbit":    func() Figure { return Orbit(x, y, OrbitOptions{}) },
+		"spectrum": func() Figure { return Spectrum(y, SpectrumOptions{Y: Axis{Log: true}}) },
+		"heatmap":  func() Figure { return Heatmap(mat.NewDense(side, side, y[:side*side]), HeatmapOptions{}) },
 		"panels": func() Figure {
 			heatmap := Heatmap(mat.NewDense(side, side, y[:side*side]), HeatmapOptions{})
 			return Grid(2, heatmap, heatmap, Orbit(x, y, OrbitOptions{}), many(12, line)())
@@ -123,7 +135,13 @@ func TestLargeDataMakesSmallFigures(t *testing.T) {
 func BenchmarkShow(b *testing.B) {
 	x, y := noise(1, 200), noise(2, 200)
 	for b.Loop() {
-		Card("POD", []Fact{{"Nodes", 200}}, nil, Orbit(x, y, OrbitOptions{}), Spectrum(x[:10], SpectrumOptions{Cumulative: true})).bundle()
+		Card(
+			"POD",
+			[]Fact{{"Nodes", 200}},
+			nil,
+			Orbit(x, y, OrbitOptions{}),
+			Spectrum(x[:10], SpectrumOptions{Cumulative: true}),
+		).bundle()
 	}
 }
 

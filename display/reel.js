@@ -14,11 +14,13 @@
       const r = Math.max(3, 0.65 * a[2]), c = towards(a, stage.centre, -a[2] - 0.6 * r);
       return [`M${c[0] - r},${c[1]}a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0`];
     }
-    const d = minus(b, a), control = along(along(a, d, 0.5), [d[1], -d[0]], Math.min(bend, stage.mostBend / Math.hypot(...d)));
+    const d = minus(b, a), aside = Math.min(bend, stage.mostBend / Math.hypot(...d));
+    const control = along(along(a, d, 0.5), [d[1], -d[0]], aside);
     const tip = towards(b, control, b[2] + 1);
     head = Math.max(0, Math.min(head, (Math.hypot(...d) - a[2] - b[2]) / 2));
     const end = towards(tip, control, head), back = minus(end, tip), side = [back[1], -back[0]];
-    return [`M${towards(a, control, a[2])}Q${control} ${end}`, head && `M${tip}L${along(end, side, stage.barb)} ${along(end, side, -stage.barb)}z`];
+    const arrow = `M${tip}L${along(end, side, stage.barb)} ${along(end, side, -stage.barb)}z`;
+    return [`M${towards(a, control, a[2])}Q${control} ${end}`, head && arrow];
   };
   const staged = ({links = []}) => {
     let svg = lines[0];
@@ -26,7 +28,8 @@
     for (let i = 0; i < links.length; i += 3) {
       const look = stage.looks[links[i]], a = stage.spots[links[i + 1]], b = stage.spots[links[i + 2]];
       const [line, arrow] = trace(look, a, b);
-      svg += `<path class="link" d="${line}" fill="none"${look.line}/>` + (arrow ? `<path d="${arrow}"${look.arrow}/>` : '');
+      svg += `<path class="link" d="${line}" fill="none"${look.line}/>`;
+      if (arrow) svg += `<path d="${arrow}"${look.arrow}/>`;
       idle.delete(a);
       idle.delete(b);
     }
@@ -43,7 +46,8 @@
   const bar = add(host, 'div', 'display:flex;align-items:center;gap:8px;margin:4px 8px');
   bar.className = 'tnkit-controls';
   const button = add(bar, 'button', 'width:4.5em', {type: 'button', textContent: 'Play'});
-  const slider = add(bar, 'input', 'flex:1;min-width:0', {type: 'range', ariaLabel: 'Time', max: frames.length - 1, value: start});
+  const range = {type: 'range', ariaLabel: 'Time', max: frames.length - 1, value: start};
+  const slider = add(bar, 'input', 'flex:1;min-width:0', range);
   // The notebook would take their keys for itself. It keeps those with Ctrl, such as the one that saves.
   addEventListener('keydown', e => {
     if (bar.contains(e.target)) e.target.toggleAttribute('data-lm-suppress-shortcuts', !e.ctrlKey && !e.metaKey);
@@ -55,7 +59,8 @@
   // Each linked chart has a line for each of its pictures, of which the last that applies is shown.
   const mark = () => {
     for (const chart of host.closest('.tnkit-linked')?.querySelectorAll('.tnkit-chart') ?? []) {
-      const cursors = [...chart.querySelectorAll('.tnkit-cursor')], shown = cursors.findLast(c => applies(c.dataset.media));
+      const cursors = [...chart.querySelectorAll('.tnkit-cursor')];
+      const shown = cursors.findLast(c => applies(c.dataset.media));
       for (const cursor of cursors) cursor.style.display = cursor == shown ? 'block' : 'none';
       shown?.style.setProperty('--at', (shown.shares ??= JSON.parse(shown.dataset.shares))[slider.value]);
     }

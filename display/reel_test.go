@@ -37,7 +37,11 @@ func reelOf(t *testing.T, f Figure) reel {
 	if len(html) > 850_000 {
 		t.Errorf("the output has %d bytes", len(html))
 	}
-	if before, _, _ := strings.Cut(html, "<script>"); !strings.Contains(before, "<img") || strings.Contains(before, "<input") {
+	if before, _, _ := strings.Cut(
+		html,
+		"<script>",
+	); !strings.Contains(before, "<img") ||
+		strings.Contains(before, "<input") {
 		t.Fatalf("want a picture and a script that adds the controls, got %v: %.300s", f.Err(), html)
 	}
 	return sent[reel](t, html)
@@ -45,7 +49,10 @@ func reelOf(t *testing.T, f Figure) reel {
 
 func TestAnimationHoldsEachFramesPicture(t *testing.T) {
 	frame := func(i int) Figure {
-		return Heatmap(mat.NewDense(5, 5, noise(uint64(i), 25)), HeatmapOptions{Color: Axis{Min: -3, Max: 3}}).Title("Step " + strconv.Itoa(i))
+		return Heatmap(
+			mat.NewDense(5, 5, noise(uint64(i), 25)),
+			HeatmapOptions{Color: Axis{Min: -3, Max: 3}},
+		).Title("Step " + strconv.Itoa(i))
 	}
 	for _, frames := range []int{2, 4, 5, 30} {
 		r := reelOf(t, Animation(frames, frame))
@@ -71,8 +78,13 @@ func TestLongAnimationKeepsEvenlySpacedFrames(t *testing.T) {
 	r := reelOf(t, Animation(20_000, func(i int) Figure {
 		return Heatmap(mat.NewDense(80, 80, noise(uint64(i), 6400)), HeatmapOptions{})
 	}))
-	stride := testutil.Must(strconv.Atoi(regexp.MustCompile(`one in (\d+) of 20,000 frames`).FindStringSubmatch(r.Note)[1]))
-	if want := Format(2*stride+1) + " of 20,000"; len(r.Frames) < 50 || len(r.Frames) != 19_999/stride+1 || r.Frames[2].Label != want {
+	stride := testutil.Must(
+		strconv.Atoi(regexp.MustCompile(`one in (\d+) of 20,000 frames`).FindStringSubmatch(r.Note)[1]),
+	)
+	if want := Format(
+		2*stride+1,
+	) + " of 20,000"; len(r.Frames) < 50 || len(r.Frames) != 19_999/stride+1 ||
+		r.Frames[2].Label != want {
 		t.Errorf("%d frames, the third %q, want %q", len(r.Frames), r.Frames[2].Label, want)
 	}
 }

@@ -68,7 +68,9 @@ func TestLabelsStayLiteralInEveryFormat(t *testing.T) {
 	const title = "π and λ"
 	f := Plot(Axes{}, Line{Name: hostile, Y: []float64{0.4, nan, 0}}).Title(title).Caption("nul\x00 and \xff")
 	img := elements(written(t, f, "html"), "img")[0]
-	embedded := testutil.Must(base64.StdEncoding.DecodeString(strings.TrimPrefix(attributeOf(img, "src"), "data:image/svg+xml;base64,")))
+	embedded := testutil.Must(
+		base64.StdEncoding.DecodeString(strings.TrimPrefix(attributeOf(img, "src"), "data:image/svg+xml;base64,")),
+	)
 	for format, text := range map[string]string{
 		"svg":  strings.Join(svgTexts(t, written(t, f, "svg")), "\n"),
 		"html": strings.Join(svgTexts(t, string(embedded)), "\n"),
@@ -85,11 +87,24 @@ func TestLabelsStayLiteralInEveryFormat(t *testing.T) {
 func TestTextNeverBecomesMarkup(t *testing.T) {
 	const s = `"'></script></title><script>1</script><!--<u>`
 	axis := Axis{Label: s, Categories: []string{s}}
-	f := Card(s, []Fact{{s, s}}, []string{s}, Text(s), From([]string{s}), Table([]string{s}, [][]any{{s}}).Title(s).Caption(s),
+	f := Card(
+		s,
+		[]Fact{{s, s}},
+		[]string{s},
+		Text(s),
+		From([]string{s}),
+		Table([]string{s}, [][]any{{s}}).Title(s).Caption(s),
 		Plot(Axes{X: axis}, Points{Name: s, Y: []float64{1}, Labels: []string{s}}).Alt(s),
-		Heatmap(mat.NewDense(1, 1, []float64{1}), HeatmapOptions{X: axis, RowGroups: []string{s}, Color: Axis{Label: s}})).Interactive()
+		Heatmap(
+			mat.NewDense(1, 1, []float64{1}),
+			HeatmapOptions{X: axis, RowGroups: []string{s}, Color: Axis{Label: s}},
+		),
+	).Interactive()
 	for page, scripts := range map[string]int{f.fragment(): 2, written(t, Text(s).Title(s), "html"): 0} {
-		if n := len(elements(page, "script")); n != scripts || strings.Contains(page, "<u>") || strings.Contains(page, "<!--") {
+		if n := len(
+			elements(page, "script"),
+		); n != scripts || strings.Contains(page, "<u>") ||
+			strings.Contains(page, "<!--") {
 			t.Errorf("%d scripts, want %d, in %.2000s", n, scripts, page)
 		}
 	}
@@ -122,7 +137,14 @@ func TestFormatsAgree(t *testing.T) {
 	}
 	x, y := counting(0, 40), noise(1, 40)
 	f := Row(
-		Plot(Axes{Y: Axis{Label: "π and λ"}}, Band{Low: y, High: x}, Bars{Y: y}, Line{Y: x, Dashed: true}, Points{X: y, Y: x}, Points{Y: y, Shape: Ring}),
+		Plot(
+			Axes{Y: Axis{Label: "π and λ"}},
+			Band{Low: y, High: x},
+			Bars{Y: y},
+			Line{Y: x, Dashed: true},
+			Points{X: y, Y: x},
+			Points{Y: y, Shape: Ring},
+		),
 		Heatmap(mat.NewDense(2, 3, []float64{1, -1, nan, 0, 2, 0.5}), HeatmapOptions{}),
 	).Title("Title").Size(640, 240)
 	decode := func(file string) image.Image { return testutil.Must(png.Decode(strings.NewReader(file))) }
@@ -163,10 +185,16 @@ func TestAFailedSaveLeavesTheFile(t *testing.T) {
 			t.Errorf("%v was saved", f)
 		}
 	}
-	if err := Text("a").Save(filepath.Join(dir, "a.jpg")); err == nil || !strings.Contains(err.Error(), "svg, png, pdf") {
+	if err := Text(
+		"a",
+	).Save(filepath.Join(dir, "a.jpg")); err == nil ||
+		!strings.Contains(err.Error(), "svg, png, pdf") {
 		t.Errorf("an unknown format gave %v", err)
 	}
-	if got := string(testutil.Must(os.ReadFile(path))); got != "[\n{\"a\":1}\n]\n" || !slices.Equal(testutil.Must(filepath.Glob(dir+"/*")), []string{path}) {
+	if got := string(
+		testutil.Must(os.ReadFile(path)),
+	); got != "[\n{\"a\":1}\n]\n" ||
+		!slices.Equal(testutil.Must(filepath.Glob(dir+"/*")), []string{path}) {
 		t.Errorf("the file holds %q, or has company", got)
 	}
 }

@@ -1,53 +1,13 @@
 package display
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/tnkit/tnkit/display/internal/canvas"
 	"github.com/tnkit/tnkit/display/internal/words"
 )
-
-// formatColumn writes values as [Format] does, but gives numbers of a similar
-// size equally many decimal places, and times the same form.
-func formatColumn(values []any) []string {
-	texts, places, clock := make([]string, len(values)), 0, false
-	var sizes canvas.Extent
-	for i, value := range values {
-		texts[i] = Format(value)
-		if v, unit, ok := fraction(value); ok {
-			_, decimals, _ := strings.Cut(strings.TrimSuffix(texts[i], unit), ".")
-			if places = max(places, len(decimals)); strings.Contains(texts[i], "e") {
-				places = math.MaxInt
-			}
-			sizes.Add(math.Abs(v))
-		} else if _, ok := value.(time.Time); ok {
-			clock = clock || len(texts[i]) > len(time.DateOnly)
-		}
-	}
-	for i, value := range values {
-		if v, unit, ok := fraction(value); ok && places <= 6 && sizes.Hi <= 200*sizes.Least {
-			texts[i] = words.Grouped(strconv.FormatFloat(cmp.Or(v, 0), 'f', places, 64)) + unit // -0 loses its sign
-		} else if _, ok := value.(time.Time); ok && clock && len(texts[i]) == len(time.DateOnly) {
-			texts[i] += " 00:00"
-		}
-	}
-	return texts
-}
-
-// fraction returns a finite float64 or Percent as the number that is shown.
-func fraction(value any) (v float64, unit string, ok bool) {
-	if share, ok := value.(Percent); ok {
-		return 100 * float64(share), "%", canvas.Finite(100 * float64(share))
-	}
-	v, ok = value.(float64)
-	return v, "", ok && canvas.Finite(v)
-}
 
 // Table returns a table with a value for each column in each row. Values are
 // text, numbers, [Percent], complex numbers, booleans, times or nil, and are
@@ -133,7 +93,8 @@ func (t table) excerpt() excerpt {
 		e.rows = slices.Insert(e.rows, 1+head, slices.Repeat([]string{"…"}, shown))
 	}
 	if n > most || shown < len(t.header) {
-		e.note = fmt.Sprintf("Part of %s rows × %s columns. CSV and JSON files hold them all.", Format(n), Format(len(t.header)))
+		e.note = fmt.Sprintf("Part of %s rows × %s columns. CSV and JSON files hold them all.",
+			Format(n), Format(len(t.header)))
 	} else if n == 0 {
 		e.note = "No rows."
 	}
@@ -227,7 +188,8 @@ func (t table) draw(p *canvas.Pen, b canvas.Box) {
 	x := b.X
 	for j, w := range widths {
 		for i, row := range e.rows {
-			style, at := canvas.TextStyle{Size: 12 * zoom, Bold: i == 0}, canvas.Pt(x+zoom*cellPad, b.Y+(float64(i)+0.5)*step)
+			style := canvas.TextStyle{Size: 12 * zoom, Bold: i == 0}
+			at := canvas.Pt(x+zoom*cellPad, b.Y+(float64(i)+0.5)*step)
 			if e.numeric[j] {
 				style.Anchor, at.X = 1, x+zoom*(w-cellPad)
 			}

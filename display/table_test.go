@@ -21,10 +21,13 @@ func TestFormat(t *testing.T) {
 		want  string
 	}{
 		{nil, "–"}, {nan, "–"}, {Percent(nan), "–"}, {math.Inf(-1), "-∞"}, {math.Copysign(0, -1), "0"},
-		{2019, "2019"}, {-1234567, "-1,234,567"}, {uint8(7), "7"}, {0.54054, "0.5405"}, {98765.4, "98,765"}, {999.99, "1000"},
+		{2019, "2019"}, {-1234567, "-1,234,567"}, {uint8(7), "7"},
+		{0.54054, "0.5405"}, {98765.4, "98,765"}, {999.99, "1000"},
 		{1.5e-9, "1.5e-9"}, {2e15, "2e15"}, {float32(0.1), "0.1"}, {Percent(0.25), "25%"}, {Percent(0.99996), "100%"},
-		{complex(0.5, -2), "0.5 - 2i"}, {complex(3, 0), "3"}, {true, "yes"}, {[]int{1, 2}, "1, 2"}, {90 * time.Second, "1m30s"},
-		{time.Date(2019, 2, 8, 0, 0, 0, 0, time.UTC), "2019-02-08"}, {time.Date(2019, 2, 8, 10, 0, 0, 0, time.UTC), "2019-02-08 10:00"},
+		{complex(0.5, -2), "0.5 - 2i"}, {complex(3, 0), "3"}, {true, "yes"},
+		{[]int{1, 2}, "1, 2"}, {90 * time.Second, "1m30s"},
+		{time.Date(2019, 2, 8, 0, 0, 0, 0, time.UTC), "2019-02-08"},
+		{time.Date(2019, 2, 8, 10, 0, 0, 0, time.UTC), "2019-02-08 10:00"},
 	} {
 		if got := Format(c.value); got != c.want {
 			t.Errorf("Format(%v) = %q, want %q", c.value, got, c.want)
@@ -53,7 +56,8 @@ func TestExportedTables(t *testing.T) {
 		{"a,\"b\"\nc", Percent(0), 0.5, math.Inf(1)},
 	})
 	for format, want := range map[string]string{
-		"csv": "'=name,x,λ (re),λ (im),when\n'=1+1,0.4,1,-2,2019-02-08T00:00:00+01:00\nA&B </script>,,,,\n\"a,\"\"b\"\"\nc\",0,0.5,,Inf\n",
+		"csv": "'=name,x,λ (re),λ (im),when\n'=1+1,0.4,1,-2,2019-02-08T00:00:00+01:00\n" +
+			"A&B </script>,,,,\n\"a,\"\"b\"\"\nc\",0,0.5,,Inf\n",
 		"json": `[
 {"=name":"=1+1","x":0.4,"λ":[1,-2],"when":"2019-02-08T00:00:00+01:00"},
 {"=name":"A\u0026B \u003c/script\u003e","x":null,"λ":null,"when":null},

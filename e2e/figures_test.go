@@ -1,6 +1,9 @@
 package e2e
 
 import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"path/filepath"
 	"slices"
@@ -19,11 +22,13 @@ const figureCell = `%%
 label, nan := "A&B </script><img src=x onerror=ran=1> $x$", math.NaN()
 names := display.Axis{Categories: []string{"Ann", label}}
 own := charts.NewBar()
-own.SetGlobalOptions(charts.WithTitleOpts(opts.Title{Title: label}), charts.WithTooltipOpts(opts.Tooltip{Trigger: "axis"}))
+own.SetGlobalOptions(charts.WithTitleOpts(opts.Title{Title: label}),
+	charts.WithTooltipOpts(opts.Tooltip{Trigger: "axis"}))
 own.SetXAxis([]string{"a", "b", "c"}).AddSeries(label, []opts.BarData{{Value: nan}, {Value: 7.5}, {Value: 0}})
 card := display.Card(label, []display.Fact{{Name: "Label", Value: label}}, []string{"A doubt."},
 	display.Plot(display.Axes{}, display.Line{Name: label, Y: []float64{0.4, nan, 0, 0.25, 0.1}}).Interactive(),
-	display.Heatmap(mat.NewDense(2, 2, []float64{1, -2, nan, 3}), display.HeatmapOptions{X: names, Y: names}).Interactive(),
+	display.Heatmap(mat.NewDense(2, 2, []float64{1, -2, nan, 3}),
+		display.HeatmapOptions{X: names, Y: names}).Interactive(),
 	display.From(own),
 	display.Table([]string{"Name", "Share"}, [][]any{{label, display.Percent(0.5)}}))
 display.Show(card)
@@ -38,7 +43,8 @@ const jsView = `(await tnkitECharts).getInstanceByDom(this.lastChild)`
 func pointAt(chart *rod.Element, x, y float64) {
 	chart.MustScrollIntoView()
 	at := chart.MustEval(`async (x, y) => {
-		const view = `+jsView+`, box = this.lastChild.firstChild.getBoundingClientRect(), zoom = box.width / view.getWidth();
+		const view = `+jsView+`, box = this.lastChild.firstChild.getBoundingClientRect();
+		const zoom = box.width / view.getWidth();
 		const [left, top] = view.convertToPixel({gridIndex: 0}, [x, y]);
 		return [box.left + zoom * left, box.top + zoom * top];
 	}`, x, y).Arr()
@@ -66,7 +72,8 @@ func exploreCard(t *testing.T, p *tab) {
 		}, "the hint", hover.want)
 	}
 	zoomed := func() bool {
-		return charts[0].MustEval(`async () => ` + jsView + `.getOption().dataZoom[0].start > 0 && this.querySelector('canvas').style.opacity == 1`).Bool()
+		return charts[0].MustEval(`async () => ` + jsView + `.getOption().dataZoom[0].start > 0 &&
+			this.querySelector('canvas').style.opacity == 1`).Bool()
 	}
 	if zoomed() {
 		t.Error("the chart begins zoomed")
@@ -123,9 +130,14 @@ func TestChartsAnswerThePointerAndKeepTextAsText(t *testing.T) {
 		}
 		mock.MustStop()
 	}
-	if asked := n.takeRequests(); !slices.ContainsFunc(asked, func(u *url.URL) bool { return u.String() == echarts.PublicURL }) {
+	if asked := n.takeRequests(); !slices.ContainsFunc(
+		asked,
+		func(u *url.URL) bool { return u.String() == echarts.PublicURL },
+	) {
 		t.Error("the public address was not asked")
 	}
+
+	checkBehindALogin(t, n.tab, string(codeCells(t, path)[0].Outputs[0].Data["text/html"]), script)
 
 	if err := (proto.EmulationSetScriptExecutionDisabled{Value: true}).Call(n); err != nil {
 		t.Fatal(err)
@@ -134,4 +146,25 @@ func TestChartsAnswerThePointerAndKeepTextAsText(t *testing.T) {
 	if pictures := n.pictures("body"); pictures != 3 || n.MustHas("canvas") {
 		t.Errorf("without scripts the page shows %d pictures of 3", pictures)
 	}
+}
+
+// checkBehindALogin serves an output as JupyterHub does, which gives ECharts only
+// to a request that repeats the _xsrf cookie in a header.
+func checkBehindALogin(t *testing.T, p *tab, output, script string) {
+	const token = "2|abc=="
+	hub := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.URL.Path != "/user/ann/"+echarts.LocalPath:
+			w.Header().Set("Set-Cookie", "_xsrf="+token)
+			fmt.Fprintf(w, `<!DOCTYPE html><meta charset="utf-8"><script id="jupyter-config-data" type="text/plain">`+
+				`{"baseUrl": "/user/ann/", %q: true}</script>%s`, echarts.PageOption, output)
+		case r.Header.Get("X-XSRFToken") == token:
+			fmt.Fprint(w, script)
+		default:
+			http.Error(w, "log in", http.StatusForbidden)
+		}
+	}))
+	defer hub.Close()
+	p.MustNavigate(hub.URL + "/user/ann/lab").MustWaitLoad()
+	liveCharts(p, 3)
 }

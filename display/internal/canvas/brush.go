@@ -14,7 +14,7 @@ import (
 type brush struct {
 	img     *image.RGBA
 	scale   float64 // image pixels to each pixel
-	cover   []uint8 // of each image pixel, by the shape in hand
+	cover   []uint8 // of each image pixel, by the shape that is being painted
 	touched []int32 // the pixels with any cover
 }
 
@@ -24,7 +24,7 @@ func newBrush(img *image.RGBA, scale float64) *brush {
 
 func (b *brush) stroke(o StrokeOp) {
 	for _, path := range o.Paths {
-		dash, left := 0, math.Inf(1) // the part of the pattern in hand, and what is left of it
+		dash, left := 0, math.Inf(1) // the current dash or gap, and its remaining length
 		if sum := 0.0; len(o.Dash) > 0 {
 			for _, d := range o.Dash {
 				sum += math.Abs(d)
@@ -61,8 +61,9 @@ func (b *brush) dots(o DotsOp) {
 func (b *brush) fill(o FillOp) {
 	var xs, ys Extent
 	var polygons [][]Point
+	page := Box{W: float64(b.img.Rect.Dx()) / b.scale, H: float64(b.img.Rect.Dy()) / b.scale}
 	for _, polygon := range o.Polygons {
-		polygon = ClipPolygon(polygon, Box{0, 0, float64(b.img.Rect.Dx()) / b.scale, float64(b.img.Rect.Dy()) / b.scale})
+		polygon = ClipPolygon(polygon, page)
 		for _, p := range polygon {
 			xs.Add(p.X * b.scale)
 			ys.Add(p.Y * b.scale)
@@ -102,6 +103,8 @@ func (b *brush) segment(p, q Point, width float64) {
 	}
 	// A line thinner than a pixel is a pixel wide, and paler.
 	reach, full := max(width*b.scale, 1)/2+0.5, 255*min(width*b.scale, 1)
+	// Each row is visited within half a length of where the line crosses it. A pixel's
+	// cover follows from its distance to the nearest point of the segment.
 	square := max(dx*dx+dy*dy, 1e-12)
 	slope, half, inverse := 0.0, math.Inf(1), 1/square
 	if dy > 1e-6 {

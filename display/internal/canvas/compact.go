@@ -8,7 +8,8 @@ import (
 // Preview returns the drawing as a PNG for a screen, smaller than scale if it
 // would take more than so many bytes.
 func (p *Pen) Preview(scale float64, most int) []byte {
-	_, file := p.compact(p.within(scale, 3e6), most)
+	const mostPixels = 3e6 // about those of a screen
+	_, file := p.compact(p.within(scale, mostPixels), most)
 	return file
 }
 
@@ -34,7 +35,8 @@ func (p *Pen) compact(scale float64, most int) (image.Image, []byte) {
 // Heavy is the weight beyond which shapes are better kept as pixels.
 const Heavy = 900_000
 
-// Weight estimates the bytes that the shapes take as vectors.
+// Weight estimates the bytes that the shapes take as vectors: those of an SVG
+// element, and of each of its points.
 func (p *Pen) Weight() (bytes int) {
 	for _, o := range p.Ops {
 		switch o := o.(type) {
@@ -63,7 +65,8 @@ func (p *Pen) Light() *Pen {
 			shapes.Ops = append(shapes.Ops, o)
 		}
 	}
-	img, _ := shapes.compact(p.within(3, 6e6), Heavy*2/3)
+	const printScale, mostPixels = 3, 6e6
+	img, _ := shapes.compact(p.within(printScale, mostPixels), Heavy*2/3) // base 64 adds a third
 	out.Ops[0] = ImageOp{Box{0, 0, p.W, p.H}, img}
 	return out
 }

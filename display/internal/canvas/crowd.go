@@ -37,13 +37,17 @@ func (c *gonumCanvas) hidden(path vg.Path, width float64) bool {
 			return false
 		} else if part.Type != vg.CloseComp {
 			to, radius := c.at(part.Pos.X, part.Pos.Y).Minus(start), float64(part.Radius)*c.zoom()
-			m.form[i] = [3]float32{float32(math.Round(10 * to.X)), float32(math.Round(10 * to.Y)), float32(radius * part.Angle)}
+			tenths := func(v float64) float32 { return float32(math.Round(10 * v)) }
+			m.form[i] = [3]float32{tenths(to.X), tenths(to.Y), float32(radius * part.Angle)}
 			xs.Add(to.X-radius, to.X+radius)
 			ys.Add(to.Y-radius, to.Y+radius)
 		}
 	}
 	// The squares grow with the crowd, but stay well within a marker, so that no holes open.
-	side := max(0.001, min(float64(len(c.crowd.drawn)/8000), 3, math.Floor(8*min(xs.Hi-xs.Lo, ys.Hi-ys.Lo)/3)/8+width/2))
+	// They grow by a pixel with every so many markers, up to the widest.
+	const markersPerStep, widest = 8000, 3
+	third := math.Floor(8*min(xs.Hi-xs.Lo, ys.Hi-ys.Lo)/3) / 8 // of the marker, in eighths of a pixel
+	side := max(0.001, min(float64(len(c.crowd.drawn)/markersPerStep), widest, third+width/2))
 	m.square = Point{side * math.Floor(start.X/side), side * math.Floor(start.Y/side)}
 	if c.crowd.drawn[m] {
 		return true

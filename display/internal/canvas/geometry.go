@@ -77,8 +77,11 @@ func (b Box) Midline() []Point { return Segment(b.X, b.Centre().Y, b.Right(), b.
 
 // Circle returns a closed path within a twentieth of a pixel of the circle.
 func Circle(centre Point, radius float64) []Point {
-	return regular(centre, radius, int(10*math.Sqrt(radius))+4)
+	return regular(centre, radius, int(circleCorners(radius)))
 }
+
+// circleCorners follows from the sagitta: a side of n lies about r π² / 2n² from the circle.
+func circleCorners(radius float64) float64 { return 10*math.Sqrt(radius) + 4 }
 
 // regular returns a closed polygon with a corner at the top.
 func regular(centre Point, radius float64, corners int) []Point {

@@ -76,7 +76,7 @@ type canvasState struct {
 }
 
 func (c *gonumCanvas) at(x, y vg.Length) Point {
-	return Point{c.origin.X + float64(x)*c.right.X + float64(y)*c.up.X, c.origin.Y + float64(x)*c.right.Y + float64(y)*c.up.Y}
+	return c.origin.Along(c.right, float64(x)).Along(c.up, float64(y))
 }
 
 // zoom returns the pixels to a unit of the canvas.
@@ -122,8 +122,10 @@ func (c *gonumCanvas) Fill(path vg.Path) {
 	if c.hidden(path, 0) {
 		return
 	}
+	// A whole circle is recorded as a dot, which takes a twentieth of the bytes.
 	if len(path) == 3 && path[1].Type == vg.ArcComp && path[1].Angle == 2*math.Pi && path[2].Type == vg.CloseComp {
-		if centre, size := c.at(path[1].Pos.X, path[1].Pos.Y), 2*float64(path[1].Radius)*c.zoom(); Finite(centre.X+centre.Y+size) && size > 0 {
+		centre, size := c.at(path[1].Pos.X, path[1].Pos.Y), 2*float64(path[1].Radius)*c.zoom()
+		if centre.Finite() && Finite(size) && size > 0 {
 			c.Marks(Dot, size, c.style.Color, centre)
 		}
 		return
@@ -134,7 +136,8 @@ func (c *gonumCanvas) Fill(path vg.Path) {
 func (c *gonumCanvas) FillString(face Typeface, at vg.Point, text string) {
 	face.Font.Size *= vg.Length(c.zoom())
 	if p := c.at(at.X, at.Y); face.Font.Size > 0 && Finite(p.X+p.Y) {
-		c.Ops = append(c.Ops, TextOp{face, c.style.Color, p, math.Atan2(-c.right.Y, c.right.X), 0, words.Printable(text)})
+		angle := math.Atan2(-c.right.Y, c.right.X)
+		c.Ops = append(c.Ops, TextOp{face, c.style.Color, p, angle, 0, words.Printable(text)})
 	}
 }
 
@@ -166,7 +169,8 @@ func (c *gonumCanvas) flatten(path vg.Path) (paths [][]Point) {
 			end()
 			add(to)
 		case part.Type == vg.ArcComp:
-			steps := math.Ceil((10*math.Sqrt(float64(part.Radius)*c.zoom()) + 4) * min(1, math.Abs(part.Angle)/(2*math.Pi)))
+			turns := min(1, math.Abs(part.Angle)/(2*math.Pi))
+			steps := math.Ceil(turns * circleCorners(float64(part.Radius)*c.zoom()))
 			for i := 0.0; i <= steps; i++ {
 				sin, cos := math.Sincos(part.Start + part.Angle*i/steps)
 				add(c.at(part.Pos.X+part.Radius*vg.Length(cos), part.Pos.Y+part.Radius*vg.Length(sin)))

@@ -60,7 +60,9 @@ func indexed(img *image.RGBA) *image.Paletted {
 	}
 	out := image.NewPaletted(img.Rect, nil)
 	for len(out.Palette) < 256 {
-		worst := slices.MaxFunc(shades, func(a, b shade) int { return cmp.Compare(a.count*a.distance, b.count*b.distance) })
+		worst := slices.MaxFunc(shades, func(a, b shade) int {
+			return cmp.Compare(a.count*a.distance, b.count*b.distance)
+		})
 		if worst.distance == 0 {
 			break
 		}

@@ -21,10 +21,11 @@ import (
 // element and coordinates are relative, which keeps notebooks small.
 func (p *Pen) SVG(description string) []byte {
 	var s svgWriter
-	fmt.Fprintf(&s, `<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="%[1]s" height="%[2]s" viewBox="0 0 %[1]s %[2]s"`+
-		` role="img" font-family="Liberation Sans,Arial,Helvetica,sans-serif" stroke-linejoin="round" xml:space="preserve">`+"\n"+
-		`<title>%[3]s</title>`+"\n"+`<rect width="100%%" height="100%%" fill="#fff"/>`+"\n",
-		Decimal(p.W), Decimal(p.H), html.EscapeString(words.Printable(description)))
+	s.WriteString(`<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"`)
+	fmt.Fprintf(&s, ` width="%[1]s" height="%[2]s" viewBox="0 0 %[1]s %[2]s" role="img"`, Decimal(p.W), Decimal(p.H))
+	s.WriteString(` font-family="Liberation Sans,Arial,Helvetica,sans-serif" stroke-linejoin="round"`)
+	fmt.Fprintf(&s, ` xml:space="preserve">`+"\n<title>%s</title>\n", html.EscapeString(words.Printable(description)))
+	s.WriteString(`<rect width="100%" height="100%" fill="#fff"/>` + "\n")
 	for _, o := range p.Ops {
 		switch o := o.(type) {
 		case StrokeOp:
@@ -48,7 +49,8 @@ func (p *Pen) SVG(description string) []byte {
 				s.pair('M', hundredths(at.X), hundredths(at.Y))
 				s.WriteString("h0")
 			}
-			fmt.Fprintf(&s, `"%s stroke-width="%s" stroke-linecap="round"/>`+"\n", SVGPaint("stroke", o.Color), Decimal(o.Diameter))
+			fmt.Fprintf(&s, `"%s stroke-width="%s" stroke-linecap="round"/>`+"\n",
+				SVGPaint("stroke", o.Color), Decimal(o.Diameter))
 		case TextOp:
 			s.text(o)
 		case ImageOp:
@@ -56,8 +58,10 @@ func (p *Pen) SVG(description string) []byte {
 			if size := o.Image.Bounds().Size(); float64(size.X) > o.W && float64(size.Y) > o.H {
 				sharp = "" // a screen would drop whole rows
 			}
-			fmt.Fprintf(&s, `<image x="%s" y="%s" width="%s" height="%s" preserveAspectRatio="none"%s xlink:href="%s"/>`+"\n",
-				Decimal(o.X), Decimal(o.Y), Decimal(o.W), Decimal(o.H), sharp, DataURL("image/png", encodePNG(o.Image)))
+			fmt.Fprintf(&s, `<image x="%s" y="%s" width="%s" height="%s" preserveAspectRatio="none"`+
+				`%s xlink:href="%s"/>`+"\n",
+				Decimal(o.X), Decimal(o.Y), Decimal(o.W), Decimal(o.H), sharp,
+				DataURL("image/png", encodePNG(o.Image)))
 		}
 	}
 	s.WriteString("</svg>\n")
@@ -97,7 +101,8 @@ func (s *svgWriter) text(o TextOp) {
 	sin, cos := math.Sincos(o.Angle)
 	shift := o.Anchor * TextRun{Text: o.Text, Face: o.Typeface}.Width()
 	x, y := Decimal(o.At.X+shift*cos), Decimal(o.At.Y-shift*sin)
-	fmt.Fprintf(s, `<text x="%s" y="%s" font-size="%s"%s`, x, y, Decimal(float64(o.Font.Size)), SVGPaint("fill", o.Color))
+	fmt.Fprintf(s, `<text x="%s" y="%s" font-size="%s"`, x, y, Decimal(float64(o.Font.Size)))
+	s.WriteString(SVGPaint("fill", o.Color))
 	if o.Anchor == 1 {
 		s.WriteString(` text-anchor="end"`)
 	} else if o.Anchor != 0 {
@@ -121,6 +126,7 @@ func (s *svgWriter) text(o TextOp) {
 	s.WriteString(">" + html.EscapeString(o.Text) + "</text>\n")
 }
 
+// SVGPaint returns the attributes that give a property, such as "fill", a colour and its opacity.
 func SVGPaint(property string, c color.Color) string {
 	paint := " " + property + `="` + Hex(c) + `"`
 	if a := NRGBA(c).A; a != 0xff {
@@ -134,6 +140,7 @@ func hundredths(v float64) float64 { return math.Floor(100*v + 0.5) }
 // Decimal writes a length to two decimal places at most.
 func Decimal(v float64) string { return strconv.FormatFloat(hundredths(v)/100, 'f', -1, 64) }
 
+// DataURL returns content as a URL.
 func DataURL(mime string, content []byte) string {
 	return "data:" + mime + ";base64," + base64.StdEncoding.EncodeToString(content)
 }

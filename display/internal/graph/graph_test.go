@@ -108,7 +108,11 @@ func TestArrowsEndAtTheirTargets(t *testing.T) {
 	if level := s.spotOf(0).Y; (middles[0].Y-level)*(middles[1].Y-level) >= 0 {
 		t.Error("opposite edges lie on one side")
 	}
-	if thin, thick := s.line(look{step: s.widths.step(1)}), s.line(look{step: s.widths.step(-9)}); thick.Width < 2*thin.Width {
+	if thin, thick := s.line(
+		look{step: s.widths.step(1)},
+	), s.line(
+		look{step: s.widths.step(-9)},
+	); thick.Width < 2*thin.Width {
 		t.Errorf("weights 1 and -9 are %g and %g pixels wide", thin.Width, thick.Width)
 	}
 }
@@ -123,8 +127,10 @@ func TestNodeColours(t *testing.T) {
 		want []color.Color
 	}{
 		{Options{Groups: []string{"b", "", "a"}}, []color.Color{canvas.SeriesColor(1), canvas.Gray, canvas.Blue}},
-		{Options{Groups: []string{"b", "b", "a"}, GroupOrder: []string{"z", "b"}}, []color.Color{canvas.SeriesColor(1), canvas.SeriesColor(1), canvas.SeriesColor(2)}},
-		{Options{Values: []float64{-1, math.NaN(), 2}}, []color.Color{axes.Diverging.At(0.25), canvas.Missing, axes.Diverging.At(1)}},
+		{Options{Groups: []string{"b", "b", "a"}, GroupOrder: []string{"z", "b"}},
+			[]color.Color{canvas.SeriesColor(1), canvas.SeriesColor(1), canvas.SeriesColor(2)}},
+		{Options{Values: []float64{-1, math.NaN(), 2}},
+			[]color.Color{axes.Diverging.At(0.25), canvas.Missing, axes.Diverging.At(1)}},
 	} {
 		if got := colours(c.opts); !slices.Equal(got, c.want) {
 			t.Errorf("%+v: colours %v, want %v", c.opts, got, c.want)
@@ -140,8 +146,16 @@ func TestHeaviestAgreesWithSorting(t *testing.T) {
 				edges[i].Weight += 100
 			}
 		}
-		want := slices.SortedFunc(slices.Values(edges), func(a, b Edge) int { return cmp.Compare(b.Weight, a.Weight) })[:n]
-		if got := heaviest(edges, n); !slices.EqualFunc(got, want, func(a, b Edge) bool { return a.Weight == b.Weight }) {
+		heavier := func(a, b Edge) int { return cmp.Compare(b.Weight, a.Weight) }
+		want := slices.SortedFunc(slices.Values(edges), heavier)[:n]
+		if got := heaviest(
+			edges,
+			n,
+		); !slices.EqualFunc(
+			got,
+			want,
+			func(a, b Edge) bool { return a.Weight == b.Weight },
+		) {
 			t.Fatalf("seed %d: got %v, want %v", seed, got, want)
 		}
 	}

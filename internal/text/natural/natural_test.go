@@ -7,7 +7,22 @@ import (
 )
 
 func TestNumbersWithinNamesAreOrderedByValue(t *testing.T) {
-	names := []string{"", "01", "1", "1a", "2", "10", "11", "99999999999999999999999", "A", "x", "x2", "x2.9", "x2.10", "x10"}
+	names := []string{
+		"",
+		"01",
+		"1",
+		"1a",
+		"2",
+		"10",
+		"11",
+		"99999999999999999999999",
+		"A",
+		"x",
+		"x2",
+		"x2.9",
+		"x2.10",
+		"x10",
+	}
 	for i, a := range names {
 		for j, b := range names {
 			if got := Compare(a, b); got != cmp.Compare(i, j) {
