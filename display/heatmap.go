@@ -129,7 +129,7 @@ func (h *cells) chooseColors(values canvas.Extent, filled float64, opts HeatmapO
 		opts.Palette = Sparse
 	}
 	data := axes.Data{Axis: opts.Color}
-	data.Add(values.Lo, values.Hi)
+	data.Add(values.Lo, values.Hi) // among dates, these tell whether the ticks need hours
 	data.Extent = values
 	c := data.ColorScale(opts.Palette)
 	c.Gaps = !h.blank && slices.ContainsFunc(h.values, math.IsNaN)

@@ -101,7 +101,8 @@ func largeFigures(n int) map[string]func() Figure {
 			p.Add(testutil.Must(plotter.NewScatter(points)))
 			return From(p)
 		},
-		"text": func() Figure { return Text(strings.Repeat("A line of text.\n", n)) },
+		"one word": func() Figure { return Row(Text(strings.Repeat("w", n)), Plot(Axes{})) },
+		"text":     func() Figure { return Text(strings.Repeat("A line of text.\n", n)) },
 		"sparse": func() Figure {
 			return Heatmap(sparse, HeatmapOptions{X: Axis{Categories: names}, RowGroups: names})
 		},

@@ -22,7 +22,7 @@ import (
 //
 // In the layers of this package a Name makes an entry in the legend, a nil X
 // stands for 0, 1, 2 and so on, and a nil Color takes the next [SeriesColor].
-// They are also DataRangers and Thumbnailers, so any gonum plot can take them.
+// They also give their ranges and thumbnails, so any gonum plot can take them.
 // There they panic, as gonum's own do, on data that [Plot] would refuse.
 type Layer interface{ plot.Plotter }
 

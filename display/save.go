@@ -10,6 +10,7 @@ import (
 
 	"github.com/tnkit/tnkit/display/internal/canvas"
 	"github.com/tnkit/tnkit/internal/system/atomicfile"
+	"github.com/tnkit/tnkit/internal/system/limit"
 )
 
 // Save writes the figure to a file in the format of its extension: see
@@ -104,6 +105,10 @@ func (f Figure) png() ([]byte, error) {
 	if pixels > mostPixels {
 		return nil, fmt.Errorf("at %g dots to the inch the picture would have %.0f million pixels, but the most is "+
 			"%.0f million: lower its DPI, or save it as PDF", dpi, pixels/1e6, mostPixels/1e6)
+	}
+	const bytesPerPixel = 6 // four of colour, one of the brush and one of the indexed copy
+	if err := limit.Memory(bytesPerPixel*pixels, "the PNG picture", "lower its DPI"); err != nil {
+		return nil, err
 	}
 	return p.PNG(scale), nil
 }

@@ -213,11 +213,8 @@ var TitleStyle = TextStyle{Size: 13, Bold: true, Down: 1}
 // pieces returns the words of a text. One that is wider than width, such as a path, is broken where it has to be.
 func (s TextStyle) pieces(text string, width float64) (pieces []string) {
 	for word := range strings.FieldsSeq(text) {
-		for s.Width(word) > width {
-			head := strings.TrimSuffix(s.Fit(word, width), "…")
-			if head == "" || head == word {
-				break
-			}
+		for fitted := s.Fit(word, width); fitted != word && fitted != "…"; fitted = s.Fit(word, width) {
+			head := strings.TrimSuffix(fitted, "…")
 			pieces, word = append(pieces, head), word[len(head):]
 		}
 		pieces = append(pieces, word)

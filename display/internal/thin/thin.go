@@ -140,7 +140,9 @@ func Points(f *axes.Frame, x, y []float64, budget int) (kept []int) {
 		}
 	}
 	view := f.Area.Grown(0.01)
-	for side := 1.0; len(kept) > budget; side *= 1.3 {
+	const squaresPerPoint = 32 // a finer grid would seldom meet the budget
+	finest := max(1, math.Sqrt(view.W*view.H/float64(budget)/squaresPerPoint))
+	for side := finest; len(kept) > budget; side *= 1.3 {
 		across := int(view.W/side) + 1
 		taken := make([]bool, across*(int(view.H/side)+1))
 		next := len(kept)
