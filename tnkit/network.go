@@ -83,11 +83,11 @@ func (n *Network) Binary() *Network { return n.derived(n.Network.Binary(), step{
 
 // Sqrt returns the network with the square root of each weight, so that heavy
 // links count for less. A negative weight keeps its sign.
-func (n *Network) Sqrt() *Network { return View(n.Network.Sqrt()) }
+func (n *Network) Sqrt() *Network { return n.derived(n.Network.Sqrt(), step{}) }
 
 // Log returns the network with log(1 + w) for each weight w, so that heavy links
 // count for much less. A negative weight keeps its sign.
-func (n *Network) Log() *Network { return View(n.Network.Log()) }
+func (n *Network) Log() *Network { return n.derived(n.Network.Log(), step{}) }
 
 // WithAttribute returns the network with one more attribute, a value per node.
 func (n *Network) WithAttribute(name string, values []string) (*Network, error) {

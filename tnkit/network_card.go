@@ -76,7 +76,22 @@ func (n *Network) Card() display.Figure {
 	if !n.Directed() {
 		title = "Undirected temporal network"
 	}
-	return basis{provenance: n.Provenance()}.card(title, facts, n.Activity())
+	return basis{provenance: n.Provenance()}.card(title, facts, n.overview())
+}
+
+// overview is the chart of activity, in which very many snapshots are taken
+// together. A chart takes about 60 bytes for each, empty or not.
+func (n *Network) overview() display.Figure {
+	const mostCharted = 100_000
+	if n.Len() <= mostCharted {
+		return n.Activity()
+	}
+	factor := (n.Len() + mostCharted - 1) / mostCharted
+	coarse, err := n.Coarsen(factor)
+	if err != nil {
+		return display.Failure(err)
+	}
+	return coarse.Activity().Caption(fmt.Sprintf("The chart takes every %d snapshots as one.", factor))
 }
 
 func reportFacts(r *netio.Report) (facts []display.Fact) {

@@ -12,9 +12,10 @@ import (
 
 // Events returns the network's log, whose nodes have the network's numbers. For a
 // loaded edge list it has the rows' own times, also after the network was cut down
-// to some nodes or some time, grouped, coarsened, symmetrised or made binary. For
-// any other network it has a row for each link of each snapshot, at the snapshot's
-// start.
+// to some nodes or some time, grouped, coarsened, symmetrised or made binary.
+// [Network.Sqrt] and [Network.Log] change sums of rows, and leave the rows as they
+// are. For any other network the log has a row for each link of each snapshot, at
+// the snapshot's start.
 func (n *Network) Events() (*events.Log, error) {
 	if n.log == nil {
 		return events.Of(n.Network)

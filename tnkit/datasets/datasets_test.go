@@ -91,3 +91,18 @@ func TestWorkplaceFromALocalFolder(t *testing.T) {
 		}
 	}
 }
+
+func TestWorkplace2013HasDates(t *testing.T) {
+	local, _ := serve(t, http.NotFound)
+	defer func(address string) { workplace2013.address = address }(workplace2013.address)
+	workplace2013.address = local.address
+	t.Setenv(dataEnv, filepath.Dir(testutil.Data(t, "sociopatterns/"+workplace2013.links.name)))
+	net, err := Workplace2013(tnkit.LoadOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	start := net.Axis().Label(0)
+	if net.Nodes() != 92 || net.Len() != 275 || net.Report.Edges != 2164 || start != "2013-06-24 08:00" {
+		t.Errorf("%v from %s", net, start)
+	}
+}

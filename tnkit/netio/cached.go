@@ -5,12 +5,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
-	"strings"
 	"time"
+	"unsafe"
 
 	"github.com/tnkit/tnkit/internal/numerics/snap"
 	"github.com/tnkit/tnkit/internal/system/atomicfile"
 	"github.com/tnkit/tnkit/internal/system/cache"
+	"github.com/tnkit/tnkit/internal/system/limit"
 	"github.com/tnkit/tnkit/internal/text/datetext"
 	"github.com/tnkit/tnkit/internal/text/unpack"
 	"github.com/tnkit/tnkit/tnkit/temporal"
@@ -70,7 +71,9 @@ func loadThrough(ctx context.Context, folder cache.Folder, in inputs, o Options)
 	}
 	// A file that changed meanwhile may not be the one that the key describes.
 	if again, err := cache.Key(ctx, description, files...); err == nil && again == key {
-		_ = folder.Write(key, encodeRecord(record)) // the next load tries again
+		if sections, err := encodeRecord(record); err == nil {
+			_ = folder.Write(key, sections) // the next load tries again
+		}
 	}
 	return record, nil
 }
@@ -101,7 +104,7 @@ type summary struct {
 	Provenance                   temporal.Provenance
 }
 
-func encodeRecord(r *Record) [][]byte {
+func encodeRecord(r *Record) ([][]byte, error) {
 	net, axis := r.Network, r.Network.Axis()
 	s := summary{
 		Nodes: net.Nodes(), Snapshots: net.Len(), Attributes: len(net.Attributes()),
@@ -111,19 +114,13 @@ func encodeRecord(r *Record) [][]byte {
 		Zone: axis.Origin.Location().String(), Report: r.Report, Provenance: net.Provenance(),
 	}
 	_, s.Offset = axis.Origin.Zone()
-	texts := append(net.Labels(), net.Attributes()...)
-	for _, name := range net.Attributes() {
-		values, _ := net.Attribute(name) // the network has it
-		texts = append(texts, values...)
-	}
-	ends, end := make([]int, len(texts)), 0
-	for i, text := range texts {
-		end += len(text)
-		ends[i] = end
+	text, ends, err := joinTexts(net)
+	if err != nil {
+		return nil, err
 	}
 	out := make([][]byte, sectionCount)
 	out[summarySection], _ = json.Marshal(s) // its numbers are finite
-	out[textSection], out[endsSection] = []byte(strings.Join(texts, "")), cache.As[byte](ends)
+	out[textSection], out[endsSection] = text, cache.As[byte](ends)
 	out[linksSection] = cache.As[byte](net.Links())
 	switch storage := snap.Of(net).(type) {
 	case *snap.Sparse:
@@ -134,7 +131,34 @@ func encodeRecord(r *Record) [][]byte {
 	case *snap.Dense:
 		out[denseSection] = cache.As[byte](storage.Data)
 	}
-	return out
+	return out, nil
+}
+
+// joinTexts returns a network's texts end to end, and where each ends.
+func joinTexts(net *temporal.Network) (all []byte, ends []int, err error) {
+	const bytesPerText = 24
+	count := net.Nodes() * (1 + len(net.Attributes()))
+	if err := limit.Memory(bytesPerText*float64(count), "the names", "do without the cache"); err != nil {
+		return nil, nil, err
+	}
+	texts := append(net.Labels(), net.Attributes()...)
+	for _, name := range net.Attributes() {
+		values, _ := net.Attribute(name) // the network has it
+		texts = append(texts, values...)
+	}
+	ends, size := make([]int, len(texts)), 0
+	for i, text := range texts {
+		size += len(text)
+		ends[i] = size
+	}
+	if err := limit.Memory(float64(size), "the names", "do without the cache"); err != nil {
+		return nil, nil, err
+	}
+	all = make([]byte, 0, size)
+	for _, text := range texts {
+		all = append(all, text...)
+	}
+	return all, ends, nil
 }
 
 func decodeRecord(sections [][]byte, paths []string, o Options) (*Record, error) {
@@ -142,7 +166,7 @@ func decodeRecord(sections [][]byte, paths []string, o Options) (*Record, error)
 	if err := json.Unmarshal(sections[summarySection], &s); err != nil {
 		return nil, err
 	}
-	all, start := string(sections[textSection]), 0
+	all, start := unsafe.String(unsafe.SliceData(sections[textSection]), len(sections[textSection])), 0
 	texts := make([]string, 0, s.Nodes+s.Attributes*(1+s.Nodes))
 	for _, end := range cache.As[int](sections[endsSection]) {
 		texts, start = append(texts, all[start:end]), end

@@ -33,6 +33,8 @@ func TestLinksThatLast(t *testing.T) {
 			"[2019-02-08 23:00 a>b 1; 2019-02-09 00:00 a>b 1]"},
 		{"start_date,start_time,end_date,end_time,u,v|2019-02-08,23:30,2019-02-09,0:30,a,b",
 			Options{Until: "end_date", Bin: "1h"}, "2/2/2"},
+		{"u,v,onset,terminus|a,b,5,15|a,c,15,35", Options{Bin: "10"}, "3/4/5|straddled_bins|Start (--start) to 5"},
+		{"u,v,onset,terminus|a,b,5,15|a,c,15,35", Options{}, "3/3/3|doubts []"},
 		{"0 2 a b", Options{Columns: "time,until,source,target", Bin: "1"}, "2/2/2"},
 		{"% asym dynamic|1 2 +1 0|1 2 +1 1|1 2 -1 2|1 2 1 2|2 1 -1 2|1 2 -1 3|1 2 1 4", Options{},
 			"[0 1>2 1; 1 1>2 1; 2 1>2 1; 4 1>2 1]|stray_removals"},

@@ -336,6 +336,12 @@ func TestLimitsRefuseEarly(t *testing.T) {
 			t.Errorf("%q: %v after %d bytes", text, err, source.read)
 		}
 	}
+	var long strings.Builder
+	for i := range 6000 {
+		fmt.Fprintf(&long, "1,%01000d,%01000d,1\n", 2*i, 2*i+1)
+	}
+	_ = refuses(t, header+long.String(), Options{}, "their names", "TNKIT_MEMORY_GB")
+	_ = refuses(t, "u,v,onset,terminus\n"+strings.Repeat("a,b,0,50000\n", 100), Options{Bin: "1"}, "5000000 links", "wider bins")
 	if err := refuses(t, header+"0,a,b,1\n2e7,a,b,1\n", Options{Bin: "1"}, "10000000"); !errors.Is(err, limit.ErrTooLarge) {
 		t.Errorf("too many snapshots: %v", err)
 	}

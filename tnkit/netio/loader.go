@@ -131,7 +131,7 @@ func (l *loader) rowsRead() (rows int) {
 
 // The most memory that a row and a name take on their way into a network, as
 // measured on files with few names and with a new one in nearly every cell. A
-// name's own bytes come on top.
+// name's own bytes come on top, and a sixth more for the text that they are read from.
 const (
 	bytesPerRow  = 50
 	bytesPerName = 110
@@ -142,7 +142,7 @@ func (l *loader) parse(worker int, b *table.Batch) error {
 	p := l.parsers[worker]
 	held := func() int {
 		kept := p.seen.rows - p.seen.incomplete - p.seen.filtered
-		return bytesPerRow*kept + bytesPerName*p.nodes.Len() + p.nodes.Bytes()
+		return bytesPerRow*kept + bytesPerName*p.nodes.Len() + p.nodes.Bytes()*7/6
 	}
 	before := held()
 	if err := p.batch(b); err != nil {

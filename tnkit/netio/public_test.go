@@ -47,7 +47,7 @@ func TestPublicEdgeLists(t *testing.T) {
 	}
 }
 
-var movenet = Options{Source: "departure_cph", Target: "dest_cph", Time: "departure_date", Weight: "qty_pigs", Bin: "7d"}
+var movenet = Options{Time: "departure_date", Weight: "qty_pigs", Bin: "7d"}
 
 func TestPublicNodeTables(t *testing.T) {
 	contacts := Options{Layout: "sociopatterns"}
