@@ -32,7 +32,8 @@ func (n *Network) census() census {
 func (n *Network) Finding() string {
 	axis := n.Axis()
 	return fmt.Sprintf("The network has %s and %s, in %s of %s from %s.", amountOf(n.Nodes(), "node"),
-		amountOf(len(n.Links()), "distinct link"), amountOf(n.Len(), "snapshot"), axis.Unit.Format(axis.Width()), n.span())
+		amountOf(len(n.Links()), "distinct link"), amountOf(n.Len(), "snapshot"),
+		axis.Unit.Format(axis.Width()), n.span())
 }
 
 func amountOf(count int, noun string) string {

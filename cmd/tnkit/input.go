@@ -19,7 +19,7 @@ func addInput(cmd *cobra.Command) *input {
 	in := &input{tnkit.LoadOptions{SourceRegion: "-", TargetRegion: "-"}}
 	o, flags := &in.options, cmd.Flags()
 	addOptions(cmd, []optionFlag{
-		{&o.Columns, "columns", "`ROLES` of the columns by position, such as time,source,target; also weight, and - to skip"},
+		{&o.Columns, "columns", "`ROLES` by position, such as time,source,target; also weight, until, and - to skip"},
 		{&o.Layout, "layout", "`NAME` of a known layout: sociopatterns, snap or konect"},
 		{&o.Sheet, "sheet", "`NAME` of the sheet in a workbook"},
 		{&o.Source, "source", "`NAME` of the source column; usual names are found unaided"},
@@ -31,16 +31,17 @@ func addInput(cmd *cobra.Command) *input {
 		{&o.Bin, "bin", "`WIDTH` of a snapshot: 20s, 15m, 1h, 1d, 1w, 1mo, or a bare number in the file's unit"},
 		{&o.Start, "start", "first `TIME` to keep, at which the first bin begins"},
 		{&o.End, "end", "first `TIME` to leave out"},
-		{&o.TimeUnit, "time-unit", "`UNIT` of times that are numbers: s (the default), ms, us, ns, m, h, d, w or excel"},
+		{&o.TimeUnit, "time-unit", "`UNIT` of numeric times: s (the default), ms, us, ns, m, h, d, w or excel"},
 		{&o.Origin, "origin", "`DATE` of time 0, for times that count from the start of a study"},
 		{&o.Zone, "tz", "time `ZONE` of the calendar and of times that name none (default UTC)"},
 		{&o.DateOrder, "date-order", "`ORDER` in dates such as 03/04/2019: dmy, mdy or ymd"},
 		{&o.Nodes, "nodes", "`FILE` with a row of attributes for each node"},
 		{&o.NodeColumns, "node-columns", "`NAMES` for the columns of --nodes, such as id,class,gender"},
 		{&o.NodeSheet, "node-sheet", "`NAME` of the sheet of --nodes or --regions in a workbook"},
-		{&o.Comments, "comments", "`RULE` for lines that begin with # or % and read as links: skip, or none to keep them"},
+		{&o.Comments, "comments", "`RULE` for links that begin with # or %: skip, or none to keep them"},
 	})
-	flags.StringArrayVar(&o.Where, "where", nil, "keep the rows that meet a `CONDITION` such as 'rssi>=-80'; may be repeated")
+	flags.StringArrayVar(&o.Where, "where", nil,
+		"keep the rows that meet a `CONDITION` such as 'rssi>=-80'; may be repeated")
 	flags.BoolVar(&o.Undirected, "undirected", false, "take (u, v) and (v, u) as one link")
 	flags.BoolVar(&o.Binary, "binary", false, "give weight 1 to every link in a bin, instead of adding weights up")
 	addTextFlags(cmd, &o.Separator, &o.Decimal, &o.Encoding)
@@ -72,7 +73,7 @@ func addTextFlags(cmd *cobra.Command, separator, decimal, encoding *string) {
 func (in *input) addRegions(cmd *cobra.Command) {
 	o := &in.options
 	addOptions(cmd, []optionFlag{
-		{&o.SourceRegion, "source-region", "`NAME` of the column with the source's region; usual names are found unaided"},
+		{&o.SourceRegion, "source-region", "`NAME` of the column with the source's region, if it is no usual one"},
 		{&o.TargetRegion, "target-region", "`NAME` of the column with the target's region"},
 		{&o.Regions, "regions", "`FILE` with a table of node and region"},
 	})

@@ -33,7 +33,13 @@ func serve(t *testing.T, handler http.HandlerFunc) (collection, *atomic.Int32) {
 	named := func(name string) file {
 		return file{name, fmt.Sprintf("%x", sha256.Sum256([]byte(published["/"+name])))}
 	}
-	return collection{address: server.URL + "/", links: named("links"), nodes: named("nodes"), columns: "id,team", credit: "by us"}, requests
+	return collection{
+		address: server.URL + "/",
+		links:   named("links"),
+		nodes:   named("nodes"),
+		columns: "id,team",
+		credit:  "by us",
+	}, requests
 }
 
 func honest(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, published[r.URL.Path]) }
@@ -56,11 +62,16 @@ func TestAFailedDownloadLeavesNothing(t *testing.T) {
 	for phrase, handler := range map[string]http.HandlerFunc{
 		"404":     http.NotFound,
 		"SHA-256": func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>Please log in</html>") },
-		"EOF":     func(w http.ResponseWriter, r *http.Request) { w.Header().Set("Content-Length", "999"); honest(w, r) },
+		"EOF": func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Content-Length",
+				"999")
+			honest(w, r)
+		},
 	} {
 		c, _ := serve(t, handler)
 		_, err := c.load(tnkit.LoadOptions{})
-		if !errors.Is(err, cellenv.ErrUnavailable) || !strings.Contains(err.Error(), phrase) || !strings.Contains(err.Error(), dataEnv) {
+		if !errors.Is(err, cellenv.ErrUnavailable) || !strings.Contains(err.Error(), phrase) ||
+			!strings.Contains(err.Error(), dataEnv) {
 			t.Errorf("%s: %v", phrase, err)
 		}
 		if left := testutil.Must(os.ReadDir(testutil.Must(cache.Dir("datasets")))); len(left) > 0 {
@@ -73,7 +84,10 @@ func TestAWrongLocalFileIsAnError(t *testing.T) {
 	c, requests := serve(t, honest)
 	t.Setenv(dataEnv, t.TempDir())
 	testutil.Must(0, os.WriteFile(filepath.Join(os.Getenv(dataEnv), "links"), []byte("20 1 2\n"), 0o600))
-	if _, err := c.load(tnkit.LoadOptions{}); err == nil || errors.Is(err, cellenv.ErrUnavailable) || requests.Load() != 0 {
+	if _, err := c.load(
+		tnkit.LoadOptions{},
+	); err == nil || errors.Is(err, cellenv.ErrUnavailable) ||
+		requests.Load() != 0 {
 		t.Errorf("%v after %d requests", err, requests.Load())
 	}
 }
@@ -86,7 +100,9 @@ func TestWorkplaceFromALocalFolder(t *testing.T) {
 	for _, dir := range []string{folder, filepath.Dir(folder)} {
 		t.Setenv(dataEnv, dir)
 		net, err := Workplace(tnkit.LoadOptions{})
-		if err != nil || net.Nodes() != 217 || net.Len() != 276 || net.Report.Edges != 11916 || net.Attributes()[0] != "department" || requests.Load() != 0 {
+		if err != nil || net.Nodes() != 217 || net.Len() != 276 || net.Report.Edges != 11916 ||
+			net.Attributes()[0] != "department" ||
+			requests.Load() != 0 {
 			t.Errorf("%s: %v, %v", dir, net, err)
 		}
 	}

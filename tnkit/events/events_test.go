@@ -24,7 +24,13 @@ func ExampleBuilder() {
 		panic(err)
 	}
 	first := log.At(0)
-	fmt.Println(log.Label(int(first.From)), "from", log.Clock().Format(first.Start), "until", log.Clock().Format(first.End))
+	fmt.Println(
+		log.Label(int(first.From)),
+		"from",
+		log.Clock().Format(first.Start),
+		"until",
+		log.Clock().Format(first.End),
+	)
 	net, err := log.Bin("1d")
 	if err != nil {
 		panic(err)
@@ -56,7 +62,12 @@ func TestTheLogOfSnapshotsBinsBackToThem(t *testing.T) {
 			t.Errorf("%s: %v, %v", width, again, err)
 		}
 		window := testutil.Must(net.Window(7, 12))
-		if again := testutil.Must(log.Within(window).Bin(width)); !slices.Equal(again.EdgeCounts(), window.EdgeCounts()) {
+		if again := testutil.Must(
+			log.Within(window).Bin(width),
+		); !slices.Equal(
+			again.EdgeCounts(),
+			window.EdgeCounts(),
+		) {
 			t.Errorf("%s: the window has %v, want %v", width, again.EdgeCounts(), window.EdgeCounts())
 		}
 	}
@@ -88,7 +99,10 @@ func TestFaultyRowsAreRefused(t *testing.T) {
 
 func TestClocksReadAndWrite(t *testing.T) {
 	dated := events.Clock{Tick: time.Millisecond, Zone: testutil.Must(time.LoadLocation("Asia/Kathmandu"))}
-	if at := testutil.Must(dated.Parse("1970-01-01 05:30:01.5")); at != 1500 || dated.Format(at) != "1970-01-01 05:30:01.5" {
+	if at := testutil.Must(
+		dated.Parse("1970-01-01 05:30:01.5"),
+	); at != 1500 ||
+		dated.Format(at) != "1970-01-01 05:30:01.5" {
 		t.Errorf("%d, %s", at, dated.Format(at))
 	}
 	days := events.Clock{Unit: temporal.Day}

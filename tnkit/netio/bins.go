@@ -61,12 +61,13 @@ func (l *loader) layBins(chunks []binning.Chunk) (*binning.Bins, error) {
 		bins.End = t.last.Plus(instant{Nanos: 1})
 	}
 	if l.report.Lasting && !exact && straddles(chunks, times, bins) {
-		doubt.Add(l.report, "straddled_bins", "The links last whole numbers of snapshots, but start and end within them, "+
-			"so each counts in one more. Set %s to %s to align the snapshots.", option("Start"), times.soonest.text)
+		doubt.Add(l.report, "straddled_bins", "The links last whole numbers of snapshots, but start and end "+
+			"within them, so each counts in one more. Set %s to %s to align the snapshots.",
+			option("Start"), times.soonest.text)
 	}
 	if t.assumed {
-		doubt.Add(l.report, "unix_assumed", "Weeks and months follow the calendar, so the times were read as Unix times, "+
-			"from 1970. To count from time 0, use 7d or 30d, or set %s.", option("Origin"))
+		doubt.Add(l.report, "unix_assumed", "Weeks and months follow the calendar, so the times were read "+
+			"as Unix times, from 1970. To count from time 0, use 7d or 30d, or set %s.", option("Origin"))
 	}
 	return bins, nil
 }

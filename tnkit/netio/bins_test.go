@@ -44,10 +44,13 @@ func TestBins(t *testing.T) {
 		{"t", "1|5|9", Options{Bin: "4", Start: "-2", End: "9"}, "-2, 4 steps, [1 1 0]"},
 		{"t", "1549620900|1549624500", Options{Bin: "3600"}, "2019-02-08 10:00, 1 hour, [1 1]"},
 		{"time_ms", "1549670399999|1549670400000", Options{Bin: "1d"}, "2019-02-08, 1 day, [1 1]"},
-		{"t", "1549670399999999999|1549670400000000000", Options{Bin: "1d", TimeUnit: "ns"}, "2019-02-08, 1 day, [1 1]"},
+		{"t", "1549670399999999999|1549670400000000000", Options{Bin: "1d", TimeUnit: "ns"},
+			"2019-02-08, 1 day, [1 1]"},
 		{"t", "1549620900000|1549624500000", Options{Bin: "3600000"}, "1549620000000, 3600000 steps, [1 1]"},
-		{"t", "1549620900|1549720900", Options{Bin: "1d", Start: "2019-02-07", End: "2019-02-11"}, "2019-02-07, 1 day, [0 1 1 0]"},
-		{"date", "43504.4166666667|43504.4583333333", Options{Bin: "1h", TimeUnit: "excel"}, "2019-02-08 10:00, 1 hour, [1 1]"},
+		{"t", "1549620900|1549720900", Options{Bin: "1d", Start: "2019-02-07", End: "2019-02-11"},
+			"2019-02-07, 1 day, [0 1 1 0]"},
+		{"date", "43504.4166666667|43504.4583333333", Options{Bin: "1h", TimeUnit: "excel"},
+			"2019-02-08 10:00, 1 hour, [1 1]"},
 		{"date", "20190208|20190210", Options{}, "2019-02-08, 1 day, [1 0 1]"},
 		{"t", "20190208|20190299", Options{Bin: "100"}, "20190200, 100 steps, [2]"},
 		{"t", "03/04/2019|04/04/2019", Options{DateOrder: "dmy"}, "2019-04-03, 1 day, [1 1]"},
@@ -64,16 +67,27 @@ func TestBins(t *testing.T) {
 		{"t", "2020-01-31|2020-02-29|2020-03-01", Options{Bin: "1mo"}, "2020-01, 1 month, [1 1 1]"},
 		{"t", "2020-05-31|2020-07-01", Options{Bin: "3mo"}, "2020-04, 3 months, [1 1]"},
 		{"t", "2019-12-31|2020-01-01", Options{Bin: "1y"}, "2019-01, 12 months, [1 1]"},
-		{"t", "2019-03-30 23:59|2019-03-31 23:59|2019-04-01 00:00", Options{Bin: "1d", Zone: amsterdam}, "2019-03-30, 1 day, [1 1 1]"},
-		{"t", "2019-10-26T22:00Z|2019-10-27T22:59Z|2019-10-27T23:00Z", Options{Bin: "1d", Zone: amsterdam}, "2019-10-27, 1 day, [2 1]"},
-		{"t", "2019-03-31 01:30|2019-03-31 03:30", Options{Bin: "1h", Zone: amsterdam}, "2019-03-31 01:00, 1 hour, [1 1]"},
-		{"t", "2019-10-27 02:30 CEST|2019-10-27 02:30 CET", Options{Bin: "1h", Zone: amsterdam}, "2019-10-27 02:00, 1 hour, [1 1]"},
-		{"t", "2018-11-04|2018-11-05|2018-11-04 23:59", Options{Bin: "1d", Zone: "America/Sao_Paulo"}, "2018-11-04, 1 day, [2 1]"},
-		{"t", "2019-02-08 05:00|2019-02-08 06:00", Options{Bin: "1d", Start: "2019-02-07 06:00"}, "2019-02-07, 1 day, [1 1]"},
+		{"t", "2019-03-30 23:59|2019-03-31 23:59|2019-04-01 00:00", Options{Bin: "1d", Zone: amsterdam},
+			"2019-03-30, 1 day, [1 1 1]"},
+		{"t", "2019-10-26T22:00Z|2019-10-27T22:59Z|2019-10-27T23:00Z", Options{Bin: "1d", Zone: amsterdam},
+			"2019-10-27, 1 day, [2 1]"},
+		{"t", "2019-03-31 01:30|2019-03-31 03:30", Options{Bin: "1h", Zone: amsterdam},
+			"2019-03-31 01:00, 1 hour, [1 1]"},
+		{"t", "2019-10-27 02:30 CEST|2019-10-27 02:30 CET", Options{Bin: "1h", Zone: amsterdam},
+			"2019-10-27 02:00, 1 hour, [1 1]"},
+		{"t", "2018-11-04|2018-11-05|2018-11-04 23:59", Options{Bin: "1d", Zone: "America/Sao_Paulo"},
+			"2018-11-04, 1 day, [2 1]"},
+		{"t", "2019-02-08 05:00|2019-02-08 06:00", Options{Bin: "1d", Start: "2019-02-07 06:00"},
+			"2019-02-07, 1 day, [1 1]"},
 	} {
 		net, _ := read(t, timed(c.name, strings.Split(c.times, "|")...), c.o)
 		axis := net.Axis()
-		if got := fmt.Sprintf("%s, %s, %v", axis.Label(0), axis.Unit.Format(axis.Width()), net.EdgeCounts()); got != c.want {
+		if got := fmt.Sprintf(
+			"%s, %s, %v",
+			axis.Label(0),
+			axis.Unit.Format(axis.Width()),
+			net.EdgeCounts(),
+		); got != c.want {
 			t.Errorf("%s with %+v: %s, want %s", c.times, c.o, got, c.want)
 		}
 	}
@@ -85,7 +99,8 @@ func TestDoubtfulTimesAreRefused(t *testing.T) {
 		o           Options
 		phrases     string
 	}{
-		{"t", "1549620900000|1552620900000", Options{Bin: "1h"}, "1549620900000 (line 2) to 1552620900000|milliseconds|--time-unit"},
+		{"t", "1549620900000|1552620900000", Options{Bin: "1h"},
+			"1549620900000 (line 2) to 1552620900000|milliseconds|--time-unit"},
 		{"t", "1549620900000000|1549620900000001", Options{}, "microseconds"},
 		{"t", "0|2600000000", Options{Bin: "1h"}, "722222 snapshots|milliseconds"},
 		{"t", "2019-02-08|9999-12-31", Options{Bin: "1mo"}, "9999-12-31 (line 3)|7981 years|placeholder"},
@@ -127,7 +142,8 @@ func TestTheLastRowCanSettleTheOrderOfDates(t *testing.T) {
 
 // Package time says on which local day each instant falls.
 func TestCalendarDaysAgreeWithTheStandardLibrary(t *testing.T) {
-	for i, name := range []string{"Europe/Amsterdam", "America/Sao_Paulo", "America/Havana", "Australia/Lord_Howe", "Asia/Kathmandu", "Asia/Beirut"} {
+	for i, name := range []string{"Europe/Amsterdam", "America/Sao_Paulo", "America/Havana", "Australia/Lord_Howe",
+		"Asia/Kathmandu", "Asia/Beirut"} {
 		zone, random := testutil.Must(time.LoadLocation(name)), rng.New(1, uint64(i))
 		var unix, wall strings.Builder
 		for range 20_000 {

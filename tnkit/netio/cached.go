@@ -136,7 +136,7 @@ func encodeRecord(r *Record) ([][]byte, error) {
 
 // joinTexts returns a network's texts end to end, and where each ends.
 func joinTexts(net *temporal.Network) (all []byte, ends []int, err error) {
-	const bytesPerText = 24
+	const bytesPerText = 48
 	count := net.Nodes() * (1 + len(net.Attributes()))
 	if err := limit.Memory(bytesPerText*float64(count), "the names", "do without the cache"); err != nil {
 		return nil, nil, err

@@ -23,7 +23,14 @@ func checkCached(t *testing.T, folder cache.Folder, path string, o Options) *Rec
 		!reflect.DeepEqual(got.Network.Provenance(), want.Network.Provenance()) {
 		t.Errorf("%+v: got %v, %+v; want %v, %+v", o, got.Network, got.Report, want.Network, want.Report)
 	}
-	if a, b := testutil.Must(got.Events(t.Context())), testutil.Must(want.Events(t.Context())); !reflect.DeepEqual(a.Rows(), b.Rows()) {
+	if a, b := testutil.Must(
+		got.Events(t.Context()),
+	), testutil.Must(
+		want.Events(t.Context()),
+	); !reflect.DeepEqual(
+		a.Rows(),
+		b.Rows(),
+	) {
 		t.Errorf("%+v: the log has %v, want %v", o, a.Rows(), b.Rows())
 	}
 	return got
@@ -34,7 +41,8 @@ const twoDays = "time,source,target,weight\n2019-03-31 12:00,a,b,1\n2019-04-01 1
 func TestEveryLayoutComesBackAndNothingGoesStale(t *testing.T) {
 	folder := cache.Folder{Dir: t.TempDir(), Capacity: 1e6}
 	path, nodes := write(t, "links", twoDays), write(t, "nodes", "id,team\na,x\nb,y\n")
-	for i, o := range []Options{{}, {Binary: true}, {Bin: "1h", Zone: "Europe/Amsterdam", Undirected: true}, {Nodes: nodes}} {
+	for i, o := range []Options{{}, {Binary: true}, {Bin: "1h", Zone: "Europe/Amsterdam", Undirected: true},
+		{Nodes: nodes}} {
 		checkCached(t, folder, path, o)
 		before := entries(folder.Dir)
 		for _, entry := range before {
@@ -83,7 +91,12 @@ func TestTheCacheIsPrivateAndOptional(t *testing.T) {
 		entries       int
 	}{{"off", large, 0}, {large, large, 0}, {root, write(t, "small", twoDays), 0}, {root, large, 1}} {
 		t.Setenv(cache.Env, c.setting)
-		if _, err := LoadCached(t.Context(), []string{c.path}, Options{}); err != nil || len(entries(root)) != c.entries {
+		if _, err := LoadCached(
+			t.Context(),
+			[]string{c.path},
+			Options{},
+		); err != nil ||
+			len(entries(root)) != c.entries {
 			t.Fatalf("%+v: error %v, cache %q", c, err, entries(root))
 		}
 	}

@@ -45,9 +45,20 @@ func outcome(r *Record, err error) string {
 		return "error: " + err.Error()
 	}
 	net, axis := r.Network, r.Network.Axis()
-	return fmt.Sprintf("%d/%d/%d of %s from %s, directed %t: [%s] %q weights %s; doubts %v %s",
-		net.Nodes(), net.Len(), r.Report.Edges, axis.Unit.Format(axis.Width()), axis.Label(0), net.Directed(), edges(net),
-		r.Report.Columns, net.Provenance().Weights, r.Report.DoubtCodes, r.Report.Doubts)
+	return fmt.Sprintf(
+		"%d/%d/%d of %s from %s, directed %t: [%s] %q weights %s; doubts %v %s",
+		net.Nodes(),
+		net.Len(),
+		r.Report.Edges,
+		axis.Unit.Format(axis.Width()),
+		axis.Label(0),
+		net.Directed(),
+		edges(net),
+		r.Report.Columns,
+		net.Provenance().Weights,
+		r.Report.DoubtCodes,
+		r.Report.Doubts,
+	)
 }
 
 func expect(t *testing.T, input, got, phrases string) {

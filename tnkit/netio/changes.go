@@ -49,7 +49,8 @@ func pairChanges(chunks []binning.Chunk, undirected bool, report *Report) binnin
 		stray += removes
 	}
 	if stray > 0 {
-		doubt.Add(report, "stray_removals", "Removals of links that were not there changed nothing (such rows: %d).", stray)
+		doubt.Add(report, "stray_removals",
+			"Removals of links that were not there changed nothing (such rows: %d).", stray)
 	}
 	out.Start.Seconds, out.End.Seconds = make([]int64, len(starts)), make([]int64, len(starts))
 	for i := range starts {

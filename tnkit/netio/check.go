@@ -30,8 +30,8 @@ func (l *loader) checkRows() error {
 		return fmt.Errorf("no row has both a source (%s) and a target (%s)",
 			l.first.describe(l.first.at[source]), l.first.describe(l.first.at[target]))
 	case seen.rows == seen.incomplete+seen.filtered:
-		return fmt.Errorf("none of the %d rows meets %s %s; text must match in letter case too",
-			seen.rows, option("Where"), quoteAll(o.Where, len(o.Where)))
+		return fmt.Errorf("none of the %d rows meets %s %s", seen.rows, option("Where"),
+			quoteAll(o.Where, len(o.Where)))
 	case !times.found():
 		return errors.New("no link has a time, and a temporal network needs them")
 	case seen.directed.found() && seen.undirected.found() && !o.Undirected:
@@ -40,11 +40,11 @@ func (l *loader) checkRows() error {
 			"set %s to read all as undirected, or keep one kind with %s",
 			column, seen.directed, seen.undirected, option("Undirected"), option("Where"))
 	case traits.offset.found() && traits.local.found() && o.Zone == "":
-		return fmt.Errorf("the time on %s has an offset from UTC and that on %s has none; set %s to the zone of such times",
-			traits.offset, traits.local, option("Zone"))
+		return fmt.Errorf("the time on %s has an offset from UTC and that on %s has none; "+
+			"set %s to the zone of such times", traits.offset, traits.local, option("Zone"))
 	case traits.shortYear && times.latest.Minus(times.soonest.instant).Float() > longestShortYears:
-		return fmt.Errorf("%s, with years of two digits read as %d to %d, which is unlikely; write years with four digits",
-			times, datetext.FirstShortYear, datetext.FirstShortYear+99)
+		return fmt.Errorf("%s, with years of two digits read as %d to %d, which is unlikely; "+
+			"write years with four digits", times, datetext.FirstShortYear, datetext.FirstShortYear+99)
 	}
 	return nil
 }

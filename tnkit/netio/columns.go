@@ -70,7 +70,8 @@ func rivalColumns(a, b heading, r role) error {
 	if r > when {
 		remedy += `, or set it to "-" for neither`
 	}
-	return fmt.Errorf("the columns %q and %q could both be the %s; name one with %s", a.text, b.text, roleNames[r], remedy)
+	return fmt.Errorf("the columns %q and %q could both be the %s; name one with %s",
+		a.text, b.text, roleNames[r], remedy)
 }
 
 // firstUnused returns the first column without a role that passes a test, or −1.
@@ -88,7 +89,8 @@ func (l *layout) firstUnused(h headingSet, test func(heading) bool) int {
 func directions(heading string) map[string]bool {
 	undirected := map[string]bool{"undirected": true, "mutual": true, "directed": false}
 	if name := strings.TrimPrefix(fold(heading), "is"); name == "directed" || name == "undirected" {
-		for value, truth := range map[string]bool{"true": true, "yes": true, "1": true, "false": false, "no": false, "0": false} {
+		truths := map[string]bool{"true": true, "yes": true, "1": true, "false": false, "no": false, "0": false}
+		for value, truth := range truths {
 			undirected[value] = truth == (name == "undirected")
 		}
 	}
@@ -105,7 +107,7 @@ func (c heading) holdsDirections() bool {
 
 // holdsChanges reports whether a column says of some rows that their link ends.
 func (c heading) holdsChanges() bool {
-	const added, removed vocabulary = "add added up open connect", "remove removed delete deleted down close disconnect"
+	const added, removed vocabulary = "add added insert connect", "remove removed delete deleted disconnect"
 	return all(c.values, func(value string) bool { return (added + " " + removed).has(fold(value)) }) &&
 		slices.ContainsFunc(c.values, func(value string) bool { return removed.has(fold(value)) })
 }

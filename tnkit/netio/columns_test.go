@@ -14,14 +14,23 @@ func TestHeadingsAreMatchedByTheirWords(t *testing.T) {
 		readings = append(readings, reading{names + row, Options{}, link})
 	}
 	checkReadings(t, append(readings, []reading{
-		{"start station name,start station id,start station latitude,end station name,end station id,date|x,a,4.5,y,b,2019-02-08",
-			Options{}, link},
+		{
+			"start station name,start station id,start station latitude,end station name,end station id," +
+				"date|x,a,4.5,y,b,2019-02-08",
+			Options{},
+			link,
+		},
 		{"seller,buyer,date,head" + row + ",40", Options{}, link + `|"head"`},
 		{"u,v,t,source_code|a,b,2019-02-08,x", Options{}, link},
 		{"source,target,from,to|a,b,2019-02-08,2019-02-10", Options{Until: "to"}, "2/2/2"},
 		{"user_a,user_b,date,source" + row + ",app", Options{}, `"source" and "user_a" could both be the source`},
-		{"from_address,to_address,from_account,to_account,date|a,b,c,d,2019-02-08", Options{}, "could both be the source"},
+		{
+			"from_address,to_address,from_account,to_account,date|a,b,c,d,2019-02-08",
+			Options{},
+			"could both be the source",
+		},
 		{"Report of 2019|Wer,Wen,Wann" + row, Options{}, `the headings are "Wer", "Wen" and "Wann"|--source`},
+		{"user_id,item_id,timestamp,state_label,features|0,0,5,0,0.1,0.2,0.3", Options{}, "[5 left 0>right 0 1]"},
 		{"a1,a2,2019-02-08", Options{}, "no header|--columns"},
 		{"who,whom,when,kg|a,b,2019-02-08,3", Options{Columns: "source,target,time", Weight: "kg"}, "a>b 3"},
 	}...))
@@ -36,7 +45,11 @@ func TestAnotherColumnThatCouldBeTheTime(t *testing.T) {
 		{"u,v,date,logged_at|a,b,2019-02-08,2019-02-08 10:15", Options{}, asked},
 		{"u,v,t,timestamp|a,b,2019-03-08,2019-02-08", Options{}, asked},
 		{"u,v,week,day|a,b,5,1", Options{}, "split over|--time"},
-		{"u,v,timestamp,day,hour,local_date|a,b,1549620900,8,10,08/02/2019", Options{Bin: "1d"}, "[2019-02-08 a>b 1]|doubts []"},
+		{
+			"u,v,timestamp,day,hour,local_date|a,b,1549620900,8,10,08/02/2019",
+			Options{Bin: "1d"},
+			"[2019-02-08 a>b 1]|doubts []",
+		},
 		{"u,v,date,birth_date|a,b,2019-02-08,2017-01-05", Options{}, "[2019-02-08 a>b 1]|other_time_column"},
 		{"u,v,day,elapsed_time|a,b,30,0", Options{Time: "day"}, "[30 a>b 1]|doubts []"},
 	})
@@ -67,7 +80,11 @@ func TestColumnsThatDescribeTheLinks(t *testing.T) {
 		{"t,u,v,action|1,a,b,add|2,a,b,remove", Options{Where: []string{"action=add"}}, "[1 a>b 1]"},
 		{"% asym positive|% 3 2 2|1 2 1 5", Options{}, "declares 3 rows and has 1"},
 		{"% asym positive|% 1 2 2|1 2 1 5", Options{}, "doubts []"},
-		{",t,u,v,lot_no,label,kg,qty_pigs|0,1,a,b,7,0.0,9,3", Options{}, `the numbers in "qty_pigs" and "kg" are not used`},
+		{
+			",t,u,v,lot_no,label,kg,qty_pigs|0,1,a,b,7,0.0,9,3",
+			Options{},
+			`the numbers in "qty_pigs" and "kg" are not used`,
+		},
 		{"t,u,v,kg|1,a,b,9", Options{Weight: "-"}, "weights the number of rows; doubts"},
 		{"t,u,v,kg|1,a,b,9", Options{Weight: "kg"}, `weights the sum of the column "kg"`},
 	})
@@ -78,6 +95,7 @@ func TestRowsThatAreNoLinks(t *testing.T) {
 		{"t,u,v,w|1,a,b,2|Grand Total,-,-,2", Options{}, "2/1/1|doubts []"},
 		{"u,v,t,w|a,b,1,2|Totaal,,,2", Options{}, "2/1/1|doubts []"},
 		{"t,u,v|1,Total,Shell|2,,c", Options{}, "2/1/1|Total>Shell|incomplete_rows"},
+		{"t,u,v|Feb 8 2019,Total,all|Feb 8 2019,,c", Options{}, "2/1/1|Total>all"},
 		{"t,u,v|,,c|x,d,|2019-02-08,a,b|Source: the register", Options{}, "2/1/1|skipped: 3 of 4, the first on line 2"},
 	})
 }
@@ -86,11 +104,15 @@ func TestIDsThatAreEqualAsNumbers(t *testing.T) {
 	for _, twin := range []string{"1.2e+04", "12e3", "12000.00", "+12000", `"12,000"`, "012000", "12 000"} {
 		checkReadings(t, []reading{{"t,u,v|1,12000," + twin, Options{}, "2/1/1|twin_ids"}})
 	}
-	checkReadings(t, []reading{{"t,u,v|1,10.0.0.1,10.0.0.10|1,9007199254740993,9007199254740992", Options{}, "doubts []"}})
+	checkReadings(
+		t,
+		[]reading{{"t,u,v|1,10.0.0.1,10.0.0.10|1,9007199254740993,9007199254740992", Options{}, "doubts []"}},
+	)
 }
 
 func TestWhere(t *testing.T) {
-	const file = "date;u;v;kind;kg;born|2019-02-08 10:00;7;b;pig;1,5;13/01/2018|2019-02-09 10:00;007;c;cow;20;01/02/2018|" +
+	const file = "date;u;v;kind;kg;born|2019-02-08 10:00;7;b;pig;1," +
+		"5;13/01/2018|2019-02-09 10:00;007;c;cow;20;01/02/2018|" +
 		"2019-02-10 10:00;7;d;pig;;"
 	where := func(conditions ...string) Options { return Options{Where: conditions, Bin: "1d"} }
 	checkReadings(t, []reading{
@@ -103,11 +125,16 @@ func TestWhere(t *testing.T) {
 		{file, where("u=007"), "[2019-02-09 007>c 1]"},
 		{file, where("kind=pig", "date>2019-02-08"), "[2019-02-10 7>d 1]"},
 		{file, where("born>=2018-02-01"), "[2019-02-09 007>c 1]"},
-		{file, where("kind=Pig"), "none of the 3 rows|letter case"},
+		{file, where("kind=Pig."), "3/3/2"},
+		{file, where("v=B"), "none of the 3 rows"},
 		{file, where("kind>3"), `line 2, column 4: "pig" is not a number`},
 		{file, where("kind>pig"), "needs a number"},
 		{file, where("sort=pig"), `names no one column|"kind"`},
 		{file, where("kind"), "must be a column"},
-		{"1 2 5 x|1 3 6 y", Options{Columns: "source,target,time", Where: []string{"column4=y", "target>2"}}, "[6 1>3 1]"},
+		{
+			"1 2 5 x|1 3 6 y",
+			Options{Columns: "source,target,time", Where: []string{"column4=y", "target>2"}},
+			"[6 1>3 1]",
+		},
 	})
 }

@@ -1,8 +1,8 @@
 package netio
 
 import (
-	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/tnkit/tnkit/internal/text/datetext"
@@ -36,8 +36,8 @@ func (l *loader) dateNumbers(chunks []binning.Chunk) (date dating, err error) {
 			}
 		}
 	}
-	for _, m := range []*moment{&l.seen.starts.soonest, &l.seen.starts.latest, &l.seen.ends.soonest, &l.seen.ends.latest} {
-		m.instant = date(m.instant)
+	for _, e := range []*extent{&l.seen.starts, &l.seen.ends} {
+		e.soonest.instant, e.latest.instant = date(e.soonest.instant), date(e.latest.instant)
 	}
 	return date, nil
 }
@@ -66,10 +66,13 @@ func (l *loader) fromOrigin() (dating, error) {
 	months := l.monthsCounted()
 	switch reach := max(times.latest.Seconds, -times.soonest.Seconds); {
 	case reach > lastUnix || months > 0 && f.unit == 0 && float64(reach)*float64(months) > lastUnix/year*12:
-		return nil, fmt.Errorf("%s, which is centuries from %s; set %s to their unit", times, option("Origin"), option("TimeUnit"))
+		return nil, fmt.Errorf("%s, which is centuries from %s; set %s to their unit",
+			times, option("Origin"), option("TimeUnit"))
 	case months > 0 && f.unit == 0:
 		l.times.period = fmt.Sprint(months, "mo")
-		return func(t instant) instant { return binning.Of(origin.In(f.zone).AddDate(0, months*int(t.Seconds), 0)) }, nil
+		return func(t instant) instant {
+			return binning.Of(origin.In(f.zone).AddDate(0, months*int(t.Seconds), 0))
+		}, nil
 	case f.kind == clocks: // readings of a clock, which may have changed that night
 		y, m, d := origin.In(f.zone).Date()
 		return func(t instant) instant {
@@ -86,12 +89,15 @@ type code struct {
 	base, most int64
 	// letter stands for the stretch in a date such as 2019-W08.
 	letter string
+	// fewest is the number of distinct codes that is evidence without a heading.
+	// Other numbers would pass about once in 70, 300,000 and 1,500 times.
+	fewest int
 }
 
 var (
-	monthCode   = code{"month", "1mo", 100, 12, "M"}
-	weekCode    = code{"week", "1w", 100, 53, "W"}
-	quarterCode = code{"quarter", "3mo", 10, 4, "Q"}
+	monthCode   = code{"month", "1mo", 100, 12, "M", 2}
+	weekCode    = code{"week", "1w", 100, 53, "W", 20}
+	quarterCode = code{"quarter", "3mo", 10, 4, "Q", 8}
 )
 
 // The years that calendar codes are taken to have.
@@ -107,17 +113,16 @@ func (l *loader) fromCodes(chunks []binning.Chunk) (dating, error) {
 		return nil, nil
 	}
 	for _, c := range []code{monthCode, weekCode, quarterCode} {
-		named := c == weekCode && namesWeek(name) || vocabulary(c.name).hasAny(words(name)) || fold(name) == "year"+c.name
-		found := c.values(chunks, times, scale)
+		named, found := c.namedBy(name), c.values(chunks, times, scale)
 		turns := times.soonest.Seconds/scale/c.base != times.latest.Seconds/scale/c.base
-		const fewestWeeks = 20 // so many steps end in 01 to 53 by chance once in 300,000 times
+		evident := len(found) >= c.fewest && (turns || c == monthCode)
+		// Under the heading "date", 200105 is also the 5th of January 2020.
+		alsoDays := times.soonest.Seconds >= 200101 && times.latest.Seconds <= 201212 && namesDate(name)
 		switch {
-		case found == nil, c == monthCode && namesWeek(name):
+		case found == nil || !named && !evident || c == monthCode && namesWeek(name):
 			continue
-		case !named && (c != monthCode && (!turns || len(found) < min(fewestWeeks, 2*int(c.most))) || len(found) < 2):
-			continue
-		case c == monthCode && namesDate(name) && times.soonest.Seconds >= 200101 && times.latest.Seconds <= 201212:
-			return nil, fmt.Errorf("%s, which may be months or days of 2020; write them as 2019-02 or 2019-02-18", times)
+		case c == monthCode && alsoDays:
+			return nil, fmt.Errorf("%s, which may be months or days; write them as 2019-02 or 2019-02-18", times)
 		case !named:
 			doubt.Add(l.report, "calendar_codes", "Times such as %s were read as a year and a %s. "+
 				"Set %s if they are plain numbers.", times.soonest.text, c.name, option("TimeUnit"))
@@ -125,6 +130,13 @@ func (l *loader) fromCodes(chunks []binning.Chunk) (dating, error) {
 		return l.dateCodes(c, found, scale)
 	}
 	return nil, nil
+}
+
+func (c code) namedBy(heading string) bool {
+	if c == weekCode {
+		return namesWeek(heading)
+	}
+	return slices.Contains(words(heading), c.name) || fold(heading) == "year"+c.name
 }
 
 // values returns the set of times, in the file's unit, if each can be such a code.
@@ -157,8 +169,8 @@ func (l *loader) dateCodes(c code, found map[int64]bool, scale int64) (dating, e
 		}
 	}
 	if wrong != 0 {
-		return nil, errors.New(fmt.Sprint("the times look like a year and a week, but ", wrong, " is no ISO week; ",
-			"write the date of each week's first day, or set ", option("TimeUnit"), " if they are plain numbers"))
+		return nil, fmt.Errorf("the times look like a year and a week, but %d is no ISO week; write the date of "+
+			"each week's first day, or set %s if they are plain numbers", wrong, option("TimeUnit"))
 	}
 	l.times.period = c.width
 	return func(t instant) instant {

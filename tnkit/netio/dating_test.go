@@ -16,7 +16,11 @@ func TestCalendarCodes(t *testing.T) {
 	}
 	checkReadings(t, []reading{
 		{times("month", "201912 202001"), Options{}, "3/2/2 of 1 month from 2019-12|doubts []"},
-		{times("t", "201911 202002"), Options{Bin: "2", Start: "201911"}, "3/2/2 of 2 months from 2019-11|calendar_codes"},
+		{
+			times("t", "201911 202002"),
+			Options{Bin: "2", Start: "201911"},
+			"3/2/2 of 2 months from 2019-11|calendar_codes",
+		},
 		{times("t", "201912 202001"), Options{TimeUnit: "s"}, "3/2/2 of 89 seconds"},
 		{times("week", "201952 202001"), Options{}, "3/2/2 of 1 week from 2019-12-23"},
 		{times("YearWeek", "201901 201903"), Options{}, "3/3/2 of 1 week from 2018-12-31"},
@@ -38,14 +42,26 @@ func TestNumbersThatAreDates(t *testing.T) {
 		{times("date", "31/12/67 31/12/70"), Options{Bin: "1y"}, "3/4/2 of 12 months from 1967-01"},
 		{times("date", "31/12/38 31/12/42"), Options{Bin: "1y"}, "two digits|four digits"},
 		{times("t", "28820 90000"), Options{Origin: "2013-06-24", Bin: "1d"}, "3/2/2 of 1 day from 2013-06-24"},
-		{times("t", "0 3600 7200"), Options{Origin: "2013-06-24 08:00", Start: "3600"}, "4/2/2 of 1 hour from 2013-06-24 09:00"},
-		{times("day", "0 1 2"), Options{Origin: "2019-10-26", Zone: amsterdam, Bin: "1d"}, "4/3/3 of 1 day from 2019-10-26"},
+		{
+			times("t", "0 3600 7200"),
+			Options{Origin: "2013-06-24 08:00", Start: "3600"},
+			"4/2/2 of 1 hour from 2013-06-24 09:00",
+		},
+		{
+			times("day", "0 1 2"),
+			Options{Origin: "2019-10-26", Zone: amsterdam, Bin: "1d"},
+			"4/3/3 of 1 day from 2019-10-26",
+		},
 		{times("month", "0 2"), Options{Origin: "2019-12-01"}, "3/3/2 of 1 month from 2019-12"},
 		{times("t", "2019-02-08"), Options{Origin: "2019-01-01"}, "dates already"},
 		{times("t", "5"), Options{Origin: "soon"}, "--origin|not a date"},
 		{times("t", "23:10:00 25:10:00"), Options{Bin: "1h"}, "3/3/2 of 1 hour from 23|clock_only"},
 		{times("t", "9:10 11:10"), Options{Bin: "1h", Start: "10:00"}, "3/2/1 of 1 hour from 10"},
-		{times("t", "9:10"), Options{Bin: "1h", Origin: "2019-03-31", Zone: amsterdam}, "from 2019-03-31 09:00|doubts []"},
+		{
+			times("t", "9:10"),
+			Options{Bin: "1h", Origin: "2019-03-31", Zone: amsterdam},
+			"from 2019-03-31 09:00|doubts []",
+		},
 	})
 }
 

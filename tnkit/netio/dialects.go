@@ -49,7 +49,10 @@ var dialects = []dialect{
 	{name: "SNAP's comment on direction", shows: hasComment("undirected graph"), apply: func(c *conventions, _ []line) {
 		c.undirected = true
 	}},
-	{name: "JODIE and TGN, for user and item", shows: hasUserAndItem, apply: func(c *conventions, _ []line) {
+	{name: "JODIE", shows: hasHeadings("userid", "itemid", "statelabel"), apply: func(c *conventions, _ []line) {
+		c.usual["userid"], c.usual["itemid"], c.bipartite = source, target, true
+	}},
+	{name: "TGN, with u and i for user and item", shows: hasUserAndItem, apply: func(c *conventions, _ []line) {
 		c.usual["u"], c.usual["i"] = source, target
 	}},
 	{name: "statnet's networkDynamic", shows: hasHeadings("onset", "terminus"), apply: func(c *conventions, _ []line) {

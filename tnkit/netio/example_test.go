@@ -16,7 +16,11 @@ func ExampleRead() {
 01/03/2019;bo;ann;2
 04/03/2019;bo;cy;1
 `
-	net, report, err := netio.Read(context.Background(), strings.NewReader(file), netio.Options{Bin: "1w", Undirected: true})
+	net, report, err := netio.Read(
+		context.Background(),
+		strings.NewReader(file),
+		netio.Options{Bin: "1w", Undirected: true},
+	)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -36,7 +40,11 @@ func ExampleLoad() {
 }
 
 func ExampleWrite() {
-	net, _, err := netio.Read(context.Background(), strings.NewReader("20 a b\n7300 b a\n"), netio.Options{Layout: "sociopatterns", Bin: "1h"})
+	net, _, err := netio.Read(
+		context.Background(),
+		strings.NewReader("20 a b\n7300 b a\n"),
+		netio.Options{Layout: "sociopatterns", Bin: "1h"},
+	)
 	if err == nil {
 		err = netio.Write(os.Stdout, net)
 	}
@@ -57,7 +65,10 @@ func ExampleWrite() {
 }
 
 func ExampleReadSeries() {
-	series, err := netio.ReadSeries(strings.NewReader("day,level\n2019-02-08,0.5\n2019-02-09,0.25\n"), netio.SeriesOptions{})
+	series, err := netio.ReadSeries(
+		strings.NewReader("day,level\n2019-02-08,0.5\n2019-02-09,0.25\n"),
+		netio.SeriesOptions{},
+	)
 	if err != nil {
 		log.Fatal(err)
 	}

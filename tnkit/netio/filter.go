@@ -23,6 +23,9 @@ type filter struct {
 	accepts [3]bool
 
 	value []byte
+	// plain is the value without the differences of careless typing. It is nil for
+	// ids, which must match exactly.
+	plain []byte
 	// At most one of these is set, if cells are compared as numbers or as dates.
 	number *float64
 	date   *datetext.Date
@@ -72,6 +75,8 @@ func (f *format) newFilter(text string) (c filter, err error) {
 		c.date = &date
 	} else if c.ordering() {
 		return c, errors.New(`needs a number such as 1.5 or a date such as 2019-03-01 to compare with`)
+	} else {
+		c.plain = appendPlain([]byte{}, value)
 	}
 	return c, nil
 }
@@ -157,7 +162,11 @@ func (c *filter) compare(column *table.Column, cell []byte) (int, error) {
 		}
 		return cmp.Or(cmp.Compare(date.Wall, c.date.Wall), cmp.Compare(date.Nano, c.date.Nano)), err
 	}
-	return strings.Compare(names.Tidy(string(cell)), string(c.value)), nil
+	if c.plain == nil {
+		return strings.Compare(names.Tidy(string(cell)), string(c.value)), nil
+	}
+	var buffer [64]byte
+	return bytes.Compare(appendPlain(buffer[:0], string(cell)), c.plain), nil
 }
 
 // markOf returns the decimal mark of a column's cells, given that of the file's text.

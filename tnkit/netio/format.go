@@ -229,8 +229,8 @@ func (f *format) findDurationUnit() error {
 	c := f.headings()[min(f.at[duration], len(f.headings())-1)]
 	f.durationUnit = cmp.Or(unitOfName(c.text), f.times.unit)
 	if f.durationUnit == 0 && f.times.kind == dates && isNumber(c.first()) {
-		return fmt.Errorf(`the times are dates, and nothing says in what unit the column %q is; set %s, such as to "s" or "d"`,
-			f.describe(f.at[duration]), option("TimeUnit"))
+		return fmt.Errorf(`the times are dates, and nothing says in what unit the column %q is; `+
+			`set %s, such as to "s" or "d"`, f.describe(f.at[duration]), option("TimeUnit"))
 	}
 	return nil
 }

@@ -34,7 +34,8 @@ const (
 
 var (
 	roleNames = [roles]string{"source", "target", "time", "weight", "clock", "until", "duration",
-		"source-region", "target-region", "until-clock", "direction", "quarter", "month", "week", "day", "hour", "minute"}
+		"source-region", "target-region", "until-clock", "direction",
+		"quarter", "month", "week", "day", "hour", "minute"}
 	roleOptions = [roles]string{"Source", "Target", "Time", "Weight", "Columns", "Until", "Duration",
 		"SourceRegion", "TargetRegion"}
 )
@@ -51,7 +52,8 @@ const (
 	fromWords            = fromStems + " start orig sending caller seller exporter supplier payer giver initiator"
 	toWords              = toStems + " end stop arr receiving callee buyer importer customer payee"
 	nodeStems vocabulary = "id node nodeid farm farmid holding premises herd cph user"
-	idWords              = nodeStems + " ids address code number no nr key account person ind individual animal tag vertex"
+	idWords              = nodeStems + " ids address code number no nr key account " +
+		"person ind individual animal tag vertex"
 	// regionStems are the names of regions.
 	regionStems vocabulary = "region corop province county"
 	// aboutWords mark a heading that describes a node or a link and names neither.
@@ -103,7 +105,8 @@ var usualNames = sync.OnceValue(func() (usual [roles]map[string]rank) {
 	add(target, rareName, "head", "")
 	add(when, plainName, "time timestamp datetime date datum unixtime epoch", " utc unix s sec seconds ms us ns")
 	add(when, usualName, "t ts day when onset", "")
-	add(when, qualifiedName, "movement move shipment transport departure event contact sent created start", "date time at")
+	add(when, qualifiedName, "movement move shipment transport departure event contact sent created start",
+		"date time at")
 	add(when, shortName, "step timestep snapshot frame second minute hour week month year", "")
 	add(when, loneWord, "period quarter start begin yyyymm yyyyww yyyymmdd", "")
 	add(weight, plainName, "weight weights w", "")
@@ -151,20 +154,24 @@ func (h headingSet) named(name string) (columns []int) {
 	return columns
 }
 
-// longestHeading is the most words that a heading is matched by. More make a title.
-const longestHeading = 5
+const (
+	// longestHeading is the most words that a heading is matched by. More make a title.
+	longestHeading = 5
+	// In a header wider than widestHeader, which is that of a matrix, only whole names count.
+	widestHeader = 500
+)
 
 // rank says how well column i suits a role, by its whole name or else by its words.
 func (h headingSet) rank(i int, r role) rank {
 	c := h[i]
-	if r <= target && c.holdsWrittenDates() {
+	if r <= target && (startWords + " departure arrival " + endWords).hasAny(c.words) && c.holdsWrittenDates() {
 		return unsuited // "from" and "to" may be dates
 	}
 	if k, ok := usualNames()[r][c.bare]; ok && (k != loneWord || c.values == nil || c.holdsTimes()) {
 		return k
 	}
 	switch {
-	case len(c.words) > longestHeading || r > when:
+	case len(c.words) > longestHeading || len(h) > widestHeader || r > when:
 		return unsuited
 	case r == when && c.namesTime() && !c.namesEnd() && (c.values == nil || c.holdsTimes()):
 		return pairOfIDs
@@ -244,7 +251,7 @@ func (f finder) candidates(h headingSet, r role) (columns []int, best rank) {
 
 func (f finder) isGiven(name string) bool {
 	name = fold(name)
-	return name != "" && slices.ContainsFunc(f.given[:], func(given string) bool { return given != "" && fold(given) == name })
+	return name != "" && slices.ContainsFunc(f.given[:], func(given string) bool { return fold(given) == name })
 }
 
 // wholeHeader is the score of a row that names the source, the target and the time.

@@ -63,7 +63,7 @@ func withFile(path string, meter *progress.Meter, read func(io.Reader) error) er
 		err = readFile(file, meter, read)
 		_ = file.Close() // it was only read
 	}
-	if cause, ok := err.(*fs.PathError); ok && cause.Path == path { //nolint:errorlint // a wrapped one is another file's
+	if cause, ok := err.(*fs.PathError); ok && cause.Path == path { //nolint:errorlint // wrapped, it is another's
 		err = cause.Err
 	}
 	if err != nil {
@@ -78,7 +78,8 @@ func readFile(file *os.File, meter *progress.Meter, read func(io.Reader) error) 
 	case err != nil:
 		return err
 	case info.IsDir():
-		return fmt.Errorf("this is a folder; name a file in it, or several as in %q", filepath.Join(file.Name(), "*.csv"))
+		return fmt.Errorf("this is a folder; name a file in it, or several as in %q",
+			filepath.Join(file.Name(), "*.csv"))
 	case !info.Mode().IsRegular():
 		return read(file)
 	}

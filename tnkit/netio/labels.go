@@ -110,7 +110,8 @@ func doubtTwins(c *doubt.Cautions, labels []string) {
 				*at = slot{uint32(hash >> 32), uint32(i + 1)}
 				break
 			}
-			if other := labels[at.place-1]; at.check == uint32(hash>>32) && bytes.Equal(appendPlain(nil, other), plain) {
+			other := labels[at.place-1]
+			if at.check == uint32(hash>>32) && bytes.Equal(appendPlain(nil, other), plain) {
 				if pairs++; pairs == 1 && label == string(plain) {
 					example = quote(label) + " and " + quote(other)
 				} else if pairs == 1 {

@@ -14,7 +14,11 @@ func TestLinksThatLast(t *testing.T) {
 	checkReadings(t, []reading{
 		{"onset,terminus,tail,head,duration|0,2,a,b,2|1,1,b,c,0", Options{}, "[0 a>b 1; 1 a>b 1; 1 b>c 1]"},
 		{"onset,terminus,tail,head|0,2,a,b", Options{Time: "onset"}, "[0 a>b 1]"},
-		{"onset,terminus,tail,head|-Inf,1,a,b|0,Inf,b,c|2,2,c,a", Options{}, "[0 a>b 1; 0 b>c 1; 1 b>c 1; 2 b>c 1; 2 c>a 1]"},
+		{
+			"onset,terminus,tail,head|-Inf,1,a,b|0,Inf,b,c|2,2,c,a",
+			Options{},
+			"[0 a>b 1; 0 b>c 1; 1 b>c 1; 2 b>c 1; 2 c>a 1]",
+		},
 		{"u,v,start,end|a,b,0,3", Options{}, "--until"},
 		{"u,v,t_start,t_end|a,b,0,3", Options{}, "--until"},
 		{"u,v,started_at,ended_at|a,b,2019-02-08 10:00,2019-02-08 11:00", Options{}, "--until"},
@@ -27,8 +31,16 @@ func TestLinksThatLast(t *testing.T) {
 		{"u,v,t,d|a,b,5,-1", Options{Duration: "d"}, "line 2, column 4|negative"},
 		{"u,v,date,stay|a,b,2019-02-08,2", Options{Duration: "stay"}, "in what unit|--time-unit"},
 		{"u,v,date,stay|a,b,2019-02-08,2", Options{Duration: "stay", TimeUnit: "d"}, "2/2/2"},
-		{"u,v,date,duration (days)|a,b,2019-03-31,1", Options{Duration: "duration (days)", Zone: "Europe/Amsterdam"}, "2/1/1"},
-		{"u,v,time,length|a,b,2019-02-08 10:30,1:30:00|a,c,2019-02-08 10:30,91m", Options{Duration: "length", Bin: "1h"}, "3/3/5"},
+		{
+			"u,v,date,duration (days)|a,b,2019-03-31,1",
+			Options{Duration: "duration (days)", Zone: "Europe/Amsterdam"},
+			"2/1/1",
+		},
+		{
+			"u,v,time,length|a,b,2019-02-08 10:30,1:30:00|a,c,2019-02-08 10:30,91m",
+			Options{Duration: "length", Bin: "1h"},
+			"3/3/5",
+		},
 		{"date,start_time,end_time,u,v|2019-02-08,23:30,0:30,a,b", Options{Until: "end_time", Bin: "1h"},
 			"[2019-02-08 23:00 a>b 1; 2019-02-09 00:00 a>b 1]"},
 		{"start_date,start_time,end_date,end_time,u,v|2019-02-08,23:30,2019-02-09,0:30,a,b",

@@ -246,7 +246,8 @@ func (l *layout) assignGiven(f finder) error {
 		case len(columns) == 1:
 			l.at[r] = columns[0]
 		default:
-			return fmt.Errorf("%s chooses a column by name, but the columns are given by position", option(roleOptions[r]))
+			return fmt.Errorf("%s chooses a column by name, but the columns are given by position",
+				option(roleOptions[r]))
 		}
 	}
 	return nil

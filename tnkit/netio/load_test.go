@@ -50,7 +50,10 @@ func edges(net *temporal.Network) string {
 	var list []string
 	for t := range net.Len() {
 		for l, w := range net.Snapshot(t).Edges() {
-			list = append(list, fmt.Sprintf("%s %s>%s %g", net.Axis().Label(t), net.Label(int(l.From)), net.Label(int(l.To)), w))
+			list = append(
+				list,
+				fmt.Sprintf("%s %s>%s %g", net.Axis().Label(t), net.Label(int(l.From)), net.Label(int(l.To)), w),
+			)
 		}
 	}
 	return strings.Join(list, "; ")
@@ -102,45 +105,94 @@ func swap(text string, pairs ...string) string { return strings.NewReplacer(pair
 
 // savedForms holds one table as people and programs save it.
 var savedForms = map[string]string{
-	"clean":                 clean,
-	"CRLF":                  swap(clean, "\n", "\r\n"),
-	"CR":                    swap(clean, "\n", "\r"),
-	"no last line end":      strings.TrimSpace(clean),
-	"byte order mark":       "\ufeff" + clean,
-	"UTF-16 with tabs":      wide(swap(clean, ",", "\t", "\n", "\r\n")),
-	"gzip":                  gzipped(clean),
-	"zip from a Mac":        zipped("data/links.csv", clean, "__MACOSX/data/._links.csv", "x", "README.txt", "x"),
-	"decimal commas":        swap(clean, ",", ";", ".", ","),
-	"thousands points":      swap(clean, "1200.25", "1.200,25", ",", ";", ".", ","),
-	"thousands commas":      swap(clean, "1200.25", `"1,200.25"`),
-	"thousands spaces":      swap(clean, "1200.25", "1\u00a0200,25", ",", ";", ".", ","),
-	"quoted commas":         swap(clean, "1.5", `"1,5"`, "1200.25", `"1200,25"`),
-	"sep line":              "sep=;\r\n" + swap(clean, ",", ";"),
-	"bars":                  swap(clean, ",", " | "),
-	"spaces":                swap(clean, ",", "  "),
-	"all quoted":            `"` + strings.TrimSuffix(swap(clean, ",", `","`, "\n", "\"\n\""), `"`),
-	"title":                 "Contacts, by day\nExported 2019-03-01 10:00\n,,,\n" + clean,
-	"title and spaces":      "Contacts of the year 2019\n\n" + swap(clean, ",", " "),
-	"comments":              "# a \"note\n% more, and more\n" + header + "# between\n" + body,
-	"header in comment":     "# Contacts\n# time source target weight\n" + swap(body, ",", " "),
-	"empty rows":            swap(clean, "\n", "\n,,,\n\n  \n"),
-	"last separators":       swap(clean, "\n", ",,\n"),
-	"header's spelling":     " Date , FROM ID,To_Id, Weight (kg) \n" + body,
-	"joined files":          swap(clean, "2019-02-18", header+"2019-02-18"),
-	"index column":          "," + swap(clean, "\n2", "\n0,2"),
-	"R's row names":         "\"time\" \"source\" \"target\" \"weight\"\n" + swap("\n"+body, "\n2", "\n\"1\" 2", ",", " ")[1:],
-	"a column for clock":    "Date,Time,source,target,weight\n" + swap(body, " ", ","),
-	"that, with spaces":     "date time source target weight\n" + swap(body, ",", " "),
-	"accent apart":          swap(clean, "7,Zoë", "7,Zoe\u0308"),
-	"minus sign":            swap(clean, "-2\n", "−2\n"),
-	"exponents":             swap(clean, "1200.25", "1.20025E+03"),
-	"day first":             swap(clean, "2019-02-08", "08/02/2019", "2019-02-18", "18/02/2019", "2019-02-19", "19/02/2019"),
-	"US spreadsheet":        swap(clean, "2019-02-08 10:15", "2/8/19 10:15 AM", "2019-02-18 13:15", "2/18/19 1:15 PM", "2019-02-19 00:15", "2/19/19 12:15 AM"),
-	"offsets":               swap(clean, " 10:15", "T10:15:00Z", "18 13:15", "19T01:15+12:00", "19 00:15", "18T19:15:00.000-0500"),
-	"compact dates":         swap(clean, "2019-02-08 10:15", "20190208", "2019-02-18 13:15", "20190218", "2019-02-19 00:15", "20190219"),
-	"Unix seconds":          swap(clean, "2019-02-08 10:15", "1549620900", "2019-02-18 13:15", "1550495700.5", "2019-02-19 00:15", "1.5505353e9"),
-	"stray quotation marks": swap(clean, "weight", "weight,note", "1.5", `1.5,"left open`, "-2\n", "-2,\"also open\" and more\n"),
-	"line end in a note":    swap(clean, "weight", "weight,note", "1.5", "1.5,\"two\r\n# lines, \"\"quoted\"\"\""),
+	"clean":             clean,
+	"CRLF":              swap(clean, "\n", "\r\n"),
+	"CR":                swap(clean, "\n", "\r"),
+	"no last line end":  strings.TrimSpace(clean),
+	"byte order mark":   "\ufeff" + clean,
+	"UTF-16 with tabs":  wide(swap(clean, ",", "\t", "\n", "\r\n")),
+	"gzip":              gzipped(clean),
+	"zip from a Mac":    zipped("data/links.csv", clean, "__MACOSX/data/._links.csv", "x", "README.txt", "x"),
+	"decimal commas":    swap(clean, ",", ";", ".", ","),
+	"thousands points":  swap(clean, "1200.25", "1.200,25", ",", ";", ".", ","),
+	"thousands commas":  swap(clean, "1200.25", `"1,200.25"`),
+	"thousands spaces":  swap(clean, "1200.25", "1\u00a0200,25", ",", ";", ".", ","),
+	"quoted commas":     swap(clean, "1.5", `"1,5"`, "1200.25", `"1200,25"`),
+	"sep line":          "sep=;\r\n" + swap(clean, ",", ";"),
+	"bars":              swap(clean, ",", " | "),
+	"spaces":            swap(clean, ",", "  "),
+	"all quoted":        `"` + strings.TrimSuffix(swap(clean, ",", `","`, "\n", "\"\n\""), `"`),
+	"title":             "Contacts, by day\nExported 2019-03-01 10:00\n,,,\n" + clean,
+	"title and spaces":  "Contacts of the year 2019\n\n" + swap(clean, ",", " "),
+	"comments":          "# a \"note\n% more, and more\n" + header + "# between\n" + body,
+	"header in comment": "# Contacts\n# time source target weight\n" + swap(body, ",", " "),
+	"empty rows":        swap(clean, "\n", "\n,,,\n\n  \n"),
+	"last separators":   swap(clean, "\n", ",,\n"),
+	"header's spelling": " Date , FROM ID,To_Id, Weight (kg) \n" + body,
+	"joined files":      swap(clean, "2019-02-18", header+"2019-02-18"),
+	"index column":      "," + swap(clean, "\n2", "\n0,2"),
+	"R's row names": "\"time\" \"source\" \"target\" \"weight\"\n" + swap("\n"+body, "\n2", "\n\"1\" 2", ",",
+		" ")[1:],
+	"a column for clock": "Date,Time,source,target,weight\n" + swap(body, " ", ","),
+	"that, with spaces":  "date time source target weight\n" + swap(body, ",", " "),
+	"accent apart":       swap(clean, "7,Zoë", "7,Zoe\u0308"),
+	"minus sign":         swap(clean, "-2\n", "−2\n"),
+	"exponents":          swap(clean, "1200.25", "1.20025E+03"),
+	"day first": swap(
+		clean,
+		"2019-02-08",
+		"08/02/2019",
+		"2019-02-18",
+		"18/02/2019",
+		"2019-02-19",
+		"19/02/2019",
+	),
+	"US spreadsheet": swap(
+		clean,
+		"2019-02-08 10:15",
+		"2/8/19 10:15 AM",
+		"2019-02-18 13:15",
+		"2/18/19 1:15 PM",
+		"2019-02-19 00:15",
+		"2/19/19 12:15 AM",
+	),
+	"offsets": swap(
+		clean,
+		" 10:15",
+		"T10:15:00Z",
+		"18 13:15",
+		"19T01:15+12:00",
+		"19 00:15",
+		"18T19:15:00.000-0500",
+	),
+	"compact dates": swap(
+		clean,
+		"2019-02-08 10:15",
+		"20190208",
+		"2019-02-18 13:15",
+		"20190218",
+		"2019-02-19 00:15",
+		"20190219",
+	),
+	"Unix seconds": swap(
+		clean,
+		"2019-02-08 10:15",
+		"1549620900",
+		"2019-02-18 13:15",
+		"1550495700.5",
+		"2019-02-19 00:15",
+		"1.5505353e9",
+	),
+	"stray quotation marks": swap(
+		clean,
+		"weight",
+		"weight,note",
+		"1.5",
+		`1.5,"left open`,
+		"-2\n",
+		"-2,\"also open\" and more\n",
+	),
+	"line end in a note": swap(clean, "weight", "weight,note", "1.5", "1.5,\"two\r\n# lines, \"\"quoted\"\"\""),
 }
 
 func TestSavedFormsReadAlike(t *testing.T) {
@@ -255,17 +307,42 @@ func TestRepeatsAddUpInAnyOrder(t *testing.T) {
 		if net, report := read(t, header+rows, Options{}); edges(net) != "0 a>b 6; 0 b>a 2" || report.Merged != 1 {
 			t.Errorf("directed: %s with %d merged", edges(net), report.Merged)
 		}
-		if net, report := read(t, header+rows, Options{Undirected: true}); edges(net) != "0 a>b 8" || report.Merged != 2 {
+		if net, report := read(
+			t,
+			header+rows,
+			Options{Undirected: true},
+		); edges(net) != "0 a>b 8" ||
+			report.Merged != 2 {
 			t.Errorf("undirected: %s with %d merged", edges(net), report.Merged)
 		}
 	}
 }
 
 func TestReportAccountsForEveryLine(t *testing.T) {
-	text := "Title\n\n# note\nid,time,source,target,weight\n1,0,a,a,1\n2,1,a,b,0\n,,,,\n3,1,b,a,2\n4,1,b,a,2\n% note\n5,9,a,b,1\n"
+	text := "Title\n\n# note\nid,time,source,target,weight\n1,0,a,a,1\n2,1,a,b,0\n,,,,\n3,1,b,a,2\n4,1,b,a," +
+		"2\n% note\n5,9,a,b,1\n"
 	_, got := read(t, text, Options{Bin: "1", End: "5", Binary: true})
-	want := Report{Files: 1, Rows: 5, Edges: 2, Merged: 1, Outside: 1, Zero: 1, SelfLoops: 1, Blank: 2, Comments: 2, Titles: []string{"Title"},
-		Columns: []string{"time: time", "source: source", "target: target", "weight: weight"}, Ignored: []string{"id"}, First: "0", Last: "9"}
+	want := Report{
+		Files:     1,
+		Rows:      5,
+		Edges:     2,
+		Merged:    1,
+		Outside:   1,
+		Zero:      1,
+		SelfLoops: 1,
+		Blank:     2,
+		Comments:  2,
+		Titles:    []string{"Title"},
+		Columns: []string{
+			"time: time",
+			"source: source",
+			"target: target",
+			"weight: weight",
+		},
+		Ignored: []string{"id"},
+		First:   "0",
+		Last:    "9",
+	}
 	if fmt.Sprintf("%+v", *got) != fmt.Sprintf("%+v", want) {
 		t.Errorf("got  %+v\nwant %+v", *got, want)
 	}
@@ -302,7 +379,8 @@ func TestDoubts(t *testing.T) {
 }
 
 func TestNodesAreInNaturalOrder(t *testing.T) {
-	for _, want := range [][]string{{"0", "9", "10", "2097151"}, {"007", "7", "9", "10", "2097152", "F9", "F10", "a name of over fifteen bytes"}} {
+	for _, want := range [][]string{{"0", "9", "10", "2097151"},
+		{"007", "7", "9", "10", "2097152", "F9", "F10", "a name of over fifteen bytes"}} {
 		text := header
 		for _, label := range slices.Backward(want) {
 			text += "0," + label + "," + label + ",1\n"
@@ -341,15 +419,34 @@ func TestLimitsRefuseEarly(t *testing.T) {
 		fmt.Fprintf(&long, "1,%01000d,%01000d,1\n", 2*i, 2*i+1)
 	}
 	_ = refuses(t, header+long.String(), Options{}, "their names", "TNKIT_MEMORY_GB")
-	_ = refuses(t, "u,v,onset,terminus\n"+strings.Repeat("a,b,0,50000\n", 100), Options{Bin: "1"}, "5000000 links", "wider bins")
-	if err := refuses(t, header+"0,a,b,1\n2e7,a,b,1\n", Options{Bin: "1"}, "10000000"); !errors.Is(err, limit.ErrTooLarge) {
+	_ = refuses(
+		t,
+		"u,v,onset,terminus\n"+strings.Repeat("a,b,0,50000\n", 100),
+		Options{Bin: "1"},
+		"5000000 links",
+		"wider bins",
+	)
+	if err := refuses(
+		t,
+		header+"0,a,b,1\n2e7,a,b,1\n",
+		Options{Bin: "1"},
+		"10000000",
+	); !errors.Is(
+		err,
+		limit.ErrTooLarge,
+	) {
 		t.Errorf("too many snapshots: %v", err)
 	}
 }
 
 func TestLoadNamesTheFileAndStops(t *testing.T) {
 	path := write(t, "a b.csv", clean)
-	if _, _, err := Load(t.Context(), path+"x", Options{}); !errors.Is(err, os.ErrNotExist) || strings.Count(err.Error(), path) != 1 {
+	if _, _, err := Load(
+		t.Context(),
+		path+"x",
+		Options{},
+	); !errors.Is(err, os.ErrNotExist) ||
+		strings.Count(err.Error(), path) != 1 {
 		t.Errorf("a missing file: %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())

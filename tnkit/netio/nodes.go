@@ -264,7 +264,9 @@ func describeNodes(ctx context.Context, net *temporal.Network, o Options, nodes 
 	return net, nil
 }
 
-func addNodeTable(ctx context.Context, attributes map[string][]string, o Options, labels []string, report *Report) error {
+func addNodeTable(ctx context.Context, attributes map[string][]string, o Options, labels []string,
+	report *Report,
+) error {
 	table, err := loadNodeTable(ctx, o.Nodes, o.NodeColumns, o, labels)
 	if err != nil {
 		return err

@@ -61,7 +61,8 @@ func TestRegions(t *testing.T) {
 	}{
 		{shipments, Options{}, "region=CR01/CR02/"},
 		{shipments, Options{SourceRegion: "-", TargetRegion: "-"}, ""},
-		{swap(shipments, "From Region", "a", "to_region", "b"), Options{SourceRegion: "a", TargetRegion: "b"}, "region=CR01/CR02/"},
+		{swap(shipments, "From Region", "a", "to_region", "b"), Options{SourceRegion: "a", TargetRegion: "b"},
+			"region=CR01/CR02/"},
 		{"0,1,x,2,y\n", Options{Columns: "time,source,source-region,target,target-region"}, "region=x/y"},
 		{shipments, Options{Regions: regions("3;CR03\n8;CR03\n")}, "region=CR01/CR02/CR03"},
 		{triangle, Options{Regions: regions("farm,size,COROP code\n1,2,x\n2,3,y\n3,1,X\n")}, "region=X/y/X"},

@@ -39,7 +39,9 @@ func readStack(r io.Reader, o Options) (*temporal.Network, error) {
 			return nil, err
 		}
 	}
-	spec := temporal.Spec{Labels: temporal.Numbered(shape[1]), Snapshots: shape[0], Undirected: o.Undirected, Axis: axis}
+	spec := temporal.Spec{
+		Labels: temporal.Numbered(shape[1]), Snapshots: shape[0], Undirected: o.Undirected, Axis: axis,
+	}
 	net, err := temporal.FromRows(spec, fill)
 	if err == nil && o.Binary {
 		net = net.Binary()

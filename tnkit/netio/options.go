@@ -28,7 +28,8 @@ type Options struct {
 	// makes rows instants.
 	Until, Duration string
 	// Where keeps the rows that meet all conditions, such as "species=pig" or
-	// "rssi>=-80". The comparisons are =, !=, <, <=, > and >=.
+	// "rssi>=-80". The comparisons are =, !=, <, <=, > and >=. Letter case
+	// counts only in the source and the target.
 	Where []string
 	// Sheet names the sheet of a workbook.
 	Sheet string

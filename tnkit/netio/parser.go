@@ -129,8 +129,9 @@ func hasBlank(b *table.Batch, c *table.Column) bool {
 		return false
 	}
 	text := c.Bytes
-	isBlank := func(span table.Span) bool { // only a name that begins with no visible ASCII character needs a look
-		return span.Start == span.End || text[span.Start]-'!' > '~'-'!' && len(bytes.TrimSpace(text[span.Start:span.End])) == 0
+	isBlank := func(span table.Span) bool {
+		visible := span.Start < span.End && '!' <= text[span.Start] && text[span.Start] <= '~'
+		return !visible && len(bytes.TrimSpace(text[span.Start:span.End])) == 0
 	}
 	if c.Codes == nil {
 		return slices.ContainsFunc(c.Spans[:b.Rows], isBlank)
@@ -144,14 +145,16 @@ func (p *parser) sift(b *table.Batch, seen *tally) *table.Batch {
 	repeats := func(r role, row int) bool {
 		return strings.TrimPrefix(string(p.cell(b, r, row)), names.ByteOrderMark) == p.header.field(p.at[r])
 	}
+	timed := func(row int) bool {
+		_, err := p.readTime(b, when, row)
+		return err == nil
+	}
 	return selectRows(b, func(row int) bool {
 		whole := len(p.cell(b, source, row)) > 0 && len(p.cell(b, target, row)) > 0
-		time := p.cell(b, when, row)
-		timed := len(time) > 0 && time[0]-'0' <= 9
 		switch {
 		case whole && repeats(source, row) && repeats(target, row) && repeats(when, row):
 			seen.headers++
-		case (!whole || !timed) && p.anyCell(b, row, isTotal):
+		case p.anyCell(b, row, isTotal) && (!whole || !timed(row)):
 			seen.totals++
 		case whole || p.saved != nil:
 			return true
@@ -168,13 +171,17 @@ func (p *parser) sift(b *table.Batch, seen *tally) *table.Batch {
 
 // anyCell reports whether the time, the source or the target of a row passes a test.
 func (p *parser) anyCell(b *table.Batch, row int, test func(string) bool) bool {
-	return slices.ContainsFunc([]role{when, source, target}, func(r role) bool { return test(string(p.cell(b, r, row))) })
+	return slices.ContainsFunc([]role{when, source, target}, func(r role) bool {
+		return test(string(p.cell(b, r, row)))
+	})
 }
 
 // isTotal reports whether a cell is such as "Total" or "Grand total 2019".
 func isTotal(cell string) bool {
-	list := words(cell)
-	return totalWords.has(fold(cell)) || len(list) <= longestHeading && slices.Contains(list, "total")
+	if cell == "" || cell[len(cell)-1]-'0' <= 9 && !strings.Contains(cell, " ") {
+		return false // most ids, quickly
+	}
+	return totalWords.has(fold(cell)) || slices.Contains(words(cell), "total")
 }
 
 func (p *parser) applyFilters(b *table.Batch) (*table.Batch, error) {
@@ -186,7 +193,8 @@ func (p *parser) applyFilters(b *table.Batch) (*table.Batch, error) {
 			cell := column.Cell(row, p.buffer)
 			ok, err := f.passes(column, cell)
 			if err != nil && fault == nil {
-				fault = p.fault(rows, row, f.column, fmt.Errorf("%s %w, so %q cannot be tested", quote(cell), err, f.text))
+				err = fmt.Errorf("%s %w, so %q cannot be tested", quote(cell), err, f.text)
+				fault = p.fault(rows, row, f.column, err)
 			}
 			return ok
 		})

@@ -23,10 +23,12 @@ func TestPublicEdgeLists(t *testing.T) {
 		{"sociopatterns/workplace_InVS15_tij.dat.gz", contacts, [7]int{78249, 217, 276, 156, 11916, 11916, 0}},
 		{"snap/CollegeMsg.txt.gz", snap, [7]int{59835, 1899, 195, 2, 33858, 25739, 0}},
 		{"snap/email-Eu-core-temporal.txt.gz", snap, [7]int{332334, 986, 804, 278, 221328, 184674, 0}},
-		{"snap/soc-sign-bitcoinalpha.csv.gz", Options{Layout: "snap", Bin: "7d"}, [7]int{24186, 3783, 273, 2, 24186, 16183, 0}},
+		{"snap/soc-sign-bitcoinalpha.csv.gz", Options{Layout: "snap", Bin: "7d"},
+			[7]int{24186, 3783, 273, 2, 24186, 16183, 0}},
 		{"konect/out.radoslaw_email.gz", Options{Bin: "1d"}, [7]int{82927, 167, 272, 34, 56038, 37189, 51}},
 		{"konect/out.soc-sign-bitcoinalpha.gz", Options{Bin: "7d"}, [7]int{24186, 3783, 273, 2, 24186, 16183, 0}},
-		{"netrepo/ia-contacts_hypertext2009.edges", Options{Columns: "source,target,time", Bin: "1h"}, [7]int{20818, 113, 59, 16, 5006, 4632, 0}},
+		{"netrepo/ia-contacts_hypertext2009.edges", Options{Columns: "source,target,time", Bin: "1h"},
+			[7]int{20818, 113, 59, 16, 5006, 4632, 0}},
 		{"livestock/hybridmodels_networkSample.csv", Options{Bin: "7d"}, [7]int{78, 43, 105, 64, 77, 75, 0}},
 		{"livestock/epicontacttrace_transfers.csv.gz", Options{}, [7]int{70190, 11904, 92, 0, 17024, 16873, 0}},
 		{"livestock/movenet_example_movement_data.csv.gz", movenet, [7]int{5000, 500, 53, 0, 5000, 5000, 8}},
@@ -40,7 +42,15 @@ func TestPublicEdgeLists(t *testing.T) {
 				t.Fatal(err, otherErr)
 			}
 			empty := net.Len() - len(slices.DeleteFunc(net.EdgeCounts(), func(n int) bool { return n == 0 }))
-			if got := [7]int{report.Rows, net.Nodes(), net.Len(), empty, report.Edges, unordered.Edges, report.SelfLoops}; got != c.want {
+			if got := [7]int{
+				report.Rows,
+				net.Nodes(),
+				net.Len(),
+				empty,
+				report.Edges,
+				unordered.Edges,
+				report.SelfLoops,
+			}; got != c.want {
 				t.Errorf("got %v, want %v", got, c.want)
 			}
 		})
@@ -57,11 +67,16 @@ func TestPublicNodeTables(t *testing.T) {
 		values, unlinked        int
 		weight                  float64
 	}{
-		{"sociopatterns/HighSchool2013_proximity_net.csv.gz", "sociopatterns/HighSchool2013_metadata.txt", "column2", contacts, 9, 2, 188508},
-		{"sociopatterns/workplace_InVS_tij.dat.zip", "sociopatterns/workplace_InVS_metadata.txt", "column2", contacts, 5, 0, 9827},
-		{"sociopatterns/workplace_InVS15_tij.dat.gz", "sociopatterns/workplace_InVS15_metadata.txt", "column2", contacts, 12, 15, 78249},
-		{"livestock/hybridmodels_networkSample.csv", "livestock/hybridmodels_nodesCensus.csv", "pop", Options{}, 0, 0, 680},
-		{"livestock/movenet_example_movement_data.csv.gz", "livestock/movenet_example_holding_data.csv", "holding_type", movenet, 0, 0, 546290},
+		{"sociopatterns/HighSchool2013_proximity_net.csv.gz", "sociopatterns/HighSchool2013_metadata.txt",
+			"column2", contacts, 9, 2, 188508},
+		{"sociopatterns/workplace_InVS_tij.dat.zip", "sociopatterns/workplace_InVS_metadata.txt", "column2",
+			contacts, 5, 0, 9827},
+		{"sociopatterns/workplace_InVS15_tij.dat.gz", "sociopatterns/workplace_InVS15_metadata.txt", "column2",
+			contacts, 12, 15, 78249},
+		{"livestock/hybridmodels_networkSample.csv", "livestock/hybridmodels_nodesCensus.csv", "pop", Options{}, 0,
+			0, 680},
+		{"livestock/movenet_example_movement_data.csv.gz", "livestock/movenet_example_holding_data.csv",
+			"holding_type", movenet, 0, 0, 546290},
 	} {
 		c.o.Nodes = testutil.Data(t, c.nodes)
 		net, report, err := Load(t.Context(), testutil.Data(t, c.links), c.o)
@@ -73,7 +88,8 @@ func TestPublicNodeTables(t *testing.T) {
 		for _, w := range net.Aggregate().Edges() {
 			total += math.Abs(w)
 		}
-		if values[0] == "" || c.values > 0 && len(values) != c.values || report.Unlinked != c.unlinked || total != c.weight {
+		if values[0] == "" || c.values > 0 && len(values) != c.values || report.Unlinked != c.unlinked ||
+			total != c.weight {
 			t.Errorf("%s: values %q, %d unlinked, weight %g", c.nodes, values, report.Unlinked, total)
 		}
 	}

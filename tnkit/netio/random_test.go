@@ -61,7 +61,8 @@ func TestLargeFilesAgreeWithAMap(t *testing.T) {
 				got[entry{k, from, to}] = w
 			}
 		}
-		if !maps.Equal(got, want) || report.Rows != 50_000 || report.Edges != len(want) || report.First != "0" || report.Last != "2999" {
+		if !maps.Equal(got, want) || report.Rows != 50_000 || report.Edges != len(want) || report.First != "0" ||
+			report.Last != "2999" {
 			t.Errorf("labels %q: %d links, want %d; report %+v", c.label, len(got), len(want), report)
 		}
 		text.WriteString(swap("x,1,2,1\n", ",", c.separator))
@@ -87,7 +88,15 @@ func TestColumnsAndRowsReadAlike(t *testing.T) {
 			if i == 0 {
 				when = when.In(zone)
 			}
-			fmt.Fprintf(text, "%s,\"é%d\",%d,%v,R%d\n", when.Format(c.layout), from, random.IntN(5e6), random.NormFloat64(), from%7)
+			fmt.Fprintf(
+				text,
+				"%s,\"é%d\",%d,%v,R%d\n",
+				when.Format(c.layout),
+				from,
+				random.IntN(5e6),
+				random.NormFloat64(),
+				from%7,
+			)
 		}
 		got, gotReport := read(t, text.String(), c.o)
 		want, wantReport := read(t, swap(text.String(), "\n", "\t\n"), c.o)
@@ -99,7 +108,12 @@ func TestColumnsAndRowsReadAlike(t *testing.T) {
 		fields[len(fields)-3] = "\xe9"
 		_ = refuses(t, text.String()+strings.Join(fields, ","), c.o, "line 15002", "the target")
 		fields[len(fields)-3] = "\"\u00a0\""
-		if more, report := read(t, text.String()+strings.Join(fields, ","), c.o); !more.Equal(got) || report.Incomplete != 1 {
+		if more, report := read(
+			t,
+			text.String()+strings.Join(fields, ","),
+			c.o,
+		); !more.Equal(got) ||
+			report.Incomplete != 1 {
 			t.Errorf("%s: a row with a blank target gave %+v", c.layout, report)
 		}
 	}
@@ -117,7 +131,8 @@ func FuzzRead(f *testing.F) {
 	f.Add(string(mustRead(f, "testdata/network-v1.csv")), uint8(0), "")
 	f.Add(string(mustRead(f, "testdata/fortran-int16.npy")), uint8(0), "")
 	f.Fuzz(func(t *testing.T, text string, choice uint8, bin string) {
-		o := []Options{{}, {Columns: "time,source,target"}, {Zone: "America/Havana", Binary: true}, {Layout: "konect", TimeUnit: "ms"},
+		o := []Options{{}, {Columns: "time,source,target"}, {Zone: "America/Havana", Binary: true},
+			{Layout: "konect", TimeUnit: "ms"},
 			{TimeUnit: "excel", Undirected: true}, {Start: "0", End: "100", Comments: "none"}}[choice%6]
 		o.Bin = bin
 		net, r, err := Read(t.Context(), strings.NewReader(text), o)
@@ -143,7 +158,14 @@ func BenchmarkRead(b *testing.B) {
 			b.Run(fmt.Sprintf("%s/%d", name, rows), func(b *testing.B) {
 				random, text := rng.New(3, 0), bytes.NewBufferString(header)
 				for range rows {
-					fmt.Fprintf(text, format, 1_546_300_800+random.IntN(3e7), random.IntN(1e4), random.IntN(1e4), random.IntN(9))
+					fmt.Fprintf(
+						text,
+						format,
+						1_546_300_800+random.IntN(3e7),
+						random.IntN(1e4),
+						random.IntN(1e4),
+						random.IntN(9),
+					)
 				}
 				b.SetBytes(int64(text.Len()))
 				for b.Loop() {

@@ -86,7 +86,9 @@ func (r *rawLog) log(net *temporal.Network) (*events.Log, error) {
 	ticks := func(t instant) events.Time {
 		return events.Time(t.Seconds*perSecond + int64(t.Nanos)/int64(clock.Tick))
 	}
-	rows := events.Rows{From: make([]int32, 0, count), To: make([]int32, 0, count), Start: make([]events.Time, 0, count)}
+	rows := events.Rows{
+		From: make([]int32, 0, count), To: make([]int32, 0, count), Start: make([]events.Time, 0, count),
+	}
 	for _, c := range r.chunks {
 		rows.From, rows.To = append(rows.From, c.From...), append(rows.To, c.To...)
 		ends := c.End

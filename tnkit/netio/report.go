@@ -122,7 +122,8 @@ func countEdges(net *temporal.Network) (edges int) {
 // doubtTimes notes what is odd about the times and their bins.
 func (l *loader) doubtTimes(b *binning.Bins, net *temporal.Network) {
 	r, f, o, traits := l.report, l.times, l.options, l.traits
-	if b.Count == 1 && r.First != r.Last && f.kind == numbers && f.unit == 0 && f.period == "" && b.Unit != temporal.Steps {
+	asSeconds := f.kind == numbers && f.unit == 0 && f.period == "" && b.Unit != temporal.Steps
+	if asSeconds && b.Count == 1 && r.First != r.Last {
 		doubt.Add(r, "one_snapshot", "All rows fall in one snapshot, with their times read as seconds. "+
 			"Set %s if they are not.", option("TimeUnit"))
 	}
@@ -134,7 +135,8 @@ func (l *loader) doubtTimes(b *binning.Bins, net *temporal.Network) {
 			"so rows of different days are mixed. Set %s to give that day a date.", option("Origin"))
 	}
 	if f.kind == dates && !traits.clock && b.Length.Seconds < day {
-		doubt.Add(r, "no_time_of_day", "The dates have no time of day, so every row falls in the first snapshot of its day.")
+		doubt.Add(r, "no_time_of_day",
+			"The dates have no time of day, so every row falls in the first snapshot of its day.")
 	}
 	if traits.repeated.found() && !b.Calendar() {
 		doubt.Add(r, "repeated_hour", "The time on %s is in the hour that came twice when clocks went back. "+

@@ -15,6 +15,7 @@ import (
 	"github.com/tnkit/tnkit/internal/system/limit"
 	"github.com/tnkit/tnkit/internal/text/delimited"
 	"github.com/tnkit/tnkit/internal/text/unpack"
+	"github.com/tnkit/tnkit/tnkit/doubt"
 )
 
 // SeriesOptions says how to read columns of numbers. Its fields are those of
@@ -28,8 +29,8 @@ type Series struct {
 	// Names are those of the header, or "1", "2", … without one.
 	Names   []string
 	Columns [][]float64
-	// Doubts are sentences about skipped lines that may have been values.
-	Doubts []string
+	// Cautions are about skipped lines that may have been values.
+	doubt.Cautions
 }
 
 // Column returns the column of a name or of a number, counted from 1.
@@ -89,19 +90,23 @@ func readSeries(f *unpack.File, o SeriesOptions) (*Series, error) {
 		return nil, err
 	}
 	places := numericColumns(lines)
-	start := slices.IndexFunc(lines, func(l line) bool { return holdsValues(l, places, len(lines[len(lines)-1].fields)) })
+	usual := len(lines[len(lines)-1].fields)
+	start := slices.IndexFunc(lines, func(l line) bool { return holdsValues(l, places, usual) })
 	if places == nil || start < 0 {
 		return nil, fmt.Errorf("the file has no row of numbers; line %d is %s", lines[0].number, quote(lines[0].text))
 	}
 	s, width := new(Series), len(lines[start].fields)
 	var header line
 	for _, l := range lines[:start] {
-		if l.marked && len(l.fields) == width && (header.number == 0 || header.marked) || !l.marked && len(l.fields) >= width {
+		// The header is the last row that is wide enough, or else the last such comment.
+		comment := l.marked && len(l.fields) == width && (header.number == 0 || header.marked)
+		if comment || !l.marked && len(l.fields) >= width {
 			header = l
 		}
 	}
 	if !header.marked && slices.ContainsFunc(strings.Fields(header.field(places[0])), isNumber) {
-		s.Doubts = append(s.Doubts, fmt.Sprintf("Line %d, %s, was read as the header and not as a value.", header.number, quote(header.text)))
+		doubt.Add(s, "value_as_header", "Line %d, %s, was read as the header and not as a value.",
+			header.number, quote(header.text))
 	}
 	width = max(width, len(header.fields), places[0]+1)
 	places = slices.DeleteFunc(places, func(i int) bool { return i >= width })
@@ -139,20 +144,24 @@ func holdsValues(l line, places []int, width int) bool {
 	if strings.HasPrefix(l.text, "sep=") || strings.HasSuffix(l.field(0), ":") {
 		return false
 	}
-	words, some := false, false
+	hasWord, hasAny := false, false
 	for _, i := range places {
-		words, some = words || isWord(l.field(i)), some || fold(l.field(i)) != ""
+		hasWord = hasWord || isWord(l.field(i))
+		hasAny = hasAny || fold(l.field(i)) != ""
 	}
-	led := len(l.fields) > 1 && (isNumber(l.field(0)) || isDate(l.field(0)))
-	return some && !words || led && (!words || len(l.fields) == width)
+	// A full row that begins with its time or its number has values, even if one is a word.
+	indexed := len(l.fields) > 1 && (isNumber(l.field(0)) || isDate(l.field(0)))
+	return hasAny && !hasWord || indexed && (!hasWord || len(l.fields) == width)
 }
 
 // settleColumns tells one number a line from a table, which "0,5" leaves open.
 func settleColumns(table *delimited.Reader, o SeriesOptions) error {
 	var whole, commas int // lines that are one number, and those of them with a comma
 	var example, header string
-	plain, other := false, 0
-	for text := range strings.Lines(string(table.Head()[:min(len(table.Head()), 1<<14)])) {
+	// A fraction that begins with 0 or has an exponent is no whole number of its own.
+	fractional, other := false, 0
+	const sampled = 1 << 14
+	for text := range strings.Lines(string(table.Head()[:min(len(table.Head()), sampled)])) {
 		ended := strings.HasSuffix(text, "\n")
 		text = strings.Trim(text, " \t\n;,")
 		switch {
@@ -161,7 +170,8 @@ func settleColumns(table *delimited.Reader, o SeriesOptions) error {
 			if whole++; strings.Contains(text, ",") && text[0] != '"' {
 				_, fraction, _ := strings.Cut(text, ",")
 				commas, example = commas+1, text
-				plain = plain || len(fraction) > 1 && fraction[0] == '0' || strings.ContainsAny(fraction, "eE")
+				fractional = fractional || len(fraction) > 1 && fraction[0] == '0' ||
+					strings.ContainsAny(fraction, "eE")
 			}
 		case whole == 0 && isWord(text):
 			header = text
@@ -171,10 +181,12 @@ func settleColumns(table *delimited.Reader, o SeriesOptions) error {
 	}
 	switch {
 	case whole <= other, commas > 0 && o.Decimal != "," && strings.Contains(header, ","):
-	case commas == whole && !plain && header == "" && o.Decimal == "":
-		return fmt.Errorf(`a line such as %s can be one number with a decimal comma or two whole numbers; set %s to "," for one, or %s to "," for two`,
-			quote(example), option("Decimal"), option("Separator"))
+		// Most lines, or the header, have several fields.
+	case commas == whole && !fractional && header == "" && o.Decimal == "":
+		return fmt.Errorf(`a line such as %s can be one number with a decimal comma or two whole numbers; `+
+			`set %s to "," for one, or %s to "," for two`, quote(example), option("Decimal"), option("Separator"))
 	case commas == 0 && table.Separator != ' ', commas == whole && o.Decimal == ".":
+		// The separator that was found is right.
 	default:
 		table.Separator = ';' // a separator that these lines lack, and that leaves the decimal mark open
 		if commas == 0 {
@@ -204,39 +216,49 @@ func (s *Series) fill(table *delimited.Reader, o SeriesOptions, first, width int
 		}
 	}
 	s.Columns = make([][]float64, len(places))
-	previous, gap := 0, false
+	previous := 0
 	for row := range table.Peek() {
 		skipped := row.Line - previous - 1
 		if previous = row.Line; !isRow(row) {
 			continue
 		}
-		if skipped > 0 && row.Line > first && !gap {
-			gap = true
-			s.Doubts = append(s.Doubts, fmt.Sprintf("Line %d is empty and was skipped. If it stands for a missing value, all later ones are shifted.", row.Line-1))
+		if skipped > 0 && row.Line > first && !s.Doubted("empty_line") {
+			doubt.Add(s, "empty_line", "Line %d is empty and was skipped. If it stands for a missing value, "+
+				"all later ones are shifted.", row.Line-1)
 		}
 		if n := row.Width(); n > width {
 			return rowError(row, -1, "%s has %d fields and the rows above it %d", quote(row.Text()), n, width)
 		}
-		if places[0] > 0 && slices.Contains([]string{"total", "totals", "sum", "grandtotal", "mean", "average"}, fold(string(row.Fields[0]))) {
+		if places[0] > 0 && isTotal(string(row.Fields[0])) {
 			return rowError(row, -1, "%s sums up the other rows and is no sample; delete it", quote(row.Text()))
 		}
-		if n := len(s.Columns[0]); n%(1<<16) == 0 {
-			if err := limit.Total(40*float64(n*len(places)), fmt.Sprintf("the first %d rows", n), "split the file"); err != nil {
-				return err
-			}
-		}
-		for k, i := range places {
-			x, err := mark.Float(row.Field(i))
-			if len(row.Field(i)) == 0 {
-				return rowError(row, i, "the value is missing")
-			} else if err == nil && (math.IsNaN(x) || math.IsInf(x, 0)) {
-				err = errNotFinite
-			}
-			if err != nil {
-				return rowError(row, i, "%s %w", quote(row.Field(i)), numberError(err))
-			}
-			s.Columns[k] = append(s.Columns[k], x)
+		if err := s.add(row, places, mark); err != nil {
+			return err
 		}
 	}
 	return table.Err()
+}
+
+// add appends a row's numbers to the columns.
+func (s *Series) add(row *delimited.Rows, places []int, mark delimited.Decimal) error {
+	const bytesPerValue, checkEvery = 40, 1 << 16 // a value's text stays in memory too
+	if n := len(s.Columns[0]); n%checkEvery == 0 {
+		what := fmt.Sprintf("the first %d rows", n)
+		if err := limit.Total(bytesPerValue*float64(n*len(places)), what, "split the file"); err != nil {
+			return err
+		}
+	}
+	for k, i := range places {
+		x, err := mark.Float(row.Field(i))
+		if len(row.Field(i)) == 0 {
+			return rowError(row, i, "the value is missing")
+		} else if err == nil && (math.IsNaN(x) || math.IsInf(x, 0)) {
+			err = errNotFinite
+		}
+		if err != nil {
+			return rowError(row, i, "%s %w", quote(row.Field(i)), numberError(err))
+		}
+		s.Columns[k] = append(s.Columns[k], x)
+	}
+	return nil
 }

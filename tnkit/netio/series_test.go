@@ -58,15 +58,25 @@ func TestSeries(t *testing.T) {
 		"a,b\n1,2\n3,4,5":  "line 3",
 		"x\n1\n\"\"\n2\n3": "line 3",
 	} {
-		if s, err := ReadSeries(strings.NewReader(text), SeriesOptions{}); err == nil || !strings.Contains(err.Error(), phrase) {
+		if s, err := ReadSeries(
+			strings.NewReader(text),
+			SeriesOptions{},
+		); err == nil ||
+			!strings.Contains(err.Error(), phrase) {
 			t.Errorf("%q gave %v and %v, want an error with %q", text, s, err, phrase)
 		}
 	}
 }
 
 func TestSeriesDoubts(t *testing.T) {
-	for text, want := range map[string]string{"x\n1\n# note\n2\n\n": "[]", "1\n\n2\n": "[Line 2 is empty", "about 1\n2\n3\n": "[Line 1, \"about 1\""} {
-		if s := testutil.Must(ReadSeries(strings.NewReader(text), SeriesOptions{})); !strings.HasPrefix(fmt.Sprint(s.Doubts), want) {
+	for text, want := range map[string]string{"x\n1\n# note\n2\n\n": "[]", "1\n\n2\n": "[Line 2 is empty",
+		"about 1\n2\n3\n": "[Line 1, \"about 1\""} {
+		if s := testutil.Must(
+			ReadSeries(strings.NewReader(text), SeriesOptions{}),
+		); !strings.HasPrefix(
+			fmt.Sprint(s.Doubts),
+			want,
+		) {
 			t.Errorf("%q: %q", text, s.Doubts)
 		}
 	}
@@ -95,7 +105,8 @@ func FuzzReadSeries(f *testing.F) {
 			return
 		}
 		for _, column := range s.Columns {
-			if len(column) == 0 || len(column) != len(s.Columns[0]) || len(s.Names) != len(s.Columns) || math.IsNaN(column[0]) {
+			if len(column) == 0 || len(column) != len(s.Columns[0]) || len(s.Names) != len(s.Columns) ||
+				math.IsNaN(column[0]) {
 				t.Fatalf("%q gave %v", text, s)
 			}
 		}

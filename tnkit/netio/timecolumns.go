@@ -135,7 +135,8 @@ func (l *layout) joinClocks(h headingSet) {
 		l.at[untilClock] = l.clockOf(h, end, true)
 	case h[end].holdsClocks() && isDate(h[l.at[when]].first()):
 		l.at[untilClock] = end
-		if l.at[until] = l.firstUnused(h, func(c heading) bool { return c.namesEnd() && c.holdsDays() }); l.at[until] < 0 {
+		l.at[until] = l.firstUnused(h, func(c heading) bool { return c.namesEnd() && c.holdsDays() })
+		if l.at[until] < 0 {
 			l.at[until] = l.at[when]
 		}
 	}
@@ -157,7 +158,9 @@ func (l *layout) clockOf(h headingSet, date int, end bool) int {
 	}); i >= 0 {
 		return i
 	}
-	return l.firstUnused(h, func(c heading) bool { return suits(c) && c.namesTime() && (len(subject) == 0 || c.generic()) })
+	return l.firstUnused(h, func(c heading) bool {
+		return suits(c) && c.namesTime() && (len(subject) == 0 || c.generic())
+	})
 }
 
 // checkOtherTimes refuses a choice of the time while an unused column could as well

@@ -58,7 +58,8 @@ func newTimeFormat(o Options) (f timeFormat, err error) {
 	if strings.EqualFold(o.TimeUnit, "excel") {
 		f.kind, f.unit = excelDates, day*billion
 	} else if o.TimeUnit != "" {
-		if f.unit, err = choose("TimeUnit", o.TimeUnit, binning.Units, "s, ms, us, ns, m, h, d, w or excel"); err != nil {
+		f.unit, err = choose("TimeUnit", o.TimeUnit, binning.Units, "s, ms, us, ns, m, h, d, w or excel")
+		if err != nil {
 			return f, err
 		}
 	}

@@ -96,7 +96,8 @@ func (l *loader) suitableWidth(chunks []binning.Chunk, t timeline) (width binnin
 	}
 	// Plain numbers in steps of 1 or less count steps rather than seconds.
 	counted := plain && !(instant{Seconds: 1}).Before(step) || l.first.lasting()
-	if steps <= fewSteps || steps <= float64(rows) && (counted || filledShare(chunks, times, step, steps) >= seriesShare) {
+	series := steps <= float64(rows) && (counted || filledShare(chunks, times, step, steps) >= seriesShare)
+	if steps <= fewSteps || series {
 		l.report.BinReason = "It is the step of the file's own times."
 		if plain {
 			return binning.Width{Length: step}, true, nil
@@ -104,15 +105,13 @@ func (l *loader) suitableWidth(chunks []binning.Chunk, t timeline) (width binnin
 		return binning.FixedWidth(step, max(f.unit, day*billion)), true, nil
 	}
 	if plain && span.Seconds < mostChosen/2 {
-		return width, false, fmt.Errorf("%s and have no common step; set %s to the width of a snapshot", times, option("Bin"))
+		return width, false, fmt.Errorf("%s and have no common step; set %s to the width of a snapshot",
+			times, option("Bin"))
 	}
 	most := min(mostChosen, max(fewChosen, rows/rowsPerChosen))
 	width = usualWidth(t.last.Minus(t.first), step, t.dated, most)
-	l.report.BinReason = fmt.Sprintf("It is the narrowest usual width that cuts the record into at most %d snapshots", most)
-	if most < mostChosen {
-		l.report.BinReason += fmt.Sprintf(", which suits its %d rows", rows)
-	}
-	l.report.BinReason += "."
+	l.report.BinReason = fmt.Sprintf("It is the narrowest usual width that gives at most %d snapshots, "+
+		"which suits a record of %d rows.", most, rows)
 	read := ""
 	if plain {
 		read = ", with its times read as seconds"

@@ -40,7 +40,8 @@ func TestTheLeastRecentlyUsedEntryGoes(t *testing.T) {
 	}
 	testutil.Must(f.Read(t.Context(), "old", 3))
 	testutil.Must(0, f.Write("newest", sections))
-	for path, want := range map[string]bool{f.path("old"): true, f.path("newer"): false, f.path("newest"): true, foreign: true} {
+	for path, want := range map[string]bool{f.path("old"): true, f.path("newer"): false, f.path("newest"): true,
+		foreign: true} {
 		if _, err := os.Stat(path); (err == nil) != want {
 			t.Errorf("%s: %v", path, err)
 		}

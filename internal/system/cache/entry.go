@@ -92,7 +92,7 @@ func (f Folder) Read(ctx context.Context, key string, count int) ([][]byte, erro
 
 // checksum moves the sections to or from their places in a file, piece by piece,
 // and hashes them.
-func checksum(ctx context.Context, sections [][]byte, move func(part []byte, offset int64) (int, error)) (int64, error) {
+func checksum(ctx context.Context, sections [][]byte, move func([]byte, int64) (int, error)) (int64, error) {
 	var parts [][]byte
 	var offsets []int64
 	offset := int64(wordSize * (len(sections) + 1))

@@ -67,12 +67,16 @@ func (s *scanner) numeral() bool {
 	if len(s.text) > 0 {
 		next = s.text[0]
 	}
+	// 20190218, perhaps with hours, minutes and seconds. Ten digits below 19… are a Unix time.
+	compact := n.digits == 8 || n.digits == 12 || n.digits == 14 || n.digits == 10 && n.value/1e8 >= 19
+	dateRead := s.count == 3 || s.count == 2 && s.month > 0
+	// In SAS's 18FEB19:13:05:00, the first number before a colon is still the year.
+	sasYear := s.month > 0 && next == ':' && bytes.Count(start[:min(len(start), len("19:13:05:"))], []byte{':'}) >= 3
 	switch {
-	case s.count == 0 && (n.digits == 8 || n.digits == 12 || n.digits == 14 || n.digits == 10 && n.value/1e8 >= 19):
+	case s.count == 0 && compact:
 		s.text = start
 		s.numbers, s.count = [3]number{s.number(4), s.number(2), s.number(2)}, 3
-	case s.count == 3 || s.count == 2 && s.month > 0 ||
-		n.digits <= 2 && next == ':' && (s.month == 0 || bytes.Count(start[:min(len(start), 9)], []byte{':'}) < 3): // not 18FEB19:13:05:00
+	case dateRead || n.digits <= 2 && next == ':' && !sasYear:
 		s.text = start
 		return !s.date.Clock && n.digits != 3 && s.clock()
 	default:

@@ -20,7 +20,7 @@ var months = byPrefix(
 	"september septembre septiembre settembre setembro",
 	"october oktober octobre octubre ottobre outubro",
 	"november novembre noviembre novembro",
-	"december dezember décembre decembre diciembre dicembre dezembro", //nolint:misspell // French, typed without its accent
+	"december dezember décembre decembre diciembre dicembre dezembro", //nolint:misspell // French, unaccented
 )
 
 var weekdays = byPrefix("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")

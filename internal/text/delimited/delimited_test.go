@@ -42,14 +42,18 @@ func TestReadsWhatPackageCSVWrites(t *testing.T) {
 		}
 		return nil
 	})
-	if got := slices.Concat(blocks...); err != nil || len(blocks[3]) == 0 || !slices.EqualFunc(got, want, slices.Equal) {
+	if got := slices.Concat(
+		blocks...); err != nil || len(blocks[3]) == 0 ||
+		!slices.EqualFunc(got, want, slices.Equal) {
 		t.Errorf("%d rows of %d, error %v", len(got), len(want), err)
 	}
 }
 
 // The last stray mark of one block has its match in the next.
 func TestStrayQuotationMarksLoseNoRows(t *testing.T) {
-	r := NewReader(strings.NewReader(strings.Repeat("1,a,b,\"left open\n2,a,b,fine\n", 60_000) + "3,a,b,\"so\" it ends\n"))
+	r := NewReader(
+		strings.NewReader(strings.Repeat("1,a,b,\"left open\n2,a,b,fine\n", 60_000) + "3,a,b,\"so\" it ends\n"),
+	)
 	testutil.Must(0, r.Sniff("", 3))
 	count := 0
 	for range r.Peek() {
@@ -77,7 +81,8 @@ func FuzzQuickRoutes(f *testing.F) {
 		for slow := r.Rows(b); slow.at < len(b.text); {
 			quick := Rows{dialect: r.Dialect, text: b.text, at: slow.at, lines: slow.lines}
 			slow.split()
-			if quick.splitPlain() && (!slices.Equal(quick.Strings(), slow.Strings()) || quick.at != slow.at || slow.Marked) {
+			if quick.splitPlain() &&
+				(!slices.Equal(quick.Strings(), slow.Strings()) || quick.at != slow.at || slow.Marked) {
 				t.Fatalf("%q is split into %q and into %q", slow.Text(), quick.Strings(), slow.Strings())
 			}
 			fields = append(fields, slow.Strings()...)
@@ -91,12 +96,14 @@ func FuzzQuickRoutes(f *testing.F) {
 			g.Column(column, &texts)
 			whole := g.Integers(column, &integers)
 			portable := make([]int64, b.Lines)
-			if readIntegersPortably(g.text, g.ends[column:], n, portable) != whole || whole && !slices.Equal(portable, integers.Ints) {
+			if readIntegersPortably(g.text, g.ends[column:], n, portable) != whole ||
+				whole && !slices.Equal(portable, integers.Ints) {
 				t.Fatalf("%q gives %v and %v", b.text, integers.Ints, portable)
 			}
 			for row := range b.Lines {
 				want := fields[row*n+column]
-				if len(fields) != n*b.Lines || string(texts.Entry(row)) != want || whole && fmt.Sprint(integers.Ints[row]) != want {
+				if len(fields) != n*b.Lines || string(texts.Entry(row)) != want ||
+					whole && fmt.Sprint(integers.Ints[row]) != want {
 					t.Fatalf("%q: row %d has %q and %v, want %q", b.text, row, texts.Entry(row), integers.Ints, want)
 				}
 			}
@@ -107,7 +114,8 @@ func FuzzQuickRoutes(f *testing.F) {
 func TestIntegersTakesPlainColumns(t *testing.T) {
 	for text, want := range map[string]string{
 		"x,1234567890123456\ny,0\nz,12345678\nz,123456789\n": "[1234567890123456 0 12345678 123456789] true",
-		"1,07\n": "false", "1,-2\n": "false", "1,\n": "false", "1,12345678901234567\n": "false", "1,1234567x9\n": "false",
+		"1,07\n": "false", "1,-2\n": "false", "1,\n": "false", "1,12345678901234567\n": "false",
+		"1,1234567x9\n": "false",
 	} {
 		r := NewReader(strings.NewReader(text))
 		r.Separator = ','
@@ -132,7 +140,10 @@ func TestStopsAreFoundAsThePortableCodeFindsThem(t *testing.T) {
 		text = text[:random.IntN(len(text)-slack)]
 		room := random.IntN(500)
 		got, want := make([]int32, room), make([]int32, room)
-		if got, want = got[:findStops(text, ';', got)], want[:findStopsPortably(text, ';', want)]; !slices.Equal(got, want) {
+		if got, want = got[:findStops(text, ';', got)], want[:findStopsPortably(text, ';', want)]; !slices.Equal(
+			got,
+			want,
+		) {
 			t.Fatalf("%q: got %v, want %v", text, got, want)
 		}
 	}
@@ -157,9 +168,17 @@ func TestNumbers(t *testing.T) {
 	}
 	random := rng.New(2, 0)
 	for range 20_000 {
-		text := strconv.FormatFloat(random.NormFloat64()*float64(random.Int64N(1<<random.IntN(62)+1)), 'f', random.IntN(14)-1, 64)
+		text := strconv.FormatFloat(
+			random.NormFloat64()*float64(random.Int64N(1<<random.IntN(62)+1)),
+			'f',
+			random.IntN(14)-1,
+			64,
+		)
 		want, _ := strconv.ParseFloat(text, 64)
-		if got, err := Comma.Float(append(make([]byte, 0, 40), strings.ReplaceAll(text, ".", ",")...)); got != want || err != nil {
+		if got, err := Comma.Float(
+			append(make([]byte, 0, 40), strings.ReplaceAll(text, ".", ",")...),
+		); got != want ||
+			err != nil {
 			t.Fatalf("%s gave %v, %v", text, got, err)
 		}
 	}
@@ -172,7 +191,10 @@ func TestDecimalsAreRoundedAsStrconvDoes(t *testing.T) {
 		if at := len(text) - random.IntN(len(text)); i%5 > 0 {
 			text = text[:at] + "." + text[at:]
 		}
-		if got, err := Point.Float(append(make([]byte, 0, i%40), text...)); err != nil || got != testutil.Must(strconv.ParseFloat(text, 64)) {
+		if got, err := Point.Float(
+			append(make([]byte, 0, i%40), text...),
+		); err != nil ||
+			got != testutil.Must(strconv.ParseFloat(text, 64)) {
 			t.Fatalf("%s gave %v, %v", text, got, err)
 		}
 	}

@@ -152,10 +152,17 @@ func digitRun(value uint64, text []byte) (_ uint64, n int) {
 func quotient(value, power uint64) float64 {
 	up, down := bits.LeadingZeros64(value)-1, bits.LeadingZeros64(power)
 	q, rest := bits.Div64(value<<up, 0, power<<down)
-	return float64(int64(q>>1|q&1|min(rest, 1))) * math.Float64frombits(uint64(1023+down-up-63)<<52)
+	// The quotient has over 60 bits. Its last is set if any were lost, so that the
+	// conversion rounds as the exact value would.
+	const exponentBias, fractionBits = 1023, 52
+	sticky := q>>1 | q&1 | min(rest, 1)
+	scale := math.Float64frombits(uint64(exponentBias+down-up-63) << fractionBits)
+	return float64(int64(sticky)) * scale
 }
 
-var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18}
+var powersOfTen = [...]float64{
+	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18,
+}
 
 // Float reads a number. NaN and the infinities count as numbers.
 func (d Decimal) Float(field []byte) (float64, error) {
@@ -164,7 +171,8 @@ func (d Decimal) Float(field []byte) (float64, error) {
 	} else if ok {
 		return math.Copysign(quotient(uint64(max(value, -value)), uint64(powersOfTen[places])), float64(value)), nil
 	}
-	if (d == Point || d == LikelyPoint) && bytes.IndexByte(field, '_') < 0 && bytes.IndexByte(field, 'x') < 0 && bytes.IndexByte(field, 'X') < 0 {
+	// Package strconv also reads Go's 1_000 and 0x10, which no table means as numbers.
+	if (d == Point || d == LikelyPoint) && !bytes.ContainsAny(field, "_xX") {
 		if x, err := strconv.ParseFloat(string(field), 64); err == nil {
 			return x, nil
 		}

@@ -113,7 +113,8 @@ func (r *Reader) read(buffer []byte) (Block, bool) {
 		text = slices.Grow(r.fill(text), slack)
 		end := r.wholeRows(text)
 		if first := bytes.IndexByte(text, '\n'); first > MaxLine || first < 0 && len(text) > MaxLine {
-			r.err = fmt.Errorf("%w: line %d is longer than the limit of %d bytes", limit.ErrTooLarge, r.lines+1, MaxLine)
+			r.err = fmt.Errorf("%w: line %d is longer than the limit of %d bytes",
+				limit.ErrTooLarge, r.lines+1, MaxLine)
 		} else if end == 0 && (len(text) > MaxLine || len(text) > 0 && errors.Is(r.err, io.EOF)) {
 			r.err = fmt.Errorf("line %d opens a quotation mark that is never closed", r.lines+1)
 		}

@@ -119,7 +119,11 @@ func (r *Rows) splitPlain() bool {
 			fields = append(fields, text[start+1:end])
 			end++
 		} else {
-			if end = stop(text, start, separator); end < 0 || end == start && separator == ' ' || end > start && (first <= '%' || text[end-1] == ' ') {
+			if end = stop(text, start, separator); end < 0 || end == start && separator == ' ' {
+				return false
+			}
+			// Blanks and the marks of comments are among the characters up to '%'.
+			if end > start && (first <= '%' || text[end-1] == ' ') {
 				return false
 			}
 			fields = append(fields, text[start:end])
@@ -139,7 +143,10 @@ func (r *Rows) splitPlain() bool {
 func stop(text []byte, i int, c byte) int {
 	for pattern := uint64(c) * eachByte; i+8 <= len(text); i += 8 {
 		word := binary.LittleEndian.Uint64(text[i:])
-		if stops := (((word^pattern)-eachByte)&^(word^pattern) | (word-' '*eachByte)&^word) & highBits; stops != 0 {
+		// A subtraction borrows from the high bit of a byte that is below the amount.
+		equal := ((word ^ pattern) - eachByte) &^ (word ^ pattern)
+		control := (word - ' '*eachByte) &^ word
+		if stops := (equal | control) & highBits; stops != 0 {
 			return i + bits.TrailingZeros64(stops)/8
 		}
 	}
@@ -224,7 +231,9 @@ func (r *Rows) quoted(i int) (field []byte, end int) {
 	}
 	field = text[i+1 : end-1]
 	lines := bytes.Count(field, newline)
-	if after := bytes.TrimLeft(text[end:], " ")[0]; lines > 0 && text[end] != r.dialect.Separator && after != r.dialect.Separator && after != '\n' {
+	after := bytes.TrimLeft(text[end:], " ")[0]
+	endsField := text[end] == r.dialect.Separator || after == r.dialect.Separator || after == '\n'
+	if lines > 0 && !endsField {
 		return nil, i
 	}
 	r.lines += lines

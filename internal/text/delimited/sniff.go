@@ -14,7 +14,8 @@ const sampleRows = 200
 // one that splits most of the first rows alike.
 func (r *Reader) Sniff(separator string, columns int) error {
 	head := r.rest[:bytes.LastIndexByte(r.rest, '\n')+1]
-	if declared, ok := bytes.CutPrefix(head, []byte("sep=")); ok && separator == "" && len(declared) > 1 && declared[1] == '\n' {
+	declared, ok := bytes.CutPrefix(head, []byte("sep="))
+	if ok && separator == "" && len(declared) > 1 && declared[1] == '\n' {
 		separator = string(declared[:1])
 	}
 	switch strings.ToLower(separator) {

@@ -16,7 +16,8 @@ func TestOf(t *testing.T) {
 		"matrix":  mat.NewDense(2, 2, []float64{1, 0, math.Inf(1), 0.5}),
 		"nothing": nil,
 	}))
-	const want = `{"complex":[[1,-2]],"days":[{"mass":null,"name":"a"}],"empty":[],"matrix":[[1,0],[null,0.5]],"nothing":null}`
+	const want = `{"complex":[[1,-2]],"days":[{"mass":null,"name":"a"}],"empty":[],"matrix":[[1,0],[null,` +
+		`0.5]],"nothing":null}`
 	if err != nil || string(got) != want {
 		t.Errorf("got %s, %v\nwant %s", got, err, want)
 	}

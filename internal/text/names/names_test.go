@@ -17,7 +17,16 @@ import (
 func someNames(count int) []string {
 	random, texts := rng.New(4, 0), map[string]bool{}
 	for range count {
-		stems := []string{"", "F", "F-", "F\x00", "é", "7 bytes", strings.Repeat("long ", 20), string(rune('a' + random.IntN(26)))}
+		stems := []string{
+			"",
+			"F",
+			"F-",
+			"F\x00",
+			"é",
+			"7 bytes",
+			strings.Repeat("long ", 20),
+			string(rune('a' + random.IntN(26))),
+		}
 		stem := stems[random.IntN(len(stems))]
 		texts[fmt.Sprintf("%s%0*d", stem, random.IntN(20), random.Int64N(1<<random.IntN(40)))] = true
 		texts[stem+"x"] = true

@@ -52,7 +52,8 @@ func NewReader(source io.Reader) (*Reader, error) {
 		return value
 	}
 	r := &Reader{source: source, Fortran: strings.Contains(text, "'fortran_order':True")}
-	for length := range strings.FieldsFuncSeq(between("'shape':(", ")"), func(c rune) bool { return c == ',' || c == 'L' }) {
+	separates := func(c rune) bool { return c == ',' || c == 'L' } // Python 2 wrote an L after a long
+	for length := range strings.FieldsFuncSeq(between("'shape':(", ")"), separates) {
 		n, err := strconv.ParseUint(length, 10, 31)
 		if err != nil {
 			return nil, errDamaged
@@ -95,7 +96,8 @@ func (r *Reader) Read(values []float64) error {
 	if len(r.buffer) < len(values)*r.size {
 		r.buffer = make([]byte, len(values)*r.size)
 	}
-	if _, err := io.ReadFull(r.source, r.buffer[:len(values)*r.size]); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+	_, err := io.ReadFull(r.source, r.buffer[:len(values)*r.size])
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return errDamaged
 	} else if err != nil {
 		return err

@@ -101,7 +101,8 @@ type walker struct {
 
 func (w *walker) walk(f *File, depth int) error {
 	if depth > maxDepth {
-		return fmt.Errorf("%w: the file is packed more than %d times over; unpack it first", limit.ErrTooLarge, maxDepth)
+		return fmt.Errorf("%w: the file is packed more than %d times over; unpack it first",
+			limit.ErrTooLarge, maxDepth)
 	}
 	const tarMagicAt = 257
 	head := f.Head()

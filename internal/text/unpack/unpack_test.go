@@ -45,12 +45,15 @@ func list(packed []byte) (files []string, size int64, err error) {
 }
 
 func TestLayersOfPacking(t *testing.T) {
-	archive := gzipped(tarred("d/README.txt", "x", "d/meta.d", "x", "d/a.csv", "one", "d/b.gz", string(gzipped([]byte("two")))))
+	archive := gzipped(
+		tarred("d/README.txt", "x", "d/meta.d", "x", "d/a.csv", "one", "d/b.gz", string(gzipped([]byte("two")))),
+	)
 	if files, _, err := list(archive); err != nil || strings.Join(files, " ") != "d/a.csv=one d/b.gz=two" {
 		t.Errorf("%q, %v", files, err)
 	}
 	// Python's bz2.compress(b"1 2 3\n") wrote this.
-	const bzipped = "BZh91AY\x26SY\xf4\xaa\xfb\xef\x00\x00\x01\xd8\x00\x00\x10\x40\x008\x00\x20\x00\x21\x83A\x9a\x03\x18\x5c\x5d\xc9\x14\xe1BC\xd2\xab\xef\xbc"
+	const bzipped = "BZh91AY\x26SY\xf4\xaa\xfb\xef\x00\x00\x01\xd8\x00\x00\x10\x40\x008\x00\x20\x00\x21" +
+		"\x83A\x9a\x03\x18\x5c\x5d\xc9\x14\xe1BC\xd2\xab\xef\xbc"
 	if files, _, err := list([]byte(bzipped)); err != nil || files[0] != "=1 2 3\n" {
 		t.Errorf("%q, %v", files, err)
 	}

@@ -65,7 +65,8 @@ func Lay(w Width, first, last Instant, zone *time.Location, exact bool) (*Bins, 
 
 // Numbered returns the bins in which a time is the number of its snapshot.
 func Numbered(count int, axis temporal.Axis) *Bins {
-	return &Bins{Width: Width{Length: Instant{Seconds: 1}}, End: Instant{Seconds: int64(count)}, Count: count, Axis: axis}
+	one := Width{Length: Instant{Seconds: 1}}
+	return &Bins{Width: one, End: Instant{Seconds: int64(count)}, Count: count, Axis: axis}
 }
 
 // followCalendar makes bins of days, weeks or months that hold Origin and last.

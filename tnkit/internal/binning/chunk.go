@@ -80,10 +80,12 @@ type Counts struct {
 }
 
 // The memory that a network takes while it is built from rows: for each row in each
-// of its bins, and for each snapshot on each core.
+// of its bins, and for each snapshot in each array that counts links. There is one
+// such array for each core, beside the network's own and two for its readers.
 const (
 	bytesPerPlacement = 48
 	bytesPerSnapshot  = 8
+	otherArrays       = 3
 )
 
 // Fill builds the network of the chunks' rows, with the given nodes and direction.
@@ -110,7 +112,7 @@ func (b *Bins) Fill(chunks []Chunk, labels []string, undirected bool) (*temporal
 		}
 	})
 	counts := Counts{int(outside.Load()), int(loops.Load()), int(placed.Load())}
-	bytes := bytesPerPlacement*float64(lasting.Load()) + bytesPerSnapshot*float64(b.Count*(1+len(slabs)))
+	bytes := bytesPerPlacement*float64(lasting.Load()) + bytesPerSnapshot*float64(b.Count*(otherArrays+len(slabs)))
 	what := fmt.Sprintf("%d links in %d snapshots", counts.Placed, b.Count)
 	if err := limit.Memory(bytes, what, "use wider bins"); err != nil {
 		return nil, counts, err
