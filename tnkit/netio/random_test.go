@@ -126,6 +126,10 @@ func FuzzRead(f *testing.F) {
 		f.Add(text, uint8(0), "1d")
 	}
 	f.Add("1 2 3\n4 5 6.5\n", uint8(1), "0.5")
+	f.Add("onset,terminus,tail,head,type\n1,5,a,b,Undirected\n,2,b,,x\nTotal,,,\n", uint8(0), "2")
+	f.Add("% sym dynamic\n1 2 1 100\n1 2 -1 103\n", uint8(0), "")
+	f.Add("year,week,user_a,user_b,stay,k\n2019,52,a,b,2d,1\n", uint8(6), "")
+	f.Add("month,u,v,k\n201912,a,b,1\n", uint8(7), "")
 	f.Add("% bip x\n1 2 3 4\n", uint8(0), "")
 	f.Add("t,u,v,source_region,target_region\n1549620900,a,b,x,y\n", uint8(2), "1mo")
 	f.Add(string(mustRead(f, "testdata/network-v1.csv")), uint8(0), "")
@@ -133,11 +137,16 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string, choice uint8, bin string) {
 		o := []Options{{}, {Columns: "time,source,target"}, {Zone: "America/Havana", Binary: true},
 			{Layout: "konect", TimeUnit: "ms"},
-			{TimeUnit: "excel", Undirected: true}, {Start: "0", End: "100", Comments: "none"}}[choice%6]
+			{TimeUnit: "excel", Undirected: true}, {Start: "0", End: "100", Comments: "none"},
+			{Duration: "stay", Where: []string{"k<=1"}}, {Origin: "2019-03-30", Zone: "Europe/Amsterdam"}}[choice%8]
 		o.Bin = bin
-		net, r, err := Read(t.Context(), strings.NewReader(text), o)
+		record, err := ReadRecord(t.Context(), strings.NewReader(text), o)
 		if err != nil {
 			return
+		}
+		net, r := record.Network, record.Report
+		if _, err := record.Events(t.Context()); err != nil {
+			t.Fatal(err)
 		}
 		if r.Merged < 0 || r.Rows != r.Edges+r.Merged+r.LeftOut() && !r.Lasting {
 			t.Fatalf("the rows do not add up: %+v", r)
