@@ -3,6 +3,7 @@ package tnkit
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/signal"
 	"reflect"
@@ -22,10 +23,12 @@ func compute[T any](title string, work func(context.Context) (T, error)) (T, err
 	defer display.Progress(title, meter.Fraction)()
 	result, err := work(ctx)
 	if errors.Is(err, context.Canceled) {
-		err = errors.New(title + " was interrupted")
+		err = fmt.Errorf("%s %w", title, errInterrupted)
 	}
 	return result, err
 }
+
+var errInterrupted = errors.New("was interrupted")
 
 var errNoNetwork = errors.New("the network is nil; did the call that made it return an error?")
 

@@ -40,9 +40,12 @@ type basis struct {
 
 // rowsBasis is the basis of a result that reads a log. The choice of bins does not concern it.
 func rowsBasis(log *events.Log, options any, cautions doubt.Cautions) basis {
-	provenance := log.Provenance()
-	provenance.Cautions = provenance.Without("bin_chosen")
-	return basis{provenance, options, cautions}
+	return basis{withoutBinChoice(log.Provenance()), options, cautions}
+}
+
+func withoutBinChoice(p temporal.Provenance) temporal.Provenance {
+	p.Cautions = p.Without("bin_chosen")
+	return p
 }
 
 func (b basis) settings() []string {

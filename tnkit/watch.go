@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/tnkit/tnkit/display"
@@ -51,20 +52,26 @@ func detected(d spread.Detection) string {
 	return fmt.Sprintf("%.1f%%", 100*d.Share[len(d.Share)-1])
 }
 
-// Finding says what the sentinels detect, beside the busiest nodes.
+// saturated is the share of the outbreaks above which one node makes a choice pointless.
+const saturated = 0.9
+
+// Finding names the busiest node, and says what the sentinels detect beside the busiest nodes.
 func (r *WatchResult) Finding() string {
-	if !r.scored() {
-		return "Too few simulated outbreaks spread to choose sentinels; the busiest node is " +
-			r.Log.Label(int(slices.MaxFunc(r.Nodes, func(a, b watch.Node) int {
-				return cmp.Compare(a.Volume(), b.Volume())
-			}).Number)) + "."
-	}
+	busiest := slices.MaxFunc(r.Nodes, func(a, b watch.Node) int { return cmp.Compare(a.Volume(), b.Volume()) })
+	lead := fmt.Sprintf("Node %q is the busiest", r.Log.Label(int(busiest.Number)))
 	outbreaks := "the simulated outbreaks"
 	if r.Focal != "" {
-		outbreaks += " that touch " + r.Focal
+		lead, outbreaks = lead+" in "+r.Focal, outbreaks+" that touch the region"
 	}
-	return fmt.Sprintf("Watching %s (%s) detects %s of %s; as many of the busiest nodes detect %s.",
-		counted(len(r.Sentinels.Nodes), "node"), someOf(r.SentinelNames()), detected(r.Sentinels), outbreaks,
+	switch {
+	case !r.scored():
+		return lead + ", and too few simulated outbreaks spread to choose sentinels."
+	case r.Busiest.Share[0] >= saturated:
+		return fmt.Sprintf("%s, and %s spread so widely that it alone detects %.0f%% of them; "+
+			"a lower Transmission would tell the nodes apart.", lead, outbreaks, math.Floor(100*r.Busiest.Share[0]))
+	}
+	return fmt.Sprintf("%s, and watching %s (%s) detects %s of %s, against %s for as many of the busiest nodes.",
+		lead, counted(len(r.Sentinels.Nodes), "sentinel"), someOf(r.SentinelNames()), detected(r.Sentinels), outbreaks,
 		detected(r.Busiest))
 }
 

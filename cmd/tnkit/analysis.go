@@ -91,7 +91,12 @@ func (f *forms) emit(cmd *cobra.Command, r tnkit.Result) error {
 	if err != nil || f.html == "" {
 		return err
 	}
-	report := display.Outline(subjectOf(cmd), card, r.Figures()...)
+	var report display.Figure
+	if whole, ok := r.(interface{ page() display.Figure }); ok {
+		report = whole.page()
+	} else {
+		report = display.Outline(subjectOf(cmd), card, r.Figures()...)
+	}
 	return atomicfile.Write(f.html, func(w io.Writer) error { return report.Write(w, "html") })
 }
 

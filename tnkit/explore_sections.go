@@ -1,0 +1,224 @@
+package tnkit
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tnkit/tnkit/display"
+	"github.com/tnkit/tnkit/tnkit/events"
+	"github.com/tnkit/tnkit/tnkit/hybrid"
+	"github.com/tnkit/tnkit/tnkit/temporal"
+)
+
+// explorer makes the sections of an [Exploration].
+type explorer struct {
+	// source is what was given, whole its holdings, and net those with a shorter provenance.
+	source     Source
+	whole, net *Network
+}
+
+// A plannedSection leaves the finding to its result, unless it has one of its own.
+type plannedSection struct {
+	key, heading string
+	run          func() (Section, error)
+}
+
+// sectionOf returns the section that a call and a command give.
+func sectionOf[R Result](call, command string, analyse func() (R, error)) (Section, error) {
+	result, err := analyse()
+	return Section{Call: call, Command: "tnkit " + command, Result: result}, err
+}
+
+// withDefaults returns the section of an analysis with no option set.
+func withDefaults[O any, R Result](
+	x explorer, call, command string, analyse func(Source, O) (R, error),
+) func() (Section, error) {
+	return func() (Section, error) {
+		return sectionOf(call, command+" FILE", func() (R, error) { return analyse(x.net, *new(O)) })
+	}
+}
+
+func (x explorer) plan() []plannedSection {
+	plan := []plannedSection{
+		{"network", "What was loaded", x.loaded},
+		{"bins", "Bin width", x.bins},
+		{"activity", "Activity", x.activity},
+		{"bursts", "Times between events", withDefaults(x, "tnkit.Bursts(net, tnkit.BurstsOptions{})", "bursts", Bursts)},
+		{"rhythms", "Rhythms", x.rhythms},
+		{"states", "States and changes", withDefaults(x, "tnkit.States(net, tnkit.StatesOptions{})", "states", States)},
+		{"modes", "Main modes", x.modes},
+		{"clusters", "Clusters", withDefaults(x, "tnkit.Cluster(net, tnkit.ClusterOptions{})", "cluster", Cluster)},
+		{"chains", "Contact chains", x.ifQuick(withDefaults(x, "tnkit.Chains(net, tnkit.ChainsOptions{})", "chains", Chains))},
+		{"nodes", "Nodes that matter", x.ifQuick(withDefaults(x, "tnkit.Watch(net, tnkit.WatchOptions{})", "watch", Watch))},
+	}
+	if !hybrid.HasRegions(x.net.Network) {
+		return plan
+	}
+	if !hybrid.Is(x.net.Network) {
+		regions := x.ifQuick(withDefaults(x, "tnkit.Regions(net, tnkit.RegionsOptions{})", "regions", Regions))
+		plan = append(plan, plannedSection{"regions", "Regions", regions})
+	}
+	return append(plan, plannedSection{"hybrid", "Hybrid view", x.hybrid})
+}
+
+// quickPaths bounds links times nodes. Following all paths then takes ten seconds at most.
+const quickPaths = 2e11
+
+// ifQuick leaves out a section that follows all paths, where that could take minutes.
+func (x explorer) ifQuick(run func() (Section, error)) func() (Section, error) {
+	return func() (Section, error) {
+		if float64(x.net.census().edges)*float64(x.net.Nodes()) > quickPaths {
+			return Section{}, errors.New("following all paths could take minutes here, so run this analysis on its own")
+		}
+		return run()
+	}
+}
+
+func (x explorer) loaded() (Section, error) {
+	net := *x.whole
+	net.Network = net.WithProvenance(withoutBinChoice(net.Provenance()))
+	return Section{Call: "display.Show(net)", Command: "tnkit info FILE", Result: &net}, nil
+}
+
+// A remark is a section with a sentence, perhaps a figure, and no analysis behind it.
+type remark struct {
+	finding string
+	figure  display.Figure
+	keys    map[string]any
+}
+
+func (r remark) Finding() string           { return r.finding }
+func (r remark) Card() display.Figure      { return r.figure }
+func (r remark) Figures() []display.Figure { return nil }
+func (r remark) Table() display.Figure     { return display.Figure{} }
+func (r remark) JSON() map[string]any      { return basis{}.object(r.keys) }
+
+// medianLinks returns the median number of links in the snapshots that have any.
+func (c census) medianLinks() int {
+	busy := slices.DeleteFunc(slices.Sorted(slices.Values(c.counts)), func(count int) bool { return count == 0 })
+	if len(busy) == 0 {
+		return 0
+	}
+	return busy[len(busy)/2]
+}
+
+// fewLinks is the median below which a snapshot is too sparse to have a shape of its own.
+const fewLinks = 5
+
+func (x explorer) bins() (Section, error) {
+	axis, c := x.net.Axis(), x.net.census()
+	text := fmt.Sprintf("A snapshot covers %s, and one that is not empty usually has %s.",
+		axis.Format(axis.Width()), counted(c.medianLinks(), "link"))
+	if report := x.whole.Report; report != nil && report.BinReason != "" {
+		text += " " + report.BinReason
+	} else if report != nil {
+		text += " That width was asked for."
+	}
+	if c.medianLinks() < fewLinks {
+		text += " Wider bins would show more of the structure."
+	}
+	keys := map[string]any{"step": axis.Width(), "unit": axis.Unit.Plural()}
+	return Section{Call: `tnkit.LoadOptions{Bin: "…"}`, Command: "tnkit report FILE --bin …", Result: remark{finding: text, keys: keys}}, nil
+}
+
+func (x explorer) activity() (Section, error) {
+	c := x.net.census()
+	peak := largest(c.counts)
+	text := fmt.Sprintf("The busiest snapshot, at %s, has %s against a usual %s",
+		x.net.moment(peak), counted(c.counts[peak], "link"), display.Format(c.medianLinks()))
+	if c.counts[peak] == slices.Min(c.counts) {
+		text = "Every snapshot has " + counted(c.counts[peak], "link")
+	}
+	if c.empty > 0 {
+		text += fmt.Sprintf(", and %s of the %s are empty", display.Format(c.empty), counted(len(c.counts), "snapshot"))
+	}
+	keys := map[string]any{"edges_per_snapshot": c.counts, "busiest": peak}
+	figure := x.net.Similarity() // the activity itself is on the network's card
+	return Section{Call: "net.Activity()\nnet.Similarity()", Result: remark{text + ".", figure, keys}}, nil
+}
+
+// moment writes the start of a snapshot, with its unit if it is no date.
+func (n *Network) moment(t int) string {
+	if axis := n.Axis(); !axis.Dated() {
+		return axis.Label(t) + " " + axis.Unit.Plural()
+	}
+	return n.Axis().Label(t)
+}
+
+const (
+	// Bins wider than widestForDay hours have too few to a day to show its rhythm well.
+	widestForDay = 4
+	// mostHours is the longest record, eleven years, that is binned again by the hour.
+	mostHours = 100_000
+	// leastDistinctHours tells real times of day from dates that a time zone has shifted.
+	leastDistinctHours = 6
+)
+
+// rhythms uses hourly bins where the network's own would hide a daily rhythm.
+func (x explorer) rhythms() (Section, error) {
+	axis := x.net.Axis()
+	hours := axis.Width() * axis.Unit.Seconds() / temporal.Hour.Seconds()
+	if hours > widestForDay && hours*float64(x.net.Len()) <= mostHours {
+		if log, err := x.net.Events(); err == nil && distinctHours(log) >= leastDistinctHours {
+			call := `tnkit.Rhythms(tnkit.Must(tnkit.FromEvents(tnkit.Must(net.Events()), "1h")), tnkit.RhythmOptions{})`
+			return sectionOf(call, "rhythms FILE --bin 1h", func() (*RhythmResult, error) {
+				hourly, err := FromEvents(log, "1h")
+				if err != nil {
+					return nil, err
+				}
+				return Rhythms(hourly, RhythmOptions{})
+			})
+		}
+	}
+	return withDefaults(x, "tnkit.Rhythms(net, tnkit.RhythmOptions{})", "rhythms", Rhythms)()
+}
+
+// distinctHours counts the hours of the day in which some row starts.
+func distinctHours(log *events.Log) int {
+	const hoursInDay = 24
+	seen := map[int]bool{}
+	for i := 0; i < log.Len() && len(seen) < hoursInDay; i++ {
+		seen[int(log.Clock().In(log.At(i).Start-log.At(0).Start, temporal.Hour))%hoursInDay] = true
+	}
+	return len(seen)
+}
+
+// modes takes the square root of the weights where a few heavy links make up a leading mode.
+func (x explorer) modes() (Section, error) {
+	section, err := withDefaults(x, "tnkit.POD(net, tnkit.PODOptions{})", "pod", POD)()
+	if err != nil || !section.Result.(*PODResult).Doubted("few_links") {
+		return section, err
+	}
+	return sectionOf("tnkit.POD(net.Sqrt(), tnkit.PODOptions{})", "pod FILE --sqrt", func() (*PODResult, error) {
+		return POD(x.net.Sqrt(), PODOptions{})
+	})
+}
+
+// hybrid keeps the focal region of a hybrid network. Otherwise it takes the region with
+// most links among its own holdings, where the farms have most to show.
+func (x explorer) hybrid() (Section, error) {
+	opts, why := HybridOptions{Focal: hybrid.Focal(x.source.Temporal()), Unknown: noRegion}, ""
+	if opts.Focal == "" {
+		regions, within := geography{net: x.net}.regions(), map[string]int{}
+		for _, link := range x.net.Links() {
+			if link.From != link.To && regions[link.From] == regions[link.To] && regions[link.From] != noRegion {
+				within[regions[link.From]]++
+			}
+		}
+		opts.Focal = slices.MaxFunc(distinctOf(regions), func(a, b string) int { return cmp.Compare(within[a], within[b]) })
+		why = fmt.Sprintf(" The focal region, %q, is the one with most links among its own holdings.", opts.Focal)
+	}
+	call := fmt.Sprintf("tnkit.Hybrid(net, tnkit.HybridOptions{Focal: %q})", opts.Focal)
+	if !slices.Contains(geography{net: x.net}.regions(), noRegion) {
+		opts.Unknown = ""
+	} else {
+		call = fmt.Sprintf("tnkit.Hybrid(net, tnkit.HybridOptions{Focal: %q, Unknown: %q})", opts.Focal, noRegion)
+	}
+	section, err := sectionOf(call, "hybrid FILE --focal REGION", func() (*HybridResult, error) { return Hybrid(x.net, opts) })
+	if err == nil {
+		section.Finding = section.Result.Finding() + why
+	}
+	return section, err
+}
