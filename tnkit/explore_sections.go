@@ -49,7 +49,7 @@ func (x explorer) plan() []plannedSection {
 		{"rhythms", "Rhythms", x.rhythms},
 		{"states", "States and changes", withDefaults(x, "tnkit.States(net, tnkit.StatesOptions{})", "states", States)},
 		{"modes", "Main modes", x.modes},
-		{"clusters", "Clusters", withDefaults(x, "tnkit.Cluster(net, tnkit.ClusterOptions{})", "cluster", Cluster)},
+		{"clusters", "Clusters", x.clusters},
 		{"chains", "Contact chains", x.ifQuick(withDefaults(x, "tnkit.Chains(net, tnkit.ChainsOptions{})", "chains", Chains))},
 		{"nodes", "Nodes that matter", x.ifQuick(withDefaults(x, "tnkit.Watch(net, tnkit.WatchOptions{})", "watch", Watch))},
 	}
@@ -109,18 +109,17 @@ const fewLinks = 5
 
 func (x explorer) bins() (Section, error) {
 	axis, c := x.net.Axis(), x.net.census()
-	text := fmt.Sprintf("A snapshot covers %s, and one that is not empty usually has %s.",
-		axis.Format(axis.Width()), counted(c.medianLinks(), "link"))
-	if report := x.whole.Report; report != nil && report.BinReason != "" {
-		text += " " + report.BinReason
-	} else if report != nil {
-		text += " That width was asked for."
+	text := fmt.Sprintf("The bin width is %s.", axis.Format(axis.Width()))
+	if report := x.whole.Report; report != nil {
+		text += " " + cmp.Or(report.BinReason, "It was asked for.")
 	}
+	text += " A snapshot that is not empty then usually has " + counted(c.medianLinks(), "link")
 	if c.medianLinks() < fewLinks {
-		text += " Wider bins would show more of the structure."
+		text += ", so wider bins would show more of the structure"
 	}
 	keys := map[string]any{"step": axis.Width(), "unit": axis.Unit.Plural()}
-	return Section{Call: `tnkit.LoadOptions{Bin: "…"}`, Command: "tnkit report FILE --bin …", Result: remark{finding: text, keys: keys}}, nil
+	result := remark{finding: text + ".", keys: keys}
+	return Section{Call: `tnkit.Load(path, tnkit.LoadOptions{Bin: "1d"})`, Command: "tnkit info FILE --bin 1d", Result: result}, nil
 }
 
 func (x explorer) activity() (Section, error) {
@@ -132,7 +131,7 @@ func (x explorer) activity() (Section, error) {
 		text = "Every snapshot has " + counted(c.counts[peak], "link")
 	}
 	if c.empty > 0 {
-		text += fmt.Sprintf(", and %s of the %s are empty", display.Format(c.empty), counted(len(c.counts), "snapshot"))
+		text += fmt.Sprintf(", and there is no link in %s of the %s", display.Format(c.empty), counted(len(c.counts), "snapshot"))
 	}
 	keys := map[string]any{"edges_per_snapshot": c.counts, "busiest": peak}
 	figure := x.net.Similarity() // the activity itself is on the network's card
@@ -142,47 +141,72 @@ func (x explorer) activity() (Section, error) {
 // moment writes the start of a snapshot, with its unit if it is no date.
 func (n *Network) moment(t int) string {
 	if axis := n.Axis(); !axis.Dated() {
-		return axis.Label(t) + " " + axis.Unit.Plural()
+		return "time " + axis.Format(axis.Value(t))
 	}
 	return n.Axis().Label(t)
 }
 
-const (
-	// Bins wider than widestForDay hours have too few to a day to show its rhythm well.
-	widestForDay = 4
-	// mostHours is the longest record, eleven years, that is binned again by the hour.
-	mostHours = 100_000
-	// leastDistinctHours tells real times of day from dates that a time zone has shifted.
-	leastDistinctHours = 6
-)
+// A cycle is one that the calendar imposes, with the bins in which it is looked for.
+type cycle struct {
+	bin   string
+	unit  temporal.Unit // the bin's width
+	count int           // of bins in the cycle
+	// widest is the most units that a network's own bins may have to show the cycle well.
+	widest float64
+}
 
-// rhythms uses hourly bins where the network's own would hide a daily rhythm.
+var calendarCycles = []cycle{{"1h", temporal.Hour, 24, 4}, {"1d", temporal.Day, 7, 1}}
+
+// mostCycleBins is the longest record that is binned again: eleven years by the hour.
+const mostCycleBins = 100_000
+
+// rhythms uses hourly or daily bins where the network's own would hide the day or the week.
 func (x explorer) rhythms() (Section, error) {
 	axis := x.net.Axis()
-	hours := axis.Width() * axis.Unit.Seconds() / temporal.Hour.Seconds()
-	if hours > widestForDay && hours*float64(x.net.Len()) <= mostHours {
-		if log, err := x.net.Events(); err == nil && distinctHours(log) >= leastDistinctHours {
-			call := `tnkit.Rhythms(tnkit.Must(tnkit.FromEvents(tnkit.Must(net.Events()), "1h")), tnkit.RhythmOptions{})`
-			return sectionOf(call, "rhythms FILE --bin 1h", func() (*RhythmResult, error) {
-				hourly, err := FromEvents(log, "1h")
+	for _, c := range calendarCycles {
+		width := axis.Width() * axis.Unit.Seconds() / c.unit.Seconds()
+		if width <= c.widest || width*float64(x.net.Len()) > mostCycleBins {
+			continue
+		}
+		if log, err := x.net.Events(); err == nil && c.resolvedBy(log) {
+			call := fmt.Sprintf("tnkit.Rhythms(tnkit.Must(tnkit.FromEvents(tnkit.Must(net.Events()), %q)), "+
+				"tnkit.RhythmOptions{})", c.bin)
+			return sectionOf(call, "rhythms FILE --bin "+c.bin, func() (*RhythmResult, error) {
+				finer, err := FromEvents(log, c.bin)
 				if err != nil {
 					return nil, err
 				}
-				return Rhythms(hourly, RhythmOptions{})
+				return Rhythms(finer, RhythmOptions{})
 			})
 		}
 	}
 	return withDefaults(x, "tnkit.Rhythms(net, tnkit.RhythmOptions{})", "rhythms", Rhythms)()
 }
 
-// distinctHours counts the hours of the day in which some row starts.
-func distinctHours(log *events.Log) int {
-	const hoursInDay = 24
-	seen := map[int]bool{}
-	for i := 0; i < log.Len() && len(seen) < hoursInDay; i++ {
-		seen[int(log.Clock().In(log.At(i).Start-log.At(0).Start, temporal.Hour))%hoursInDay] = true
+// resolvedBy reports whether a log's times are finer than the cycle: some rows start in
+// neighbouring bins, and in more than two parts of the cycle. Mere dates take two hours of
+// the day at most, even where a time zone with summer time has shifted them.
+func (c cycle) resolvedBy(log *events.Log) bool {
+	parts, neighbours, previous := map[int]bool{}, false, 0
+	for i := range log.Len() {
+		bin := int(log.Clock().In(log.At(i).Start-log.At(0).Start, c.unit))
+		parts[bin%c.count], neighbours, previous = true, neighbours || bin == previous+1, bin
+		if neighbours && len(parts) > 2 {
+			return true
+		}
 	}
-	return len(seen)
+	return false
+}
+
+// clusters counts each link as 1 where some weights are negative.
+func (x explorer) clusters() (Section, error) {
+	for _, weight := range x.net.Aggregate().Edges() {
+		if weight < 0 {
+			return sectionOf("tnkit.Cluster(net.Binary(), tnkit.ClusterOptions{})", "cluster FILE --binary",
+				func() (*ClusterResult, error) { return Cluster(x.net.Binary(), ClusterOptions{}) })
+		}
+	}
+	return withDefaults(x, "tnkit.Cluster(net, tnkit.ClusterOptions{})", "cluster", Cluster)()
 }
 
 // modes takes the square root of the weights where a few heavy links make up a leading mode.
