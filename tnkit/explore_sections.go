@@ -79,8 +79,13 @@ func (x explorer) ifQuick(run func() (Section, error)) func() (Section, error) {
 func (x explorer) loaded() (Section, error) {
 	net := *x.whole
 	net.Network = net.WithProvenance(withoutBinChoice(net.Provenance()))
-	return Section{Call: "display.Show(net)", Command: "tnkit info FILE", Result: &net}, nil
+	return Section{Call: "display.Show(net)", Command: "tnkit info FILE", Result: receipt{&net}}, nil
 }
+
+// A receipt is a network whose card leaves the activity to the section about that.
+type receipt struct{ *Network }
+
+func (r receipt) Card() display.Figure { return r.card() }
 
 // A remark is a section with a sentence, perhaps a figure, and no analysis behind it.
 type remark struct {
@@ -134,8 +139,12 @@ func (x explorer) activity() (Section, error) {
 		text += fmt.Sprintf(", and there is no link in %s of the %s", display.Format(c.empty), counted(len(c.counts), "snapshot"))
 	}
 	keys := map[string]any{"edges_per_snapshot": c.counts, "busiest": peak}
-	figure := x.net.Similarity() // the activity itself is on the network's card
-	return Section{Call: "net.Activity()\nnet.Similarity()", Result: remark{text + ".", figure, keys}}, nil
+	figure := x.net.overview()
+	if similarity := x.net.Similarity(SimilarityOptions{SkipEmpty: true}); similarity.Err() == nil {
+		figure = display.Row(figure, similarity.Title("Similarity of the snapshots"))
+	}
+	call := "display.Row(net.Activity(), net.Similarity(tnkit.SimilarityOptions{SkipEmpty: true}))"
+	return Section{Call: call, Result: remark{text + ".", figure, keys}}, nil
 }
 
 // moment writes the start of a snapshot, with its unit if it is no date.

@@ -57,7 +57,9 @@ func (n *Network) span() string {
 
 // Card summarises the network, with the report on its file and its activity
 // over time.
-func (n *Network) Card() display.Figure {
+func (n *Network) Card() display.Figure { return n.card(n.overview()) }
+
+func (n *Network) card(figures ...display.Figure) display.Figure {
 	axis, c := n.Axis(), n.census()
 	facts := []display.Fact{
 		{Name: "Nodes", Value: n.Nodes()},
@@ -77,7 +79,7 @@ func (n *Network) Card() display.Figure {
 	if !n.Directed() {
 		title = "Undirected temporal network"
 	}
-	return basis{provenance: n.Provenance()}.card(title, facts, n.overview())
+	return basis{provenance: n.Provenance()}.card(title, facts, figures...).Lead(n.Finding())
 }
 
 // overview is the chart of activity, in which very many snapshots are taken

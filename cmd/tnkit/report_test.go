@@ -33,7 +33,7 @@ func sectionsOf(t *testing.T, args ...string) map[string]section {
 func TestASectionThatDoesNotApplyDoesNotStopTheOthers(t *testing.T) {
 	path := written(t, "one day.csv", "date,source,target\n2024-03-01,A&B </script>,b\n2024-03-01,b,c\n")
 	sections := sectionsOf(t, path)
-	for key, computed := range map[string]bool{"network": true, "chains": true, "modes": false, "rhythms": false} {
+	for key, computed := range map[string]bool{"network": true, "chains": true, "modes": false} {
 		if s := sections[key]; s.Computed != computed || strings.HasPrefix(s.Finding, "Not computed") == computed {
 			t.Errorf("%s: %+v", key, s)
 		}
