@@ -142,7 +142,8 @@ func TestChartsAnswerThePointerAndKeepTextAsText(t *testing.T) {
 	if err := (proto.EmulationSetScriptExecutionDisabled{Value: true}).Call(n); err != nil {
 		t.Fatal(err)
 	}
-	n.MustNavigate(saved).MustWaitLoad()
+	n.MustNavigate(saved) // without scripts no listener hears the load event, so the page is asked
+	eventually(t, func() bool { return n.MustEval(`() => document.readyState`).Str() == "complete" }, "the page")
 	if pictures := n.pictures("body"); pictures != 3 || n.MustHas("canvas") {
 		t.Errorf("without scripts the page shows %d pictures of 3", pictures)
 	}
