@@ -17,7 +17,8 @@ const gofReplicates = 1000
 func init() {
 	model, opts := generators.PersistenceOptions{Seed: 1}, gof.Options{Replicates: gofReplicates}
 	rows = append(rows, row{
-		name: "gof", work: "Goodness of fit, default model, 1,000 replicates", peer: "vectorised NumPy/SciPy", target: 5,
+		name: "gof", work: "Goodness of fit, default model, 1,000 replicates",
+		peer: "vectorised NumPy/SciPy", target: 5,
 		python: "gof.default_model", agree: sameTest,
 		input: func(dir string) error {
 			net, err := generators.Persistence(model)
@@ -45,7 +46,8 @@ func init() {
 				a := answer{"p": {r.P}}
 				for _, c := range r.Checks {
 					a["observed"], a["mean"] = append(a["observed"], c.Observed...), append(a["mean"], c.Mean...)
-					a["deviation"], a["coverage"] = append(a["deviation"], c.Deviation), append(a["coverage"], c.Coverage)
+					a["deviation"] = append(a["deviation"], c.Deviation)
+					a["coverage"] = append(a["coverage"], c.Coverage)
 					for t := range c.Observed {
 						a["envelope"] = append(a["envelope"], c.High[t]-c.Low[t])
 					}
@@ -59,9 +61,9 @@ func init() {
 // sameTest checks both halves of the peer's work. On tnkit's curves, its test must
 // give the same p, envelopes and deviations. Its own replicates must have the same
 // means to within five standard errors, and its observed curves must be equal, but
-// for the last, which is a distance from such a mean.
+// for the spectral one, which is a distance from such a mean.
 func sameTest(ours, theirs answer) error {
-	const days = 10
+	const days, distance, zeros = 10, 7, 8 // and the numbers of two curves
 	verdict := func(a answer) answer {
 		return answer{"p": a["p"], "envelope": a["envelope"], "deviation": a["deviation"]}
 	}
@@ -70,8 +72,12 @@ func sameTest(ours, theirs answer) error {
 	}
 	for i, spread := range theirs["spread"] {
 		chance := 5 * spread * math.Sqrt(2.0/gofReplicates)
-		tolerances := map[string]float64{"observed": 0, "mean": chance + 1e-4} // one sample may lack a rare event
-		if i >= len(theirs["spread"])-days {
+		rareEvent := 1e-4 // which one sample may have and the other lack
+		if i/days == zeros {
+			rareEvent = 10.0 / gofReplicates // each such event adds a whole eigenvalue
+		}
+		tolerances := map[string]float64{"observed": 0, "mean": chance + rareEvent}
+		if i/days == distance {
 			tolerances["observed"] = chance
 		}
 		for name, tolerance := range tolerances {

@@ -43,7 +43,9 @@ func writeShipments(w io.Writer) error {
 		var lines []string
 		date := net.Axis().Label(t)
 		for l, weight := range net.Snapshot(t).Edges() {
-			lines = append(lines, fmt.Sprintf("%s,%s,%s,%g,%s,%s", date, net.Label(int(l.From)), net.Label(int(l.To)), weight, regions[l.From], regions[l.To]))
+			from, to := net.Label(int(l.From)), net.Label(int(l.To))
+			line := fmt.Sprintf("%s,%s,%s,%g,%s,%s", date, from, to, weight, regions[l.From], regions[l.To])
+			lines = append(lines, line)
 		}
 		for _, i := range r.Perm(len(lines)) {
 			fmt.Fprintln(w, lines[i])
@@ -61,14 +63,16 @@ func hybridYear(path string) (answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	counts := func(s turnover.Series) (all numbers) {
-		for _, count := range slices.Concat(s.Persist, s.New, s.Reactivated, s.Churn) {
+	whole := func(lists ...[]int) (all numbers) {
+		for _, count := range slices.Concat(lists...) {
 			all = append(all, float64(count))
 		}
 		return all
 	}
+	counts := func(s turnover.Series) numbers { return whole(s.Persist, s.New, s.Reactivated, s.Churn) }
 	return answer{
-		"volumes": slices.Concat(r.Network.Volumes[:]...), "tea": counts(r.Turnover.Edges), "tna": counts(r.Turnover.Nodes),
-		"mass": r.Walk.Farm, "spectra": r.Magnetic.Matrix().RawMatrix().Data,
+		"volumes": slices.Concat(r.Network.Volumes[:]...),
+		"tea":     counts(r.Turnover.Edges), "tna": counts(r.Turnover.Nodes),
+		"mass": r.Walk.Farm, "zeros": whole(r.Magnetic.Zeros), "spectra": r.Magnetic.Matrix().RawMatrix().Data,
 	}, nil
 }

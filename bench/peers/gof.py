@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from hybrid import BETA, CHARGE, Floats, K
+from hybrid import BETA, CHARGE, ZERO, Floats, K
 from numpy.typing import NDArray
 from run import Answer, Work
 from scipy.stats import rankdata
@@ -17,6 +17,8 @@ FARMS, NODES, DAYS, LEVEL = 30, 69, 10, 0.05
 BATCHES, REPLICATES = 20, 50  # so many in each batch
 PERSISTENCE, FARM_BIRTH, OTHER_BIRTH = 0.65, 0.04, 0.015
 DIAGONAL = np.arange(NODES)
+LAGS = DAYS // 2
+DISTANCE = 7  # the place of the spectral distance among the curves
 
 
 def default_model(folder: Path) -> Work:
@@ -28,23 +30,25 @@ def default_model(folder: Path) -> Work:
 
     # Two samples give two envelopes, so the test itself is checked on tnkit's curves.
     rows = np.frombuffer(gzip.decompress((folder / "1-of-1.shard").read_bytes()).split(b"\n", 2)[2])
-    counts, values = np.split(rows.reshape(1 + BATCHES * REPLICATES, -1), [-DAYS * K], axis=1)
-    shared = test(with_distances(counts.reshape(len(counts), -1, DAYS), values.reshape(-1, DAYS, K)))
+    ends = np.cumsum([DAYS] * DISTANCE + [DAYS * K, DAYS, LAGS])
+    shared = test(with_distances(np.split(rows.reshape(1 + BATCHES * REPLICATES, -1), ends, axis=1)))
 
     def work() -> Answer:
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             batches = pool.map(measure, map(simulate, np.random.default_rng(1).spawn(BATCHES)))
-            curves = with_distances(*map(np.concatenate, zip(measure(observed), *batches, strict=True)))
-        spread = curves.std(axis=0)
-        spread[-1] = np.sqrt((curves[:, -1] ** 2).mean(axis=0))  # of the spectra, not of their distances
-        return {**test(curves), "spread": spread, **{name: shared[name] for name in ("p", "envelope", "deviation")}}
+            curves = with_distances([np.concatenate(c) for c in zip(measure(observed), *batches, strict=True)])
+        spread = [curve.std(axis=0) for curve in curves]
+        spread[DISTANCE] = np.sqrt((curves[DISTANCE] ** 2).mean(axis=0))  # of the spectra, not of their distances
+        verdict = {name: shared[name] for name in ("p", "envelope", "deviation")}
+        return {**test(curves), "spread": np.concatenate(spread), **verdict}
 
     return work
 
 
-def with_distances(curves: Floats, spectra: Floats) -> Floats:
+def with_distances(curves: list[Floats]) -> list[Floats]:
+    spectra = curves[DISTANCE].reshape(-1, DAYS, K)
     distance = np.sqrt(np.nanmean((spectra - np.nanmean(spectra, axis=0)) ** 2, axis=2))
-    return np.concatenate([curves, distance[:, None]], axis=1)
+    return [*curves[:DISTANCE], distance, *curves[DISTANCE + 1 :]]
 
 
 def simulate(rng: np.random.Generator) -> Iterator[Floats]:
@@ -76,9 +80,10 @@ class Turnover:
         return [total.astype(float), new / total, kept / total]
 
 
-def measure(days: Iterable[Floats]) -> tuple[Floats, Floats]:
-    """Returns curves as network × curve × day, and spectra as network × day × eigenvalue."""
-    links, nodes, curves, spectra = Turnover(), Turnover(), [], []
+def measure(days: Iterable[Floats]) -> list[Floats]:
+    """Returns each curve as network × point, with the spectra in place of their distance."""
+    links, nodes = Turnover(), Turnover()
+    curves, spectra, zeros, activity, bits = [], [], [], [], []
     for a in days:
         present = a > 0
         i, u, v = np.unravel_index(np.flatnonzero(present), a.shape)
@@ -88,31 +93,54 @@ def measure(days: Iterable[Floats]) -> tuple[Floats, Floats]:
         system = np.zeros_like(a)
         system[:, DIAGONAL, DIAGONAL] = 1
         system[i, v, u] = (BETA - 1) * w / out[i, u]
-        x = np.linalg.solve(system, np.ones((len(a), NODES, 1)))[..., 0]
+        x = np.linalg.solve(system, out[..., None])[..., 0]
         mass = x[:, :FARMS].sum(axis=1) / x.sum(axis=1)
         curves.append([*links.step(present.reshape(len(a), -1)), *nodes.step(degree > 0), mass])
+
+        activity.append(np.bincount(i, np.sqrt(w), len(a)))
+        bits.append(np.packbits(present.reshape(len(a), -1), axis=1))
 
         turn = np.where(u > v, 1, -1) * (w - back) / (w + back)
         laplacian = np.zeros(a.shape, dtype=complex)
         laplacian[:, DIAGONAL, DIAGONAL] = np.where(degree > 0, 1, 3)  # idle nodes sort past the spectrum's end
         size = (w + back) / np.sqrt(degree[i, u] * degree[i, v])
         laplacian[i, np.maximum(u, v), np.minimum(u, v)] = -size * np.exp(2j * np.pi * CHARGE * turn)
-        values = np.linalg.eigvalsh(laplacian)[:, :K]
+        values = np.linalg.eigvalsh(laplacian)
+        zeros.append(np.count_nonzero(values < ZERO, axis=1))
+        values = np.take_along_axis(values, zeros[-1][:, None] + np.arange(K), axis=1)
         spectra.append(np.where(values < 2.5, values, np.nan))
-    return np.transpose(curves, (2, 1, 0)), np.transpose(spectra, (1, 0, 2))
+    daily = np.transpose(curves, (1, 2, 0))
+    similarity = similarity_by_lag(np.array(bits), daily[0])
+    return [*daily, np.hstack(spectra), np.transpose(zeros) * 1.0, similarity, cycle_strength(np.transpose(activity))]
+
+
+def similarity_by_lag(bits: NDArray[np.uint8], links: Floats) -> Floats:
+    lags = range(1, LAGS + 1)
+    shared = [np.bitwise_count(bits[lag:] & bits[:-lag]).sum(axis=(0, 2)) for lag in lags]
+    both = [(links[:, lag:] + links[:, :-lag]).sum(axis=1) for lag in lags]
+    return 2 * np.transpose(shared) / np.transpose(both)
+
+
+def cycle_strength(activity: Floats) -> Floats:
+    x, strengths = activity - activity.mean(axis=1, keepdims=True), []
+    for period in range(2, LAGS + 1):
+        phases = np.eye(period)[np.arange(DAYS) % period]
+        explained = ((x @ phases) ** 2 / phases.sum(axis=0)).sum(axis=1) / (x**2).sum(axis=1)
+        strengths.append(1 - (1 - explained) * (DAYS - 1) / (DAYS - period))
+    return np.transpose(strengths)
 
 
 def by_area(rank: Floats) -> Floats:
-    """Returns each network's place in the order of each curve, and its area."""
-    extreme = np.maximum(1, np.ceil(rank.min(axis=2, keepdims=True)))
-    area = np.maximum(0, extreme - rank).sum(axis=2)
-    return np.stack([rankdata(extreme[..., 0] - area / rank.shape[2], "max", axis=0), area])
+    """Returns each network's place in the order of one curve, and its area."""
+    extreme = np.maximum(1, np.ceil(rank.min(axis=1, keepdims=True)))
+    area = np.maximum(0, extreme - rank).sum(axis=1)
+    return np.stack([rankdata(extreme[:, 0] - area / rank.shape[1], "max"), area])
 
 
-def test(curves: Floats) -> Answer:
-    """The global rank envelope test by area. Network 0 is observed; the last curve is one-sided."""
-    n = len(curves)
-    points = np.concatenate([curves, curves.mean(axis=2, keepdims=True)], axis=2)
+def orders(curve: Floats, one_sided: bool) -> Floats:
+    """Returns the places and areas by the points of a curve and by its average."""
+    n = len(curve)
+    points = np.column_stack([curve, sum(curve.T) / curve.shape[1]])
     order = np.argsort(points, axis=0)
     s = np.take_along_axis(points, order, axis=0)
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -121,21 +149,27 @@ def test(curves: Floats) -> Answer:
     lowest, highest = rankdata(points, "min", axis=0), rankdata(points, "max", axis=0)
     place = np.take_along_axis(within, np.argsort(order, axis=0), axis=0)
     below = np.where(lowest < highest, (lowest + highest - 1) / 2, lowest - 1 + place)
-    rank = np.minimum(below, n - below)
-    rank[:, -1] = n - below[:, -1]
-    places, areas = np.concatenate([by_area(rank[..., :-1]), by_area(rank[..., -1:])], axis=2)
-    best = places.min(axis=1, keepdims=True)
-    p = rankdata(best[:, 0] - (areas * (places == best)).sum(axis=1) / points[0].size, "max") / n
+    rank = n - below if one_sided else np.minimum(below, n - below)
+    rank[:, s[0] == s[-1]] = n  # a point at which all networks agree orders none
+    return np.stack([by_area(rank[:, :-1]), by_area(rank[:, -1:])], axis=2)
 
-    mean, central = curves[1:].mean(axis=0), curves[p > LEVEL]
+
+def test(curves: list[Floats]) -> Answer:
+    """The global rank envelope test by area. Network 0 is observed; the spectral distance is one-sided."""
+    places, areas = np.concatenate([orders(curve, c == DISTANCE) for c, curve in enumerate(curves)], axis=2)
+    points, starts = np.hstack(curves), np.cumsum([0] + [curve.shape[1] for curve in curves])
+    best = places.min(axis=1, keepdims=True)
+    p = rankdata(best[:, 0] - (areas * (places == best)).sum(axis=1) / (2 * starts[-1]), "max") / len(points)
+
+    mean, central = points[1:].mean(axis=0), points[p > LEVEL]
     floor = central.min(axis=0)
-    floor[-1] = 0
-    low, high = np.quantile(curves[1:], [LEVEL / 2, 1 - LEVEL / 2], axis=0)
+    floor[starts[DISTANCE] : starts[DISTANCE + 1]] = 0
+    low, high = np.quantile(points[1:], [LEVEL / 2, 1 - LEVEL / 2], axis=0)
     return {
         "p": p[:1],
-        "observed": curves[0],
+        "observed": points[0],
         "mean": mean,
         "envelope": central.max(axis=0) - floor,
-        "deviation": np.abs(curves[0] - mean).mean(axis=1),
-        "coverage": ((low <= curves[0]) & (curves[0] <= high)).mean(axis=1),
+        "deviation": np.add.reduceat(np.abs(points[0] - mean), starts[:-1]) / np.diff(starts),
+        "coverage": np.add.reduceat(1.0 * ((low <= points[0]) & (points[0] <= high)), starts[:-1]) / np.diff(starts),
     }

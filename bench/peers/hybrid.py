@@ -12,6 +12,7 @@ from scipy.linalg import eigh, solve
 from threadpoolctl import threadpool_limits
 
 FOCAL, BETA, CHARGE, K = "CR15", 0.15, 0.25, 18
+ZERO = 1e-10  # eigenvalues below this are zeros
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
@@ -30,11 +31,11 @@ def year(folder: Path) -> Work:
 
         bounds = np.searchsorted(day, np.arange(1, days))
         columns = (np.split(column, bounds) for column in (source, target, weight))
-        solved = pool.map(partial(solve_day, farms, nodes), *columns, chunksize=8)
+        solved = pool.map(partial(solve_day, farms), *columns, chunksize=8)
         tea = turnover(source * nodes + target, day, days)
         tna = turnover(np.concatenate([source, target]), np.tile(day, 2), days)
-        mass, spectra = zip(*solved, strict=True)
-        return {"volumes": volumes, "tea": tea, "tna": tna, "mass": mass, "spectra": spectra}
+        mass, zeros, spectra = zip(*solved, strict=True)
+        return {"volumes": volumes, "tea": tea, "tna": tna, "mass": mass, "zeros": zeros, "spectra": spectra}
 
     return work
 
@@ -67,18 +68,21 @@ def turnover(item: Integers, day: Integers, days: int) -> Integers:
     return np.stack([kept, born, total - kept - born, np.append(0, total[:-1]) - kept])
 
 
-def solve_day(farms: int, nodes: int, source: Integers, target: Integers, w: Floats) -> tuple[float, Floats]:
+def solve_day(farms: int, source: Integers, target: Integers, w: Floats) -> tuple[float, int, Floats]:
     active, (u, v) = np.unique(np.stack([source, target]), return_inverse=True)
-    return farm_mass(u, v, w, active < farms, farms, nodes), spectrum(u, v, w, len(active))
+    values = spectrum(u, v, w, len(active))
+    zeros = int(np.searchsorted(values, ZERO))
+    return farm_mass(u, v, w, active < farms), zeros, values[zeros : zeros + K]
 
 
-def farm_mass(u: Integers, v: Integers, w: Floats, farm: NDArray[np.bool_], farms: int, nodes: int) -> float:
-    """Solves the teleporting walk on the active nodes; every other node has one unit of mass."""
+def farm_mass(u: Integers, v: Integers, w: Floats, farm: NDArray[np.bool_]) -> float:
+    """Solves the teleporting walk, which restarts by outgoing weight."""
     n = len(farm)
+    out = np.bincount(u, w, n)
     system = np.eye(n, order="F")
-    system[v, u] = (BETA - 1) * w / np.bincount(u, w, n)[u]
-    x = solve(system, np.ones(n), overwrite_a=True, check_finite=False, assume_a="gen")
-    return float((x[farm].sum() + farms - farm.sum()) / (x.sum() + nodes - n))
+    system[v, u] = (BETA - 1) * w / out[u]
+    x = solve(system, out, overwrite_a=True, check_finite=False, assume_a="gen")
+    return float(x[farm].sum() / x.sum())
 
 
 def spectrum(u: Integers, v: Integers, w: Floats, n: int) -> Floats:
@@ -89,4 +93,4 @@ def spectrum(u: Integers, v: Integers, w: Floats, n: int) -> Floats:
     laplacian = np.eye(n, dtype=complex, order="F")
     laplacian[u, v], laplacian[v, u] = entry, entry.conj()
     values: Floats = eigh(laplacian, eigvals_only=True, overwrite_a=True, check_finite=False, driver="evd")
-    return values[:K]
+    return values
