@@ -68,11 +68,14 @@ const (
 	maxGrowth = 1e7
 )
 
-// target returns the residual at which value i is good enough. Its error is at most
-// the residual r, and at most r²/gap for a gap to the values outside the block.
+// targetResidual returns the residual at which a Ritz value is good enough. Its
+// error is at most the residual r, and at most r²/gap for a gap to the eigenvalues
+// that have not been found.
+func targetResidual(gap float64) float64 { return math.Sqrt(valueTolerance * max(gap, valueTolerance)) }
+
+// target returns the [targetResidual] of value i.
 func (s *subspace) target(i int) float64 {
-	gap := s.values[i] - s.values[s.size-1] - s.residuals[s.size-1]
-	return math.Sqrt(valueTolerance * max(gap, valueTolerance))
+	return targetResidual(s.values[i] - s.values[s.size-1] - s.residuals[s.size-1])
 }
 
 // plan returns the next filter, of at most the given degree, and the degree that

@@ -29,6 +29,11 @@ const smallOrder = 1000
 // multiplicities, of a matrix of order n whose norm is at most 1. They are right
 // to about 1e-11.
 func (s *HermitianSolver) Largest(ctx context.Context, out []float64, n int, entries []Entry) error {
+	if suitsKrylov(n, len(entries), len(out)) {
+		if err := iterateKrylov(ctx, out, n, entries); !errors.Is(err, errNoConvergence) {
+			return err
+		}
+	}
 	packing := simd.Real
 	if slices.ContainsFunc(entries, func(e Entry) bool { return imag(e.Value) != 0 }) {
 		packing = simd.Complex

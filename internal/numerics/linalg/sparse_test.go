@@ -1,6 +1,7 @@
 package linalg
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/cmplx"
@@ -126,6 +127,30 @@ func TestSubspaceIterationMatchesTheDirectRoute(t *testing.T) {
 				testutil.Close(t, what, got, want[:k], 3e-11)
 			}
 		}
+	}
+}
+
+func TestKrylovIsRightOrGivesUp(t *testing.T) {
+	const n, k = 800, 19
+	for name := range graphs {
+		entries, want, got := normalised(name, n), make([]float64, n), make([]float64, k)
+		testutil.Must(0, new(HermitianSolver).Largest(t.Context(), want, n, entries))
+		err := iterateKrylov(t.Context(), got, n, entries)
+		if err == nil {
+			testutil.Close(t, name, got, want[:k], 3e-11)
+		} else if !errors.Is(err, errNoConvergence) || name == "dense" || name == "dense with a tail" {
+			t.Error(name, err)
+		}
+	}
+	// Nine copies of a graph have every eigenvalue more often than a strip can find it.
+	var copies []Entry
+	for first := int32(0); first < 9*80; first += 80 {
+		for _, e := range normalised("dense", 80) {
+			copies = append(copies, Entry{first + e.Row, first + e.Column, e.Value})
+		}
+	}
+	if err := iterateKrylov(t.Context(), make([]float64, k), 9*80, copies); !errors.Is(err, errNoConvergence) {
+		t.Errorf("nine copies give %v", err)
 	}
 }
 
