@@ -56,15 +56,13 @@ func (r *HybridResult) title() string {
 
 // Finding says what share of the trade the farms have, and how lasting it is.
 func (r *HybridResult) Finding() string {
-	share := definedMean(r.Walk.FarmShare)
-	if r.Network == nil || math.IsNaN(share) {
+	mass := definedMean(r.Walk.Farm)
+	if math.IsNaN(mass) {
 		return r.Turnover.Finding()
 	}
-	text := fmt.Sprintf("On average the farms of %s have %s of a snapshot's weight", r.Network.focalName(), share100(share))
-	if mass := definedMean(r.Walk.Farm); !math.IsNaN(mass) {
-		text += fmt.Sprintf(" and %s of the walk's mass", share100(mass))
-	}
-	return text + ", and " + r.Turnover.persistence() + "."
+	return fmt.Sprintf("On average the farms of %s hold %s of a random walk's mass and %s of the weight that it "+
+		"follows, and %s.", r.Network.focalName(), share100(mass), share100(definedMean(r.Walk.FarmShare)),
+		r.Turnover.persistence())
 }
 
 // Finding says what share of the links persist.

@@ -114,9 +114,9 @@ func (r *WalkResult) mass(c snapshotClock) timeChart {
 		y := display.Axis{Label: "Nodes in the walk", Max: math.NaN()}
 		return timeChart{"Walk: " + r.name(), c, y, []display.Layer{display.Line{X: c.times, Y: sizes}}}
 	}
-	mass, share := c.line("Mass on farms", r.Farm), c.line("Their share of the weight", r.FarmShare)
+	mass, share := c.line("Mass on farms", r.Farm), c.line("Farms' share of the weight", r.FarmShare)
 	mass.Color, share.Color, share.Dashed = display.Green, display.Gray, true
-	layers := []display.Layer{share, mass}
+	layers := []display.Layer{mass, share}
 	if r.leaks() {
 		leak := c.line("Leak per step", r.Leak)
 		leak.Color, leak.Dashed = display.Red, true

@@ -76,7 +76,8 @@ func TestAShuffleSeesWeekendsAtHalfTheTraffic(t *testing.T) {
 	if share := weekly.rejected("shuffle", 20, 199); share <= 0.9 {
 		t.Errorf("quiet weekends are rejected in only %g of the trials", share)
 	}
-	if reason := weekly.test("shuffle", 0, 199).Reason; !strings.Contains(reason, "at a period of 7 days") {
+	if reason := weekly.test("shuffle", 0, 199).Reason; !strings.Contains(reason, "at a period of 7 days") ||
+		strings.Contains(reason, "links") {
 		t.Errorf("the shuffle is rejected because %s", reason)
 	}
 }

@@ -20,7 +20,9 @@ func (r *Result) reason(samples []*sample) string {
 	text := r.departure(&r.Checks[worst], samples[worst].averageDecides)
 	var others []string
 	for c := range r.Checks {
-		if c != worst && r.Checks[c].Escapes() {
+		// A curve with more points than there are replicates leaves the envelope of
+		// a rejected model somewhere by chance, so it must also fail by itself.
+		if c != worst && r.Checks[c].Escapes() && r.Checks[c].P <= r.Level {
 			others = append(others, r.Checks[c].Name)
 		}
 	}
@@ -35,7 +37,8 @@ func (r *Result) reason(samples []*sample) string {
 func (r *Result) departure(c *Check, averageDecides bool) string {
 	a := c.Average
 	if len(c.Outside) == 0 && averageDecides || c.AverageEscapes() && c.Over == "" || len(c.Observed) == 1 {
-		return fmt.Sprintf("the average of %q is %s, %s", c.Name, number(a.Observed), against(a.Observed, a.Mean, a.Low, a.High))
+		comparison := against(a.Observed, a.Mean, a.Low, a.High)
+		return fmt.Sprintf("the average of %q is %s, %s", c.Name, number(a.Observed), comparison)
 	}
 	farthest, most := 0, math.Inf(-1)
 	for t, observed := range c.Observed {
