@@ -145,6 +145,9 @@ func compare(a, b Event) int {
 // Of returns the log with a row for each link of each snapshot, which is an
 // instant at the snapshot's start.
 func Of(net *temporal.Network) (*Log, error) {
+	if net == nil {
+		return nil, errors.New("there is no network")
+	}
 	count := 0
 	for _, links := range net.EdgeCounts() {
 		count += links

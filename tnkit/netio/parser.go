@@ -146,6 +146,9 @@ func (p *parser) sift(b *table.Batch, seen *tally) *table.Batch {
 		return strings.TrimPrefix(string(p.cell(b, r, row)), names.ByteOrderMark) == p.header.field(p.at[r])
 	}
 	timed := func(row int) bool {
+		if time := p.cell(b, when, row); len(time) > 0 && time[0]-'0' <= 9 {
+			return true // or else it is a faulty time, and no word
+		}
 		_, err := p.readTime(b, when, row)
 		return err == nil
 	}
@@ -154,7 +157,7 @@ func (p *parser) sift(b *table.Batch, seen *tally) *table.Batch {
 		switch {
 		case whole && repeats(source, row) && repeats(target, row) && repeats(when, row):
 			seen.headers++
-		case p.anyCell(b, row, isTotal) && (!whole || !timed(row)):
+		case (!whole || !timed(row)) && p.anyCell(b, row, isTotal):
 			seen.totals++
 		case whole || p.saved != nil:
 			return true
@@ -178,9 +181,6 @@ func (p *parser) anyCell(b *table.Batch, row int, test func(string) bool) bool {
 
 // isTotal reports whether a cell is such as "Total" or "Grand total 2019".
 func isTotal(cell string) bool {
-	if cell == "" || cell[len(cell)-1]-'0' <= 9 && !strings.Contains(cell, " ") {
-		return false // most ids, quickly
-	}
 	return totalWords.has(fold(cell)) || slices.Contains(words(cell), "total")
 }
 

@@ -229,7 +229,7 @@ func (s *Series) fill(table *delimited.Reader, o SeriesOptions, first, width int
 		if n := row.Width(); n > width {
 			return rowError(row, -1, "%s has %d fields and the rows above it %d", quote(row.Text()), n, width)
 		}
-		if places[0] > 0 && isTotal(string(row.Fields[0])) {
+		if places[0] > 0 && totalWords.has(fold(string(row.Field(0)))) {
 			return rowError(row, -1, "%s sums up the other rows and is no sample; delete it", quote(row.Text()))
 		}
 		if err := s.add(row, places, mark); err != nil {
