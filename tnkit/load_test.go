@@ -21,6 +21,7 @@ func ExampleRead() {
 	fmt.Println(net.Card())
 	// Output:
 	// Undirected temporal network
+	// The network has 3 nodes and 2 distinct links, in 4 snapshots of 1 hour.
 	//   Nodes              3
 	//   Snapshots          4 of 1 hour, 2 empty
 	//   Span               2019-02-08 09:00 to 2019-02-08 13:00 UTC, end excluded

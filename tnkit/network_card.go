@@ -28,19 +28,11 @@ func (n *Network) census() census {
 	return c
 }
 
-// Finding says how large the network is, and when it was recorded.
+// Finding says how large the network is.
 func (n *Network) Finding() string {
 	axis := n.Axis()
-	return fmt.Sprintf("The network has %s and %s, in %s of %s from %s.", amountOf(n.Nodes(), "node"),
-		amountOf(len(n.Links()), "distinct link"), amountOf(n.Len(), "snapshot"),
-		axis.Unit.Format(axis.Width()), n.span())
-}
-
-func amountOf(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return display.Format(count) + " " + noun
+	return fmt.Sprintf("The network has %s and %s, in %s of %s.", counted(n.Nodes(), "node"),
+		counted(len(n.Links()), "distinct link"), counted(n.Len(), "snapshot"), axis.Unit.Format(axis.Width()))
 }
 
 // span gives the start of the first snapshot and the end of the last.
@@ -107,7 +99,7 @@ func reportFacts(r *netio.Report) (facts []display.Fact) {
 	if r.Columns != nil {
 		rows := display.Format(r.Rows)
 		if r.Files > 1 {
-			rows += " in " + amountOf(r.Files, "file")
+			rows += " in " + counted(r.Files, "file")
 		}
 		if r.Removals > 0 {
 			rows += ", of which " + display.Format(r.Removals) + " removed a link"

@@ -52,7 +52,8 @@ func (l *loader) layBins(chunks []binning.Chunk) (*binning.Bins, error) {
 	if t.dated {
 		zone = f.zone
 	}
-	exact := o.Start != "" || own && !(t.dated && width.Calendar())
+	calendar := t.dated && width.Calendar()
+	exact := o.Start != "" || own && !calendar
 	bins, err := binning.Lay(width, t.first, t.last, zone, exact)
 	if err != nil {
 		return nil, fmt.Errorf("%s; %w", times, err)

@@ -105,7 +105,7 @@ func (s textSource) batches(ctx context.Context, f *format, workers int, job bat
 	var all skippedLines
 	for _, sp := range splitters {
 		all.blank += sp.blank
-		all.comments += sp.skippedLines.comments
+		all.comments += sp.comments
 		if all.ragged == 0 || sp.ragged != 0 && sp.ragged < all.ragged {
 			all.ragged = sp.ragged
 		}
