@@ -112,14 +112,8 @@ func largeFigures(n int) map[string]func() Figure {
 func TestLargeDataMakesSmallFigures(t *testing.T) {
 	const megabyte = 1_000_000
 	for name, figure := range largeFigures(100_000) {
-		f, size := figure().Interactive(), 0
-		for _, form := range f.bundle() {
-			if text, ok := form.(string); ok {
-				size += len(text)
-			} else {
-				size += len(form.([]byte)) * 4 / 3
-			}
-		}
+		output := figure().Interactive().bundle()
+		size := len(output.HTML) + len(output.Text) + len(output.PNG)*4/3
 		if size > megabyte {
 			t.Errorf("%s: the notebook output has %d bytes", name, size)
 		}

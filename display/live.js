@@ -1,50 +1,87 @@
-// Sends the state of the controls to the cell. Lines are joined before this is
-// sent, so every statement ends with a semicolon and comments have their own lines.
-(panel, address) => {
-  // GoNB dials the root of the server without TLS, and hangs up if the kernel takes half
-  // a second to answer. Neither suits JupyterHub, a distant server or a busy machine.
-  const config = JSON.parse(document.getElementById('jupyter-config-data')?.text ?? '{}');
-  const dialled = 'ws://' + location.host + '/api/kernels/';
-  const actual = new URL((config.baseUrl ?? '/') + 'api/kernels/', location).href.replace(/^http/, 'ws');
-  const Socket = WebSocket;
-  const restore = () => window.WebSocket == mended && (window.WebSocket = Socket);
-  const mended = window.WebSocket = new Proxy(Socket, {
-    construct(_, [url, ...rest]) {
-      const comm = window.gonb_comm;
-      if (!comm || comm._websocket || url != comm._ws_url) return new Socket(url, ...rest);
-      restore();
-      queueMicrotask(() => comm._wait_open_ack = () => new Promise(done => comm._onopen_ack = done));
-      return new Socket(url.replace(dialled, actual));
-    },
-  });
+// Sends the state of the controls to the cell, over a socket of their own to the
+// kernel. Lines are joined before this is sent, so every statement ends with a
+// semicolon and comments have their own lines.
+(address, kernel) => {
+  // A second view of the notebook holds the same output again.
+  const host = [...document.querySelectorAll('[id="' + address + '"]')].find(view => !view.tnkitLive);
+  if (!host) return;
+  host.tnkitLive = true;
+  const panel = host.querySelector('fieldset'), status = host.querySelector('[role=status]');
+  const config = JSON.parse(document.getElementById('jupyter-config-data')?.text ?? 'null');
+  if (!config) {
+    status.textContent = 'These controls work in JupyterLab.';
+    return;
+  }
+  const url = new URL((config.wsUrl || config.baseUrl || '/').replace(/\/?$/, '/api/kernels/' + kernel + '/channels'), location);
+  url.protocol = url.protocol.replace('http', 'ws');
+  if (String(config.appendToken) == 'true' && config.token) url.searchParams.set('token', config.token);
 
   const controls = [...panel.querySelectorAll('input,select')];
-  // The notebook would take keys for itself: arrows, and the letters typed in a list.
-  for (const element of panel.elements) element.dataset.lmSuppressShortcuts = 'true';
   // A slider snaps to its steps, so a setting is only read once its control has moved.
-  const values = controls.map(c => +(c.getAttribute('value') ?? c.value));
-  let number = 0, stop = false;
-  const send = () => window.gonb_comm?.send(address, JSON.stringify({number: ++number, values, stop}));
+  const values = controls.map(control => +(control.getAttribute('value') ?? control.value));
+  const beatInterval = 1000, mostFailures = 20;
+  let socket, session, count = 0, failures = 0, stop = false, shown = false;
+  const listeners = new AbortController(), untilEnd = {signal: listeners.signal, capture: true};
+
+  // The kernel answers each message, after hold milliseconds, with whether the cell still listens.
+  const send = hold => socket.readyState == WebSocket.OPEN && socket.send(JSON.stringify({
+    channel: 'shell', parent_header: {}, metadata: {},
+    header: {msg_id: session + ++count, msg_type: 'comm_msg', session, username: '', version: '5.3'},
+    content: {comm_id: 'tnkit', data: {address, hold, state: JSON.stringify({count, values, stop})}},
+  }));
+  const pause = message => {
+    panel.disabled = true;
+    status.textContent = message;
+  };
+  const end = () => {
+    pause('The cell has ended. Run it again to use these controls.');
+    listeners.abort();
+    socket.onclose = null;
+    socket.close();
+  };
+  const answered = ({open, held}) => {
+    if (!open || !host.isConnected) return end();
+    failures = 0;
+    panel.disabled = stop;
+    status.textContent = '';
+    if (!shown && host.getBoundingClientRect().top > innerHeight / 4) host.scrollIntoView({block: 'start'});
+    shown = true;
+    if (held) send(beatInterval);
+  };
+  const connect = () => {
+    session = address + Math.random().toString(36).slice(1);
+    url.searchParams.set('session_id', session);
+    socket = new WebSocket(url);
+    socket.onopen = () => send(1);
+    socket.onmessage = event => {
+      const message = typeof event.data == 'string' && JSON.parse(event.data);
+      if (message?.content?.comm_id == 'tnkit') answered(message.content.data);
+    };
+    socket.onclose = () => {
+      if (++failures > mostFailures) return end();
+      pause('There is no connection to the kernel. Trying again…');
+      setTimeout(connect, beatInterval);
+    };
+  };
+  status.textContent = 'Connecting…';
+  connect();
+
   controls.forEach((control, i) => control.oninput = () => {
     if (!control.validity.valid) return;
     values[i] = +control.value;
     if (control.type == 'range') control.previousSibling.textContent = control.value;
-    send();
+    send(0);
   });
-  panel.querySelector('button').onclick = () => {
+  const finish = () => {
     panel.disabled = stop = true;
-    send();
+    send(0);
   };
-
-  // The cell listens a moment after the controls appear, so they greet it for a while.
-  let tries = 0;
-  const greet = setInterval(() => {
-    window.gonb_comm?._is_connected.then(() => {
-      panel.disabled = stop;
-      send();
-    }, () => {});
-    if (++tries < 150 && panel.isConnected) return;
-    clearInterval(greet);
-    restore();
-  }, 400);
+  panel.querySelector('button').onclick = finish;
+  // A page that is loaded again gets no more outputs of the running cell, so the cell ends with the page.
+  addEventListener('pagehide', finish, untilEnd);
+  // The notebook would take arrows and letters for itself. It keeps shortcuts such as Ctrl+S.
+  addEventListener('keydown', event => {
+    if (!panel.contains(event.target)) return;
+    event.target.toggleAttribute('data-lm-suppress-shortcuts', !event.ctrlKey && !event.metaKey);
+  }, untilEnd);
 }

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/janpfeifer/gonb/gonbui/protocol"
+	"github.com/tnkit/tnkit/display/internal/notebook"
 )
 
 // Progress shows a bar for work that lasts more than a second, until stop is
@@ -71,9 +71,9 @@ func (s slot) advance(title string, share float64, status string) {
 	if share > 0 { // without a value the bar only shows that something is happening
 		value = ` value="` + decimal(share) + `"`
 	}
-	s.send(map[protocol.MIMEType]any{
-		protocol.MIMETextHTML:  fmt.Sprintf(`<div %s>%s <progress%s></progress> %s</div>`, literal, escape(title), value, status),
-		protocol.MIMETextPlain: printable(title) + " " + status,
+	s.send(notebook.Output{
+		HTML: fmt.Sprintf(`<div %s>%s <progress%s></progress> %s</div>`, literal, escape(title), value, status),
+		Text: printable(title) + " " + status,
 	})
 }
 
@@ -82,8 +82,9 @@ type terminalBar struct{}
 const eraseLine = "\r\x1b[K"
 
 func (terminalBar) advance(title string, share float64, status string) {
-	const cells = 24
-	fmt.Fprintf(stderr, "%s%s [%-*s] %s", eraseLine, shorten(printable(title), 36), cells, strings.Repeat("=", int(share*cells)), status)
+	const titleWidth, cells = 36, 24 // with the status, they fit in 80 columns
+	title, bar := shorten(printable(title), titleWidth), strings.Repeat("=", int(share*cells))
+	fmt.Fprintf(stderr, "%s%s [%-*s] %s", eraseLine, title, cells, bar, status)
 }
 
 func (terminalBar) clear() { fmt.Fprint(stderr, eraseLine) }

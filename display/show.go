@@ -1,28 +1,21 @@
 package display
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"reflect"
 
-	"github.com/janpfeifer/gonb/gonbui"
-	"github.com/janpfeifer/gonb/gonbui/protocol"
+	"github.com/tnkit/tnkit/display/internal/notebook"
 )
 
 // The ways out of the program, which tests replace.
 var (
 	stdout, stderr io.Writer = os.Stdout, os.Stderr
 	exit                     = os.Exit
-	inNotebook               = func() bool { return gonbui.IsNotebook }
-	// publish waits until the kernel has the output: what is still in the pipe
-	// when a cell's program ends is lost.
-	publish = func(data *protocol.DisplayData) {
-		gonbui.SendData(data)
-		gonbui.Sync()
-	}
+	inNotebook               = notebook.Active
+	publish                  = notebook.Publish
 )
 
 // Show shows each item below the cell, and returns when the notebook has it.
@@ -44,7 +37,7 @@ func Show(items ...any) {
 			failed = true
 		case f.body == nil:
 		case inNotebook():
-			publish(&protocol.DisplayData{Data: f.bundle()})
+			publish(f.bundle())
 		default:
 			f.print()
 		}
@@ -54,16 +47,18 @@ func Show(items ...any) {
 	}
 }
 
-// bundle returns the figure in the forms from which a viewer picks. The PNG
-// is for viewers that show no HTML.
-func (f Figure) bundle() map[protocol.MIMEType]any {
+// previewBytes is the size to which an output's PNG is held, to keep notebooks small.
+const previewBytes = 120_000
+
+// bundle returns the figure in the forms from which a viewer picks.
+func (f Figure) bundle() notebook.Output {
 	out := f.output()
-	data := map[protocol.MIMEType]any{protocol.MIMETextHTML: out.String(), protocol.MIMETextPlain: f.String()}
+	data := notebook.Output{HTML: out.String(), Text: f.String()}
 	if f.holds(isPicture) {
 		if _, composed := f.body.(markup); composed {
 			out.last = f.record()
 		}
-		data[protocol.MIMEImagePNG] = out.last.Preview(1, 120_000)
+		data.PNG = out.last.Preview(1, previewBytes)
 	}
 	return data
 }
@@ -89,7 +84,7 @@ func (f Figure) print() {
 // slot is a notebook output that is redrawn in place. It appears where it is first filled.
 type slot string
 
-func newSlot() slot { return slot("tnkit-" + rand.Text()) }
+func newSlot() slot { return slot(notebook.NewSlot()) }
 
 func (s slot) show(f Figure) {
 	if f.err != nil {
@@ -98,9 +93,10 @@ func (s slot) show(f Figure) {
 	s.send(f.bundle())
 }
 
-func (s slot) send(data map[protocol.MIMEType]any) {
-	publish(&protocol.DisplayData{Data: data, DisplayID: string(s)})
+func (s slot) send(output notebook.Output) {
+	output.Slot = string(s)
+	publish(output)
 }
 
 // clear leaves an output with nothing in it: Jupyter cannot remove one.
-func (s slot) clear() { s.send(map[protocol.MIMEType]any{}) }
+func (s slot) clear() { s.send(notebook.Output{}) }

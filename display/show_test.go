@@ -10,25 +10,24 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/janpfeifer/gonb/gonbui/protocol"
-
+	"github.com/tnkit/tnkit/display/internal/notebook"
 	"github.com/tnkit/tnkit/internal/testutil"
 )
 
 // outlets holds what left the program.
 type outlets struct {
-	sent           []*protocol.DisplayData
+	sent           []notebook.Output
 	stdout, stderr strings.Builder
 	status         int
 }
 
-func watchOutlets(t *testing.T, notebook bool) *outlets {
+func watchOutlets(t *testing.T, isCell bool) *outlets {
 	a, b, c, d, e, f := stdout, stderr, exit, inNotebook, publish, onTerminal
 	t.Cleanup(func() { stdout, stderr, exit, inNotebook, publish, onTerminal = a, b, c, d, e, f })
 	o := new(outlets)
 	stdout, stderr, exit = &o.stdout, &o.stderr, func(status int) { o.status = status }
-	inNotebook, onTerminal = func() bool { return notebook }, func() bool { return true }
-	publish = func(data *protocol.DisplayData) { o.sent = append(o.sent, data) }
+	inNotebook, onTerminal = func() bool { return isCell }, func() bool { return true }
+	publish = func(data notebook.Output) { o.sent = append(o.sent, data) }
 	return o
 }
 
@@ -39,7 +38,7 @@ func TestEveryOutputHasAPictureThatNeedsNoScript(t *testing.T) {
 		t.Fatalf("%d outputs", len(o.sent))
 	}
 	for _, output := range o.sent {
-		page, picture := output.Data[protocol.MIMETextHTML].(string), output.Data[protocol.MIMEImagePNG].([]byte)
+		page, picture := output.HTML, output.PNG
 		img := elements(page, "img")[0]
 		if !strings.HasPrefix(attributeOf(img, "src"), "data:image/") || attributeOf(img, "alt") == "" || strings.Contains(page, "<svg") {
 			t.Errorf("an untrusted notebook would not show %.300s", page)
@@ -85,11 +84,11 @@ func TestProgressAppearsAfterASecondAndGoes(t *testing.T) {
 		t.Error("quick work showed a bar")
 	}
 	sent := work(true, 1100*time.Millisecond).sent
-	if len(sent) != 2 || sent[0].DisplayID != sent[1].DisplayID || len(sent[1].Data) > 0 {
+	if len(sent) != 2 || sent[0].Slot != sent[1].Slot || sent[1].HTML+sent[1].Text != "" {
 		t.Fatalf("sent %v, want a bar and then nothing in its place", sent)
 	}
-	if bar := elements(sent[0].Data[protocol.MIMETextHTML].(string), "progress")[0]; attributeOf(bar, "value") != "0.5" || bar.PrevSibling.Data != hostile+" " {
-		t.Errorf("the bar is %v", sent[0].Data)
+	if bar := elements(sent[0].HTML, "progress")[0]; attributeOf(bar, "value") != "0.5" || bar.PrevSibling.Data != hostile+" " {
+		t.Errorf("the bar is %v", sent[0])
 	}
 	if got, want := work(false, 1100*time.Millisecond).stderr.String(), eraseLine+hostile+" [============            ] 50%, 1s"+eraseLine; got != want {
 		t.Errorf("the terminal got %q", got)

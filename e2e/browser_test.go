@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"cmp"
+	"context"
 	"net"
 	"net/url"
 	"os"
@@ -32,12 +34,13 @@ type tab struct {
 // newTab opens an address, such as "file://" + path.
 func newTab(t *testing.T, address string) *tab {
 	t.Helper()
-	program, err := exec.LookPath("chromium")
+	program, err := exec.LookPath(cmp.Or(os.Getenv("TNKIT_CHROMIUM"), "chromium"))
 	if err != nil {
 		testutil.Missing(t, "chromium is not on the PATH")
 	}
-	chromium := launcher.New().Bin(program).Leakless(false).NoSandbox(os.Geteuid() == 0).Set("disable-gpu").
-		Set("no-proxy-server").Set("disable-component-update").Set("host-resolver-rules", "MAP * ~NOTFOUND , EXCLUDE 127.0.0.1")
+	chromium := launcher.New().Bin(program).Leakless(false).NoSandbox(os.Geteuid() == 0).
+		Set("disable-gpu").Set("no-proxy-server").Set("disable-component-update").
+		Set("host-resolver-rules", "MAP * ~NOTFOUND , EXCLUDE 127.0.0.1")
 	browser := rod.New().ControlURL(chromium.MustLaunch()).MustConnect()
 	p := &tab{Page: browser.MustPage().MustSetViewport(1400, 1000, 1, false), t: t}
 	p.Page = p.Timeout(2 * patience).WithPanic(func(failure any) { t.Helper(); t.Fatal(failure) })
@@ -49,11 +52,7 @@ func newTab(t *testing.T, address string) *tab {
 		}
 	})()
 	t.Cleanup(func() {
-		if dir := os.Getenv("TNKIT_SCREENSHOTS"); dir != "" {
-			if png, err := p.CancelTimeout().Screenshot(false, nil); err == nil {
-				writeFile(t, filepath.Join(dir, strings.ReplaceAll(t.Name(), "/", "-")+".png"), string(png))
-			}
-		}
+		screenshot(p, strings.ReplaceAll(t.Name(), "/", "-"))
 		if browser.Close() != nil {
 			chromium.Kill()
 		}
@@ -66,6 +65,15 @@ func newTab(t *testing.T, address string) *tab {
 	})
 	p.MustNavigate(address).MustWaitLoad()
 	return p
+}
+
+// screenshot saves a picture of the page, if TNKIT_SCREENSHOTS names a folder for them.
+func screenshot(p *tab, name string) {
+	if dir := os.Getenv("TNKIT_SCREENSHOTS"); dir != "" {
+		if png, err := p.Context(context.Background()).Screenshot(false, nil); err == nil {
+			writeFile(p.t, filepath.Join(dir, name+".png"), string(png))
+		}
+	}
 }
 
 // takeRequests returns what the page has asked for so far, which then no longer fails the test.
@@ -100,33 +108,31 @@ type server struct {
 
 var printedAddress = regexp.MustCompile(`(http://127\.0\.0\.1:\d+)/\S*\?token=(\w+)\s`)
 
+func freePort(t *testing.T) string {
+	free := testutil.Must(net.Listen("tcp", "127.0.0.1:0"))
+	if err := free.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return strconv.Itoa(free.Addr().(*net.TCPAddr).Port)
+}
+
+// exposeLab lets tests drive JupyterLab through its commands, and look at cells that are scrolled out of sight.
+func (u *user) exposeLab() {
+	const exposed = `{"LabApp": {"expose_app_in_browser": true}}`
+	writeFile(u.t, filepath.Join(u.jupyter, "jupyter_lab_config.json"), exposed)
+	settings := filepath.Join(u.jupyter, "lab", "user-settings", "@jupyterlab", "notebook-extension")
+	writeFile(u.t, filepath.Join(settings, "tracker.jupyterlab-settings"), `{"windowingMode": "none"}`)
+}
+
 // lab starts "tnkit lab" with the arguments, until the test ends.
 func (u *user) lab(args ...string) *server {
 	u.t.Helper()
-	// Tests drive the page through its commands, and look at cells that are scrolled out of sight.
-	writeFile(u.t, filepath.Join(u.jupyter, "jupyter_lab_config.json"), `{"LabApp": {"expose_app_in_browser": true}}`)
-	writeFile(u.t, filepath.Join(u.jupyter, "lab", "user-settings", "@jupyterlab", "notebook-extension", "tracker.jupyterlab-settings"),
-		`{"windowingMode": "none"}`)
-	s := &server{t: u.t, transcript: new(transcript)}
-	free := testutil.Must(net.Listen("tcp", "127.0.0.1:0")) // servers that start together would pick the same port
-	port := strconv.Itoa(free.Addr().(*net.TCPAddr).Port)
-	if err := free.Close(); err != nil {
-		u.t.Fatal(err)
-	}
+	u.exposeLab()
 	u.setenv("BROWSER", "echo opening %s")
-	cmd := u.command(u.program, append([]string{"lab", "--port", port}, args...)...)
-	cmd.Stdout, cmd.Stderr = s.transcript, s.transcript
-	if err := cmd.Start(); err != nil {
-		u.t.Fatal(err)
-	}
-	ended := make(chan error, 1)
-	go func() { ended <- cmd.Wait() }()
-	u.t.Cleanup(func() {
-		if <-ended; u.t.Failed() {
-			u.t.Logf("tnkit lab printed:\n%s", s.transcript)
-		}
-	})
-	eventually(u.t, func() bool { return len(ended) > 0 || printedAddress.MatchString(s.transcript.String()) }, "JupyterLab's address")
+	port := freePort(u.t) // servers that start together would pick the same one
+	printed, ended := u.start(u.program, append([]string{"lab", "--port", port}, args...)...)
+	s := &server{t: u.t, transcript: printed}
+	eventually(u.t, func() bool { return len(ended) > 0 || printedAddress.MatchString(printed.String()) }, "the address")
 	address := printedAddress.FindStringSubmatch(s.transcript.String())
 	if address == nil {
 		u.t.Fatal("tnkit lab ended")
@@ -149,8 +155,8 @@ const (
 // open starts JupyterLab on the notebook's folder and shows the notebook, with its kernel ready.
 func (u *user) open(path string) notebookTab {
 	u.t.Helper()
-	s := u.lab("--no-browser", filepath.Dir(path))
-	n := notebookTab{newTab(u.t, s.base+"/lab/tree/"+url.PathEscape(filepath.Base(path))+"?token="+s.token)}
+	s := u.lab("--no-browser", path)
+	n := notebookTab{newTab(u.t, s.base+"/?token="+s.token)}
 	n.waitReady()
 	return n
 }

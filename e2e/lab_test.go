@@ -15,30 +15,55 @@ const outputs = ".jp-OutputArea"
 
 func TestABlankNotebookCompletesAndStops(t *testing.T) {
 	n := newUser(t).open(newNotebook(t,
-		"%%\nfmt.Println(\"working\")\ntime.Sleep(time.Hour)",
+		"%%\nfor i := 0; ; i++ { fmt.Println(\"line\", i); time.Sleep(time.Millisecond) }",
 		"var network = tnkit.Must(generators.PeriodicER(generators.PeriodicEROptions{}))\n%%\nfmt.Println(\"alive\")",
 		"%%\n"))
 
-	n.start(0)
-	eventually(t, func() bool { return strings.Contains(n.output(0).MustText(), "working") }, "the cell to start")
+	// An interrupt stops a cell that prints fast, and the cells that wait behind it.
+	n.MustEval(`() => {
+		window.streamMessages = 0;
+		` + jsKernel + `.iopubMessage.connect((_, message) => streamMessages += message.header.msg_type == 'stream');
+		jupyterapp.commands.execute('notebook:run-all-cells');
+	}`)
+	n.waitForText(n.output(0), "line 2000")
 	n.do("kernelmenu:interrupt")
 	n.wait(0)
+	n.wait(1)
+	printed, messages := strings.Count(n.output(0).MustText(), "line "), n.MustEval(`() => streamMessages`).Int()
+	if wantIn(t, n.output(0).MustText(), "interrupted"); messages > printed/10 || n.output(1).MustText() != "" {
+		t.Errorf("%d lines took %d messages, and the next cell printed %q", printed, messages, n.output(1).MustText())
+	}
+
+	// So does an error, even one that is found at once.
+	statuses := n.MustEval(`async () => {
+		const run = async code => (await ` + jsKernel + `.requestExecute({code, stop_on_error: true}).done).content.status;
+		const together = await Promise.all(['var = 1', '%%', '%%'].map(run));
+		return together.join() + ' ' + await run('%%');
+	}`).Str()
+	wantIn(t, statuses, "error,aborted,aborted ok")
+
 	n.start(1)
 	n.wait(1)
 	wantIn(t, n.output(1).MustText(), "alive")
 
 	for code, want := range map[string]string{
-		"%%\ndisplay.Heat":                 "Heatmap",
-		"%%\ntnkit.":                       "Must",
-		"%%\nf := display.Text(\"a\")\nf.": "Caption",
-		"%%\nnetwork.":                     "Len",
-		"%%\ndisplay.Show(mat.NewD":        "NewDense",
+		"%%\ndisplay.Heat":                      "Heatmap",
+		"%%\ntnkit.":                            "Must",
+		"%%\nf := display.Text(\"a\")\nf.":      "Caption",
+		"%%\nnetwork.":                          "Len",
+		"%%\ndisplay.Show(mat.NewD":             "NewDense",
+		"%%\nfmt.Print(\"Súdwest 🐄\", mat.NewD": "NewDense",
 	} {
 		// gopls answers with nothing while it is still reading the library.
-		n.until(`async (code, want) => (await `+jsKernel+`.requestComplete({code, cursor_pos: code.length})).content.matches.includes(want)`, code, want)
+		n.until(`async (code, want) => {
+			const {content} = await `+jsKernel+`.requestComplete({code, cursor_pos: [...code].length});
+			return content.matches.includes(want) && [...code][content.cursor_start - 1] == '.';
+		}`, code, want)
 	}
-	n.until(`async code => (await `+jsKernel+`.requestInspect({code, cursor_pos: 14, detail_level: 0})).content.data['text/markdown'].includes('func display.Show')`,
-		"%%\ndisplay.Show(1)")
+	n.until(`async code => {
+		const {content} = await `+jsKernel+`.requestInspect({code, cursor_pos: code.indexOf('how'), detail_level: 0});
+		return content.data['text/markdown'].includes('func display.Show');
+	}`, "%%\n_ = \"ééééééééé\"; display.Show(1)")
 
 	n.MustElements(".jp-CodeCell .cm-content")[2].MustClick()
 	n.Keyboard.MustType(input.PageDown)

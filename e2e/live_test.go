@@ -1,22 +1,13 @@
 package e2e
 
 import (
-	"encoding/base64"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/go-rod/rod"
 	"github.com/go-rod/rod/lib/input"
-	"gonum.org/v1/gonum/mat"
-
-	"github.com/tnkit/tnkit/display"
-	"github.com/tnkit/tnkit/generators"
-	"github.com/tnkit/tnkit/internal/testutil"
-	"github.com/tnkit/tnkit/tnkit"
 )
 
 const simulatorCell = "%%\ntnkit.Simulator(tnkit.SimulatorOptions{})"
@@ -45,7 +36,18 @@ func (n notebookTab) waitForText(output *rod.Element, text string) {
 func TestMovingTheSimulatorsControlsChangesItsFigures(t *testing.T) {
 	path := newNotebook(t, simulatorCell, simulatorCell, "%%\n")
 	n := newUser(t).open(path)
+	n.MustSetViewport(1366, 650, 1, false) // what a browser leaves of a screen of 1366 × 768
 	output := n.startSimulator(0)
+	n.until(`s => [...document.querySelectorAll(s + ' img')].filter(i => i.naturalWidth > 50).length == 5`, outputs)
+	screenshot(n.tab, "simulator")
+	hidden := output.MustEval(`() => {
+		const view = this.closest('.jp-WindowedPanel-outer').getBoundingClientRect();
+		const boxes = [...this.querySelectorAll('fieldset, img')].map(e => e.getBoundingClientRect());
+		return boxes.filter(box => box.top < view.top - 1 || box.bottom > view.bottom + 1).length;
+	}`).Int()
+	if hidden > 0 {
+		t.Errorf("%d of the controls and the five panels are not wholly in view", hidden)
+	}
 	control := func(name string) *rod.Element { return output.MustElement(`[name="` + name + `"]`) }
 
 	// Each move changes some of the map, TEA, TNA, π-mass and spectrum, and no others.
@@ -91,106 +93,66 @@ func TestMovingTheSimulatorsControlsChangesItsFigures(t *testing.T) {
 	}
 	for i, settings := range []string{"seed 77", "100 farms"} {
 		cell := codeCells(t, path)[i]
-		if wantIn(t, cell.text(), settings); cell.pictures() != 1 || slices.ContainsFunc(cell.Outputs, func(o storedOutput) bool { return o.Type != "display_data" }) {
+		wantIn(t, cell.text(), settings)
+		hasOther := slices.ContainsFunc(cell.Outputs, func(o storedOutput) bool { return o.Type != "display_data" })
+		if cell.pictures() != 1 || hasOther {
 			t.Errorf("cell %d is saved with %d pictures and the text %q", i, cell.pictures(), cell.text())
 		}
 	}
 }
 
-func TestTheSimulatorWorksOnADistantHub(t *testing.T) {
-	u, path := newUser(t), newNotebook(t, simulatorCell, "%%\n")
-	writeFile(t, filepath.Join(u.jupyter, "jupyter_server_config.json"), `{"ServerApp": {"base_url": "/user/ada/"}}`)
-	s := u.lab(filepath.Dir(path))
-	n := notebookTab{newTab(t, s.base+"/user/ada/lab/tree/"+filepath.Base(path)+"?token="+s.token)}
-	n.waitReady()
+// sliderCell is a live figure that is quick to draw.
+const sliderCell = `%%
+display.Live([]display.Control{{Name: "x", Max: 9}}, func(at map[string]float64) display.Figure {
+	return display.Text(fmt.Sprint("x is ", at["x"]))
+})`
+
+// moveSlider takes the slider of a sliderCell one step up, to x.
+func (n notebookTab) moveSlider(output *rod.Element, x string) {
+	n.t.Helper()
+	output.MustElement("fieldset:enabled input").MustType(input.ArrowRight)
+	n.waitForText(output, "x is "+x)
+}
+
+func TestLiveControlsSurviveOrSayThatTheyEnded(t *testing.T) {
+	path := newNotebook(t, sliderCell, "%%\nfmt.Println(\"after\")")
+	writeFile(t, filepath.Join(filepath.Dir(path), "other.ipynb"), readFile(t, path))
+	n := newUser(t).open(path)
 	n.MustEval(`() => {
 		const send = WebSocket.prototype.send;
-		WebSocket.prototype.send = function (message) { setTimeout(() => send.call(this, message), 700) };
+		window.liveSockets = new Set();
+		WebSocket.prototype.send = function (message) {
+			if (String(message).includes('"comm_id":"tnkit"')) liveSockets.add(this);
+			send.call(this, message);
+		};
 	}`)
-	output := n.startSimulator(0)
-	output.MustElement(`[name="Farms"]`).MustType(input.End)
-	n.waitForText(output, "100 farms")
-}
-
-func TestThePlayerNeedsNoKernel(t *testing.T) {
-	const model = `generators.Persistence(generators.PersistenceOptions{Seed: 1})`
-	links := testutil.Must(generators.Persistence(generators.PersistenceOptions{Seed: 1})).EdgeCounts()
-	u, path := newUser(t), newNotebook(t, "%%\ndisplay.Show(tnkit.Must(tnkit.Contract(tnkit.Must("+model+"), tnkit.ContractOptions{})).Player())")
-	u.tnkit("run", "--in-place", path)
-	n := u.open(path)
-	n.until(`() => document.querySelector('.tnkit-player img, ` + outputs + ` img')?.naturalWidth > 50`)
-	if n.MustHas(outputs + " input") {
-		t.Error("an untrusted notebook has a slider that cannot work")
-	}
 
 	n.runAll()
+	wantIn(t, n.output(0).MustText(), "x is 0", "Run this cell by itself")
+	wantIn(t, n.output(1).MustText(), "after")
+
+	first := n.startSimulator(0)
+	n.moveSlider(first, "1")
+	n.KeyActions().Press(input.ControlLeft).Type(input.KeyS).MustDo()
+	eventually(t, func() bool { return strings.Contains(readFile(t, path), "fieldset") }, "Ctrl+S to save")
+
+	// A second notebook starts its own.
+	const activate = `async path => { await jupyterapp.commands.execute('docmanager:open', {path}) }`
+	n.MustEval(activate, "other.ipynb")
+	n.until(`() => ` + jsPanel + `.context.path == 'other.ipynb'`)
+	n.waitReady()
+	n.moveSlider(n.startSimulator(0), "1")
+	n.MustEval(activate, filepath.Base(path))
+	n.moveSlider(first, "2")
+
+	n.MustEval(`() => liveSockets.forEach(socket => socket.close())`)
+	n.waitForText(first, "no connection")
+	n.moveSlider(first, "3")
+
+	// The controls are saved with the notebook, and the reloaded page must not offer them.
 	n.reload()
-	n.MustEval(`() => ` + jsPanel + `.sessionContext.shutdown()`)
-	n.until(`() => !` + jsPanel + `.sessionContext.session`)
-	slider := n.MustElement(".tnkit-player input").MustType(input.Home)
-	for day, want := range links {
-		player := n.MustElement(".tnkit-player")
-		if got, label := len(player.MustElements("path.link")), player.MustElement("output").MustText(); got != want || label != "Day "+strconv.Itoa(day+1) {
-			t.Errorf("%s has %d links, want %d on day %d", label, got, want, day+1)
-		}
-		slider.MustType(input.ArrowRight)
-	}
-}
-
-// saved opens a figure as an HTML file.
-func saved(t *testing.T, f display.Figure) *tab {
-	path := filepath.Join(t.TempDir(), "figure.html")
-	if err := f.Save(path); err != nil {
-		t.Fatal(err)
-	}
-	return newTab(t, "file://"+path)
-}
-
-// The script draws links by itself, and has to agree with the picture that it replaces.
-func TestThePlayersScriptDrawsWhatItsPictureShows(t *testing.T) {
-	f := display.Player(5, 2, func(int) (string, []display.Edge) {
-		return "A&B </script>", []display.Edge{{To: 1, Weight: 9}, {From: 1, Weight: 1}, {From: 1, To: 2, Weight: 5, Kind: 1}, {From: 3, To: 3, Weight: 9}, {From: 2, To: 3, Weight: 9}}
-	}, display.GraphOptions{Directed: true, Kinds: []display.EdgeKind{{}, {Color: display.Red, Dashed: true}}})
-	var svg strings.Builder
-	if err := f.Write(&svg, "svg"); err != nil {
-		t.Fatal(err)
-	}
-	p := saved(t, f)
-	p.MustElement(".tnkit-player svg")
-	differing := p.MustEval(`async picture => {
-		const pixels = async src => {
-			const image = Object.assign(new Image(), {src});
-			await image.decode();
-			const canvas = new OffscreenCanvas(image.width, image.height).getContext('2d');
-			canvas.drawImage(image, 0, 0);
-			return canvas.getImageData(0, 0, image.width, image.height).data;
-		};
-		const drawn = new XMLSerializer().serializeToString(document.querySelector('.tnkit-player svg'));
-		const a = await pixels(picture), b = await pixels('data:image/svg+xml,' + encodeURIComponent(drawn));
-		return a.filter((v, i) => !(Math.abs(v - b[i]) < 80)).length;
-	}`, "data:image/svg+xml;base64,"+base64.StdEncoding.EncodeToString([]byte(svg.String()))).Int()
-	if differing > 10 {
-		t.Errorf("%d colour values differ", differing)
-	}
-	wantIn(t, p.MustElement("output").MustText(), "A&B </script>")
-}
-
-func TestAnAnimationPlaysBesideAPlayer(t *testing.T) {
-	animation := display.Animation(40, func(i int) display.Figure {
-		m := mat.NewDense(40, 40, nil)
-		m.Set(i, i, 1)
-		return display.Heatmap(m, display.HeatmapOptions{}).Title("Step " + strconv.Itoa(i))
-	})
-	p := saved(t, display.Row(animation, tnkit.View(testutil.Must(generators.Persistence(generators.PersistenceOptions{}))).Player()))
-	p.until(`() => document.querySelectorAll('.tnkit-player svg').length == 2`)
-	players := p.MustElements(".tnkit-player")
-	first, other := players[0].MustElement("image").MustHTML(), players[1].MustHTML()
-	players[0].MustElement("input").MustType(input.End, input.ArrowLeft, input.ArrowLeft)
-	players[0].MustElement("button").MustClick()
-	eventually(t, func() bool {
-		return regexp.MustCompile(`(?s)Step 39.*Play.*40 of 40`).MatchString(players[0].MustText())
-	}, "the last frame")
-	if players[0].MustElement("image").MustHTML() == first || players[1].MustHTML() != other {
-		t.Error("the animation's picture is unchanged, or the player's has changed")
-	}
+	n.until(`() => document.body.innerText.includes('The cell has ended')`)
+	n.start(1)
+	n.wait(1)
+	wantIn(t, n.output(1).MustText(), "after")
 }

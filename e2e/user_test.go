@@ -39,7 +39,7 @@ func setUp(t *testing.T) {
 	shared.program = filepath.Join(shared.scratch, "tnkit")
 	shared.home = filepath.Join(testutil.Must(os.UserCacheDir()), "tnkit tests") // with a space, on purpose
 	u := &user{t: t, dir: testutil.Root(t), env: []string{lab.HomeEnv + "=" + shared.home, "JUPYTER_DATA_DIR=" + shared.scratch}}
-	shared.goCache = strings.TrimSpace(u.must("go", "env", "GOCACHE"))
+	shared.goCache = u.goEnv("GOCACHE")
 	u.must("go", "build", "-o", shared.program, "./cmd/tnkit")
 	u.must(shared.program, "install", "--jupyter")
 	shared.ready = true
@@ -117,6 +117,26 @@ func (u *user) command(program string, args ...string) *exec.Cmd {
 	cmd.WaitDelay = 30 * time.Second
 	return cmd
 }
+
+// start runs a server until the test ends. ended holds a value if it has stopped before.
+func (u *user) start(program string, args ...string) (printed *transcript, ended chan error) {
+	u.t.Helper()
+	printed, ended = new(transcript), make(chan error, 1)
+	cmd := u.command(program, args...)
+	cmd.Stdout, cmd.Stderr = printed, printed
+	if err := cmd.Start(); err != nil {
+		u.t.Fatal(err)
+	}
+	go func() { ended <- cmd.Wait() }()
+	u.t.Cleanup(func() {
+		if <-ended; u.t.Failed() {
+			u.t.Logf("%s %q printed:\n%s", program, args, printed)
+		}
+	})
+	return printed, ended
+}
+
+func (u *user) goEnv(name string) string { return strings.TrimSpace(u.must("go", "env", name)) }
 
 // try runs a program and returns all that it printed.
 func (u *user) try(program string, args ...string) (string, error) {

@@ -27,8 +27,8 @@ type SimulatorOptions struct {
 
 // Simulator shows a network of the persistence/birth model ([generators.Persistence])
 // as a map and its three families of statistics, under controls for every
-// setting. The cell runs until Stop is pressed, and keeps the last picture,
-// which states its settings.
+// setting. The cell runs until Stop is pressed or another cell is run, and keeps
+// the last picture, which states its settings.
 //
 // Without a browser, as under "tnkit run", it draws once and returns.
 func Simulator(opts SimulatorOptions) {
@@ -104,13 +104,19 @@ func (o SimulatorOptions) with(settings map[string]float64) SimulatorOptions {
 	return o
 }
 
+// simulatorHeight lets the map and the charts fit below their controls on a screen of 1366 × 768.
+const simulatorHeight = 400
+
 // figure draws options in which every setting is filled in.
 func (o SimulatorOptions) figure() display.Figure {
 	net, err := generators.Persistence(o.Model)
 	if err != nil {
 		return display.Failure(err)
 	}
-	r, err := Hybrid(net, HybridOptions{Walk: WalkOptions{Unweighted: o.Unweighted}, Magnetic: MagneticOptions{Unweighted: o.Unweighted, Charge: o.Charge}})
+	r, err := Hybrid(net, HybridOptions{
+		Walk:     WalkOptions{Unweighted: o.Unweighted},
+		Magnetic: MagneticOptions{Unweighted: o.Unweighted, Charge: o.Charge},
+	})
 	if err == nil {
 		err = checkSnapshot(o.Day-1, net.Len())
 	}
@@ -121,8 +127,8 @@ func (o SimulatorOptions) figure() display.Figure {
 	if o.Unweighted {
 		weighting = "unweighted"
 	}
-	// It is kept low, to fit on a screen with its controls.
-	return display.Column(r.Network.On(o.Boundaries).Map(o.Day-1).Size(dashboardWidth, 400), r.statistics(o.Day-1, 4)).
+	place := r.Network.On(o.Boundaries).Map(o.Day - 1)
+	return display.Row(place, r.statistics(o.Day-1, 2)).Size(dashboardWidth, simulatorHeight).
 		Caption(fmt.Sprintf("Focal region %s, %d farms, %v, %s, q = %g, seed %d, day %d.",
 			o.Model.Focal, o.Model.Farms, o.Model, weighting, *o.Charge, o.Model.Seed, o.Day))
 }

@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -14,25 +16,25 @@ func init() { commands = append(commands, newLabCommand) }
 func newLabCommand() *cobra.Command {
 	var opts lab.ServeOptions
 	cmd := &cobra.Command{
-		Use:     "lab [DIR]",
+		Use:     "lab [DIR | NOTEBOOK]",
 		GroupID: notebookGroup,
 		Short:   "Set everything up once, then open JupyterLab on the tutorials",
 		Long: `Set everything up once, then open JupyterLab on the tutorials.
 
 The first start downloads and builds for a few minutes; later ones need no network.
 Tutorials that DIR lacks are copied there, and no file is overwritten. Without DIR,
-the folder is the clone's notebooks or, outside a clone, ~/tnkit-notebooks.`,
+the folder is the clone's notebooks or, outside a clone, ~/tnkit-notebooks.
+A NOTEBOOK is opened in its own folder, to which nothing is copied.`,
 		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+		ValidArgsFunction: cobra.FixedCompletions([]string{"ipynb"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			dir, err := lab.Workspace(append(args, "")[0])
+			dir, notebook, err := labPlace(args)
 			if err != nil {
 				return err
 			}
-			if len(args) == 0 {
-				opts.Open = lab.FirstTutorial(dir)
-			}
-			return withSetup(cmd, lab.Needs{Jupyter: true, Editing: true}, func(_ context.Context, setup *lab.Setup) error {
+			opts.Open = notebook
+			needs := lab.Needs{Jupyter: true, Editing: true}
+			return withSetup(cmd, needs, func(_ context.Context, setup *lab.Setup) error {
 				if _, err := setup.Register(); err != nil {
 					fmt.Fprintln(cmd.ErrOrStderr(), "tnkit: the kernel is known to this JupyterLab alone:", err)
 				}
@@ -43,4 +45,22 @@ the folder is the clone's notebooks or, outside a clone, ~/tnkit-notebooks.`,
 	cmd.Flags().BoolVar(&opts.NoBrowser, "no-browser", false, "print the address and open no browser")
 	cmd.Flags().IntVar(&opts.Port, "port", 0, "listen on this port (default: 8888 or the next free one)")
 	return cmd
+}
+
+// labPlace returns the folder to serve, and the notebook in it to open first, if any.
+func labPlace(args []string) (dir, notebook string, err error) {
+	if len(args) == 0 {
+		dir, err = lab.Workspace("")
+		return dir, lab.FirstTutorial(dir), err
+	}
+	info, err := os.Stat(args[0])
+	switch {
+	case err == nil && !info.IsDir():
+		dir, err = filepath.Abs(filepath.Dir(args[0]))
+		return dir, filepath.Base(args[0]), err
+	case err != nil && filepath.Ext(args[0]) == ".ipynb":
+		return "", "", fmt.Errorf("there is no notebook %s; to make one, give its folder", args[0])
+	}
+	dir, err = lab.Workspace(args[0])
+	return dir, "", err
 }
