@@ -22,9 +22,10 @@ ENV USER=${NB_USER} \
     CGO_ENABLED=0 \
     PATH=/opt/tnkit/bin:/opt/tnkit/jupyter/bin:${PATH}
 
-RUN useradd --create-home --uid "${NB_UID}" --shell /bin/bash "${NB_USER}" \
+# JupyterLab's terminal is a login shell, whose /etc/profile starts the PATH afresh.
+RUN echo "export PATH=\"${PATH}\"" > /etc/profile.d/tnkit.sh \
+ && useradd --create-home --uid "${NB_UID}" --shell /bin/bash "${NB_USER}" \
  && install --directory --owner "${NB_USER}" /opt/tnkit "${HOME}/work"
-COPY internal/lab/labconfig /etc/jupyter/labconfig/
 COPY --chown=${NB_UID} . ${HOME}
 
 USER ${NB_UID}

@@ -112,7 +112,8 @@ func largeFigures(n int) map[string]func() Figure {
 func TestLargeDataMakesSmallFigures(t *testing.T) {
 	const megabyte = 1_000_000
 	for name, figure := range largeFigures(100_000) {
-		output := figure().Interactive().bundle()
+		f := figure().Interactive()
+		output := f.bundle()
 		size := len(output.HTML) + len(output.Text) + len(output.PNG)*4/3
 		if size > megabyte {
 			t.Errorf("%s: the notebook output has %d bytes", name, size)

@@ -19,7 +19,8 @@
   const controls = [...panel.querySelectorAll('input,select')];
   // A slider snaps to its steps, so a setting is only read once its control has moved.
   const values = controls.map(control => +(control.getAttribute('value') ?? control.value));
-  const beatInterval = 1000, mostFailures = 20;
+  // The time is in milliseconds, and the room for the controls and their figure in pixels.
+  const beatInterval = 1000, mostFailures = 20, roomWanted = 600;
   let socket, session, count = 0, failures = 0, stop = false, shown = false;
   const listeners = new AbortController(), untilEnd = {signal: listeners.signal, capture: true};
 
@@ -44,7 +45,7 @@
     failures = 0;
     panel.disabled = stop;
     status.textContent = '';
-    if (!shown && host.getBoundingClientRect().top > innerHeight / 4) host.scrollIntoView({block: 'start'});
+    if (!shown && host.getBoundingClientRect().top + roomWanted > innerHeight) host.scrollIntoView({block: 'start'});
     shown = true;
     if (held) send(beatInterval);
   };

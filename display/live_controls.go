@@ -56,7 +56,7 @@ const controlStyle = "display:block;width:100%;box-sizing:border-box;margin:2px 
 func form(controls []Control, address, kernel string) string {
 	var out page
 	out.printf(`<div id="%s" %s><fieldset disabled style="border:none;margin:0;padding:4px 0;max-width:960px;`+
-		`display:grid;grid-template-columns:repeat(auto-fill,minmax(170px,1fr));gap:6px 20px;align-items:end">`,
+		`display:grid;grid-template-columns:repeat(auto-fill,minmax(150px,1fr));gap:2px 16px;align-items:end">`,
 		address, literal)
 	number := func(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
 	for _, c := range controls {

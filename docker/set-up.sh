@@ -9,7 +9,11 @@ go build -buildvcs=false -o /opt/tnkit/bin/tnkit ./cmd/tnkit
 cd /
 JUPYTER_DATA_DIR="$JUPYTER_PATH" tnkit install --jupyter
 ln -s "$TNKIT_HOME"/tnkit-jupyter-*/env /opt/tnkit/jupyter
-pip install --quiet jupyterhub==6.1.1
+# A hub starts jupyterhub-singleuser, and repo2docker starts "jupyter notebook".
+pip install --quiet jupyterhub==6.1.1 notebook==NOTEBOOKV
+
+# Binder mounts a folder of its own over /etc/jupyter, so the settings lie in JupyterLab's environment.
+cp -R "$HOME/internal/lab/labconfig" /opt/tnkit/jupyter/etc/jupyter/
 
 # Keep in the build cache only what cells use. The trial cell of "doctor" fills
 # it again, and fails the build if anything is missing. Go drops entries after

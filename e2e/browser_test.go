@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"cmp"
 	"context"
 	"net"
 	"net/url"
@@ -34,7 +33,7 @@ type tab struct {
 // newTab opens an address, such as "file://" + path.
 func newTab(t *testing.T, address string) *tab {
 	t.Helper()
-	program, err := exec.LookPath(cmp.Or(os.Getenv("TNKIT_CHROMIUM"), "chromium"))
+	program, err := exec.LookPath("chromium")
 	if err != nil {
 		testutil.Missing(t, "chromium is not on the PATH")
 	}

@@ -110,7 +110,8 @@ display.Live([]display.Control{{Name: "x", Max: 9}}, func(at map[string]float64)
 // moveSlider takes the slider of a sliderCell one step up, to x.
 func (n notebookTab) moveSlider(output *rod.Element, x string) {
 	n.t.Helper()
-	output.MustElement("fieldset:enabled input").MustType(input.ArrowRight)
+	eventually(n.t, func() bool { return output.MustHas("fieldset:enabled") }, "the controls to connect")
+	output.MustElement("input").MustType(input.ArrowRight)
 	n.waitForText(output, "x is "+x)
 }
 

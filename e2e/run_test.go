@@ -139,3 +139,29 @@ tnkit.Check(pod.Spectrum().Save("spectrum.html"))`)
 	}
 	page.takeRequests() // an export asks the web for MathJax and ECharts, and does without
 }
+
+func TestRunReplacesOnlyItsOwnPage(t *testing.T) {
+	u := newUser(t)
+	saving := newNotebook(t, "%%\ntnkit.Check(display.Text(\"my report\").Save(\"blank.html\"))")
+	page := strings.TrimSuffix(saving, ".ipynb") + ".html"
+	for range 2 { // the page is saved during the run, and is then there before it
+		wantIn(t, u.fails("run", "--html", saving), "FAILED", "would replace "+page)
+		if content := readFile(t, page); !strings.Contains(content, "my report") || strings.Contains(content, "Save") {
+			t.Fatal("the notebook's own page was replaced")
+		}
+	}
+
+	plain := newNotebook(t, "var first = 1")
+	u.tnkit("run", "--html", plain)
+	writeFile(t, plain, strings.Replace(readFile(t, plain), "first", "second", 1))
+	u.tnkit("run", "--html", plain)
+	wantIn(t, readFile(t, strings.TrimSuffix(plain, ".ipynb")+".html"), ">second<")
+}
+
+func TestAFailedSaveFailsTheRun(t *testing.T) {
+	path := newNotebook(t, "%%\ndisplay.Text(\"a\").Save(\"no such folder/a.html\")\nfmt.Println(\"went on\")")
+	out := newUser(t).fails("run", path)
+	if wantIn(t, out, "FAILED", "no such folder/a.html"); strings.Contains(out, "ok  ") {
+		t.Errorf("it printed %s", out)
+	}
+}

@@ -105,7 +105,7 @@ func (o SimulatorOptions) with(settings map[string]float64) SimulatorOptions {
 }
 
 // simulatorHeight lets the map and the charts fit below their controls on a screen of 1366 × 768.
-const simulatorHeight = 400
+const simulatorHeight = 396
 
 // figure draws options in which every setting is filled in.
 func (o SimulatorOptions) figure() display.Figure {

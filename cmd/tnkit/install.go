@@ -26,10 +26,12 @@ func newInstallCommand() *cobra.Command {
 		Short:   "Register the kernel for a Jupyter of your own, JupyterHub or VS Code",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return withSetup(cmd, lab.Needs{Jupyter: jupyter, Editing: true}, func(_ context.Context, setup *lab.Setup) error {
+			needs := lab.Needs{Jupyter: jupyter, Editing: true}
+			return withSetup(cmd, needs, func(_ context.Context, setup *lab.Setup) error {
 				dir, err := setup.Register()
 				if err == nil {
-					fmt.Fprintf(cmd.OutOrStdout(), "The kernel \"Go (tnkit)\" is registered in %s.\nIts cells import tnkit from %s.\n", dir, setup.Library)
+					fmt.Fprintf(cmd.OutOrStdout(), "The kernel \"Go (tnkit)\" is registered in %s.\n", dir)
+					fmt.Fprintf(cmd.OutOrStdout(), "Its cells import tnkit from %s.\n", setup.Library)
 				}
 				return err
 			})

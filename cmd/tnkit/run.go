@@ -32,7 +32,8 @@ func newRunCommand() *cobra.Command {
 
 A cell that fails makes the command fail, after the other notebooks have run.
 A notebook whose data set cannot be had is reported as skipped. Nothing is
-written unless a flag asks for it, and then only for notebooks that ran to their end.`,
+written unless a flag asks for it, and then only for notebooks that ran to their end.
+--html replaces a page only if an earlier "tnkit run --html" wrote it.`,
 		Example:           "  tnkit run --html notebooks/01-*.ipynb",
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions([]string{"ipynb"}, cobra.ShellCompDirectiveFilterFileExt),
@@ -65,15 +66,24 @@ written unless a flag asks for it, and then only for notebooks that ran to their
 	}
 	cmd.Flags().BoolVar(&inPlace, "in-place", false, "store the new outputs in the notebook")
 	cmd.Flags().BoolVar(&opts.HTML, "html", false, "write the executed notebook as NAME.html beside it")
-	cmd.Flags().DurationVar(&opts.Timeout, "timeout", 0, "fail a cell that runs longer than this, such as 10m (default: no limit)")
+	cmd.Flags().DurationVar(&opts.Timeout, "timeout", 0,
+		"fail a cell that runs longer than this, such as 10m (default: no limit)")
 	return cmd
 }
 
 // runNotebook executes one notebook and writes what was asked for.
-func runNotebook(ctx context.Context, setup *lab.Setup, path string, opts nbrun.Options, inPlace bool) (skipped string, err error) {
+func runNotebook(
+	ctx context.Context, setup *lab.Setup, path string, opts nbrun.Options, inPlace bool,
+) (skipped string, err error) {
 	before, err := os.ReadFile(path)
 	if err != nil {
 		return "", err
+	}
+	page := strings.TrimSuffix(path, ".ipynb") + ".html"
+	if opts.HTML {
+		if err := nbrun.CheckPage(page); err != nil { // before any time is spent
+			return "", err
+		}
 	}
 	result, err := nbrun.Run(ctx, setup, path, opts)
 	if err != nil {
@@ -83,7 +93,7 @@ func runNotebook(ctx context.Context, setup *lab.Setup, path string, opts nbrun.
 		return result.Skipped, nil
 	}
 	if opts.HTML {
-		if err := atomicfile.WriteBytes(strings.TrimSuffix(path, ".ipynb")+".html", result.HTML); err != nil {
+		if err := nbrun.WritePage(page, result.HTML); err != nil {
 			return "", err
 		}
 	}

@@ -107,9 +107,12 @@ func stopped(report []byte) (*Result, error) {
 	if stop.Cell == 0 {
 		return nil, errors.New(stop.Error)
 	}
-	said := strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(stop.Stderr), stop.Error))
+	said := strings.TrimSpace(stop.Stderr)
 	if stop.Error == "exit status "+strconv.Itoa(cellenv.SkipStatus) && said != "" {
 		return &Result{Skipped: strings.TrimPrefix(said, "tnkit: ")}, nil
+	}
+	if stop.Error == "exit status 1" && said != "" { // the cell has said why
+		stop.Error = ""
 	}
 	return nil, fmt.Errorf("code cell %d failed:\n%s", stop.Cell,
 		strings.TrimSpace(colours.ReplaceAllString(said+"\n"+stop.Error, "")))

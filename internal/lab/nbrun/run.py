@@ -24,6 +24,7 @@ def to_html(notebook: nbformat.NotebookNode, title: str) -> str:
     from nbconvert import HTMLExporter  # slow to import, and seldom needed
 
     # With require.js on the page, ECharts would register as a module and stay unused.
+    # By this address, too, "tnkit run" knows a page of its own (see page.go).
     exporter = HTMLExporter(require_js_url="data:text/javascript,")
     return str(exporter.from_notebook_node(notebook, {"metadata": {"name": title}})[0])
 
