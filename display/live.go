@@ -37,7 +37,7 @@ func Live(controls []Control, draw func(settings map[string]float64) Figure) {
 		return
 	}
 	defer listener.Close()
-	interrupt, release := signal.NotifyContext(context.Background(), os.Interrupt)
+	interrupt, release := onInterrupt()
 	defer release()
 
 	live.screen = newSlot()
@@ -45,11 +45,16 @@ func Live(controls []Control, draw func(settings map[string]float64) Figure) {
 	live.screen.flash(live.last)
 	err = live.follow(interrupt, listener)
 	live.screen.show(live.last)
-	if words := farewell(err); words.body != nil {
-		panel.show(words)
+	if note := farewell(err); note.body != nil {
+		panel.show(note)
 	} else {
 		panel.clear()
 	}
+}
+
+// onInterrupt is replaced by tests, whose clock cannot be used together with signals.
+var onInterrupt = func() (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(context.Background(), os.Interrupt)
 }
 
 type liveFigure struct {

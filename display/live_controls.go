@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+
+	"github.com/tnkit/tnkit/display/internal/canvas"
 )
 
 // Control is a setting of [Live]: a slider from Min to Max, a list if it has
@@ -22,7 +24,7 @@ type Control struct {
 func (c Control) check() error {
 	isChoice := c.Value == math.Trunc(c.Value) && c.Value >= 0 && c.Value < float64(len(c.Choices))
 	switch {
-	case !finite(c.Value+c.Min+c.Max+c.Step) || c.Min > c.Max || c.Step < 0:
+	case !canvas.Finite(c.Value+c.Min+c.Max+c.Step) || c.Min > c.Max || c.Step < 0:
 		return fmt.Errorf("the control %q cannot run from %g to %g in steps of %g and stand at %g",
 			c.Name, c.Min, c.Max, c.Step, c.Value)
 	case len(c.Choices) > 0 && !isChoice:

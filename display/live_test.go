@@ -1,6 +1,7 @@
 package display
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"regexp"
@@ -29,6 +30,9 @@ func runLive(t *testing.T, opened string, batches ...[]string) (drawn []float64,
 		t.Fatal(err)
 	}
 	watchOutlets(t, true)
+	original := onInterrupt
+	defer func() { onInterrupt = original }()
+	onInterrupt = func() (context.Context, context.CancelFunc) { return context.WithCancel(context.Background()) }
 	synctest.Test(t, func(t *testing.T) {
 		browse := func(address string) {
 			for _, batch := range batches {

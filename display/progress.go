@@ -7,7 +7,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tnkit/tnkit/display/internal/canvas"
 	"github.com/tnkit/tnkit/display/internal/notebook"
+	"github.com/tnkit/tnkit/display/internal/words"
 )
 
 // Progress shows a bar for work that lasts more than a second, until stop is
@@ -69,11 +71,11 @@ type progressBar interface {
 func (s slot) advance(title string, share float64, status string) {
 	value := ""
 	if share > 0 { // without a value the bar only shows that something is happening
-		value = ` value="` + decimal(share) + `"`
+		value = ` value="` + canvas.Decimal(share) + `"`
 	}
 	s.send(notebook.Output{
 		HTML: fmt.Sprintf(`<div %s>%s <progress%s></progress> %s</div>`, literal, escape(title), value, status),
-		Text: printable(title) + " " + status,
+		Text: words.Printable(title) + " " + status,
 	})
 }
 
@@ -83,7 +85,7 @@ const eraseLine = "\r\x1b[K"
 
 func (terminalBar) advance(title string, share float64, status string) {
 	const titleWidth, cells = 36, 24 // with the status, they fit in 80 columns
-	title, bar := shorten(printable(title), titleWidth), strings.Repeat("=", int(share*cells))
+	title, bar := words.Shorten(words.Printable(title), titleWidth), strings.Repeat("=", int(share*cells))
 	fmt.Fprintf(stderr, "%s%s [%-*s] %s", eraseLine, title, cells, bar, status)
 }
 

@@ -10,7 +10,7 @@ cd /
 JUPYTER_DATA_DIR="$JUPYTER_PATH" tnkit install --jupyter
 ln -s "$TNKIT_HOME"/tnkit-jupyter-*/env /opt/tnkit/jupyter
 # A hub starts jupyterhub-singleuser, and repo2docker starts "jupyter notebook".
-pip install --quiet jupyterhub==6.1.1 notebook==NOTEBOOKV
+pip install --quiet jupyterhub==6.1.1 notebook==7.6.6
 
 # Binder mounts a folder of its own over /etc/jupyter, so the settings lie in JupyterLab's environment.
 cp -R "$HOME/internal/lab/labconfig" /opt/tnkit/jupyter/etc/jupyter/

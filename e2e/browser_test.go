@@ -50,6 +50,9 @@ func newTab(t *testing.T, address string) *tab {
 			p.requests = append(p.requests, asked)
 		}
 	})()
+	go p.EachEvent(func(*proto.PageJavascriptDialogOpening) { // a page with unsaved changes asks before it is left
+		_ = proto.PageHandleJavaScriptDialog{Accept: true}.Call(p)
+	})()
 	t.Cleanup(func() {
 		screenshot(p, strings.ReplaceAll(t.Name(), "/", "-"))
 		if browser.Close() != nil {
@@ -69,7 +72,7 @@ func newTab(t *testing.T, address string) *tab {
 // screenshot saves a picture of the page, if TNKIT_SCREENSHOTS names a folder for them.
 func screenshot(p *tab, name string) {
 	if dir := os.Getenv("TNKIT_SCREENSHOTS"); dir != "" {
-		if png, err := p.Context(context.Background()).Screenshot(false, nil); err == nil {
+		if png, err := p.Context(context.Background()).Timeout(patience).Screenshot(false, nil); err == nil {
 			writeFile(p.t, filepath.Join(dir, name+".png"), string(png))
 		}
 	}
