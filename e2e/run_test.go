@@ -48,7 +48,7 @@ func TestATutorialWithoutItsDataIsSkipped(t *testing.T) {
 func TestNoOutputIsLost(t *testing.T) {
 	u, path := newUser(t), newNotebook(t,
 		"%%\nfor i := range 300 { display.Show(display.Text(fmt.Sprintf(\"<%d>\", i))) }",
-		"%%\nfor range 50 { display.Show(display.Plot(display.Axes{}, display.Line{Y: []float64{1, 3, 2}})) }\nos.Exit(0)")
+		"%%\ngonbui.DisplayHTML(\"<b>\")\nfor range 50 { display.Show(display.Plot(display.Axes{}, display.Line{Y: []float64{1, 3, 2}})) }\nos.Exit(0)")
 	u.tnkit("run", "--in-place", path)
 	var want string
 	for i := range 300 {
@@ -88,10 +88,11 @@ display.Show(plot, bar)`,
 func TestOtherModulesResolveOnline(t *testing.T) {
 	u, path := newOnlineUser(t), newNotebook(t,
 		"import \"github.com/google/uuid\"\n%%\ndisplay.Show(display.Text(uuid.Nil.String()))",
-		"%%\nfmt.Println(len(uuid.NewString()))")
+		"%%\nfmt.Println(len(uuid.NewString()))",
+		"import \"github.com/janpfeifer/gonb/gonbui/plotly\"\n%%\nfmt.Println(plotly.PlotlySrc)")
 	u.tnkit("run", "--in-place", path)
 	cells := codeCells(t, path)
-	wantIn(t, cells[0].text()+cells[1].text(), "00000000-0000", "36")
+	wantIn(t, cells[0].text()+cells[1].text()+cells[2].text(), "00000000-0000", "36", "plotly-")
 }
 
 func TestRunReportsFailuresAndWritesNothing(t *testing.T) {

@@ -1,10 +1,12 @@
 package e2e
 
 import (
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 )
 
 // A step is a cell, and a regular expression for all that it should print.
@@ -42,7 +44,8 @@ const threeContacts = "time,source,target\n1,a,b\n2,b,c\n3,a,c\n"
 
 func TestAVariableIsEvaluatedOnlyWhereItIsUsed(t *testing.T) {
 	newUser(t).runSteps(nil,
-		step{mayFail + `var net = tnkit.Must(tnkit.Load("misspelt.csv", tnkit.LoadOptions{}))`, `tnkit: .*misspelt.csv.*`},
+		step{mayFail + `var net = tnkit.Must(tnkit.Load("misspelt.csv", tnkit.LoadOptions{}))`,
+			`tnkit: .*misspelt.csv.*my work.*`},
 		step{"var _, _ = fmt.Print(\"once \")\n%%\nnet := 3\nfmt.Print(net)", "once 3"},
 		step{mayFail + "%%\nfmt.Print(net.Len())", `tnkit: .*misspelt.csv.*`},
 		step{"var seven = tnkit.Lazy(func() (int, error) { return 7, nil })\nvar twice = 2 * seven()\n%%\nfmt.Print(twice)", "14"},
@@ -120,4 +123,55 @@ func TestErrorsSayWhatToDo(t *testing.T) {
 		step{"%goflags -tags=mine\n" + slowly + "var one = slowly(1)", `.*computed`},
 		step{"%%\nfmt.Print(one)", "1"},
 	)
+}
+
+// A result that gains a closure, or whatever else cannot be copied, fails this test.
+func TestEveryKindOfResultIsKept(t *testing.T) {
+	const declarations = slowly + `
+func result[R tnkit.Result](r R, err error) tnkit.Result { return tnkit.Must(r, err) }
+
+func analyse() []tnkit.Result {
+	net := tnkit.Must(tnkit.Load("in.csv", tnkit.LoadOptions{Bin: "1d", Zone: "Europe/Amsterdam"}))
+	model := generators.PersistenceOptions{Days: 30, Seed: 1}
+	farms := tnkit.Must(generators.Persistence(model))
+	national := tnkit.Must(generators.Shipments(generators.ShipmentsOptions{Days: 5, PerDay: 200}))
+	twente := tnkit.Must(tnkit.Contract(national, tnkit.ContractOptions{Focal: "Twente"}))
+	return []tnkit.Result{
+		result(tnkit.POD(net, tnkit.PODOptions{})),
+		result(tnkit.DMD(net, tnkit.DMDOptions{Delays: 2})),
+		result(tnkit.Rhythms(net, tnkit.RhythmOptions{})),
+		result(tnkit.States(net, tnkit.StatesOptions{})),
+		result(tnkit.Forecast(net, tnkit.ForecastOptions{})),
+		result(tnkit.Cluster(net, tnkit.ClusterOptions{})),
+		result(tnkit.Local([]float64{1, 0, -1, 0, 1, 0, -1, 0, 1, 0, -1, 0}, tnkit.LocalOptions{})),
+		result(tnkit.Bursts(net, tnkit.BurstsOptions{})),
+		result(tnkit.Chains(net, tnkit.ChainsOptions{})),
+		result(tnkit.Trace(net, "n1", tnkit.ChainsOptions{})),
+		result(tnkit.Spread(net, tnkit.SpreadOptions{From: []string{"n1"}, Transmission: 0.5})),
+		result(tnkit.Regions(national, tnkit.RegionsOptions{})),
+		result(tnkit.Hybrid(twente, tnkit.HybridOptions{})),
+		result(tnkit.GOF(farms, model.Draw, tnkit.GOFOptions{})),
+	}
+}
+
+var results = slowly(analyse())
+`
+	// The first cell writes what the results say, and the second compares what their copies say.
+	const describe = `
+func describe() (all []byte) {
+	for _, r := range results {
+		all = fmt.Appendln(all, r.Finding(), r.Card(), r.Table(), r.Figures(), string(tnkit.Must(json.Marshal(r.JSON()))))
+	}
+	return all
+}
+%%
+tnkit.Check(os.WriteFile("said", describe(), 0o600))`
+	contacts := "time,source,target\n"
+	for i := range 600 {
+		day := time.Date(2024, 3, 1+i/10, 9, i%10, 0, 0, time.UTC)
+		contacts += fmt.Sprintf("%s,n%d,n%d\n", day.Format(time.DateTime), i%7, 7+i*i%5)
+	}
+	newUser(t).runSteps(map[string]string{"in.csv": contacts},
+		step{declarations + describe, "computed"},
+		step{"%%\nfmt.Print(bytes.Equal(describe(), tnkit.Must(os.ReadFile(\"said\"))))", "true"})
 }

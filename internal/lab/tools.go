@@ -24,7 +24,7 @@ const (
 
 // cellPackages are compiled during set-up, so that the first cell is quick and
 // needs no network.
-var cellPackages = []string{"./internal/lab/offered", "./internal/lab/keep", "./tnkit/..."}
+var cellPackages = []string{"./internal/lab/offered", "./internal/lab/keep", "./internal/lab/pipe/...", "./tnkit/..."}
 
 // builtInModule returns the go.mod that this program was built with.
 func builtInModule() *modfile.File {

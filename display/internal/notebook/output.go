@@ -1,12 +1,13 @@
 // Package notebook carries outputs from a cell to the front end, and messages
-// from the front end back. It is the only code in the library that talks to GoNB.
+// from the front end back.
 package notebook
 
 import (
 	"crypto/rand"
 
-	"github.com/janpfeifer/gonb/gonbui"
 	"github.com/janpfeifer/gonb/gonbui/protocol"
+
+	"github.com/tnkit/tnkit/internal/lab/pipe"
 )
 
 // Output is one thing below a cell, in the forms from which a viewer picks.
@@ -23,10 +24,9 @@ type Output struct {
 func NewSlot() string { return "tnkit-" + rand.Text() }
 
 // Active reports whether this program is a cell.
-func Active() bool { return gonbui.IsNotebook }
+func Active() bool { return pipe.Active() }
 
-// Publish returns when the kernel has the output, because what is still in the
-// pipe when a cell's program ends is lost.
+// Publish returns when the kernel has the output.
 func Publish(output Output) {
 	data := map[protocol.MIMEType]any{}
 	if output.HTML != "" {
@@ -38,6 +38,5 @@ func Publish(output Output) {
 	if output.PNG != nil {
 		data[protocol.MIMEImagePNG] = output.PNG
 	}
-	gonbui.SendData(&protocol.DisplayData{Data: data, DisplayID: output.Slot})
-	gonbui.Sync()
+	pipe.Send(&protocol.DisplayData{Data: data, DisplayID: output.Slot})
 }

@@ -75,7 +75,7 @@ const programReach = 1 << 28
 // inProgram reports whether p points into the program's own image and not into the heap.
 func inProgram(p unsafe.Pointer) bool {
 	here := uintptr(unsafe.Pointer(&watcher))
-	return max(here, uintptr(p))-min(here, uintptr(p)) < programReach
+	return p != nil && max(here, uintptr(p))-min(here, uintptr(p)) < programReach
 }
 
 // numberedFunction matches the names that the compiler gives to function

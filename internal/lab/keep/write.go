@@ -120,7 +120,7 @@ func (w *writer) slot(s slot, p unsafe.Pointer) {
 			w.typeOf(nil)
 		}
 	case functionKind:
-		w.function(pointerAt(p))
+		w.function(pointerAt(p), s.t)
 	}
 }
 
@@ -160,14 +160,14 @@ func (w *writer) entries(m reflect.Value) {
 	}
 }
 
-func (w *writer) function(function unsafe.Pointer) {
+func (w *writer) function(function unsafe.Pointer, t reflect.Type) {
 	if function == nil {
 		w.text("")
 		return
 	}
 	name, portable := functionName(function)
 	if !portable || findFunction(name) != *(*uintptr)(function) {
-		refuse("it holds a function literal or a method value, which cannot be copied to another cell")
+		refuse("it holds a function literal or a method value (%v), which cannot be copied", t)
 	}
 	w.text(name)
 }

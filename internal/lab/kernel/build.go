@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"errors"
+	"fmt"
 	"go/ast"
 	"go/version"
 	"os"
@@ -86,17 +87,23 @@ func (b *Builder) Build(cell Cell) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	whole := parse(string(text))
+	// GoNB quotes the file in its reports of errors and panics, so it gets its text back.
+	defer func() { _ = os.WriteFile(cell.File, text, 0o666) }() // the quotation would merely be odd
+
+	whole, alone := parse(string(text)), !b.hasOtherSource()
+	if whole.parses && (!alone || slices.ContainsFunc(whole.importPaths(), mayHoldGonbui)) {
+		whole = parse(whole.withHeader(fmt.Sprintf("; import _ %q", sharedPipePackage)))
+		if err := os.WriteFile(cell.File, []byte(whole.text), 0o666); err != nil {
+			return nil, err
+		}
+	}
 	p, err := b.currentPlan(whole.importPaths(), cell.Flags)
-	if err != nil || !whole.parses || b.hasOtherSource() {
+	if err != nil || !whole.parses || !alone {
 		return b.goBuild(p, cell)
 	}
 	used := parse(whole.withoutUnused(append(testsIn(whole, cell), cell.Own...)))
 	info, unusedImports := p.typeCheck(used)
 	used.text = used.without(unusedImports)
-	// GoNB quotes the file in its reports of errors and panics, so it gets its text back.
-	defer func() { _ = os.WriteFile(cell.File, text, 0o666) }() // the quotation would merely be odd
-
 	if info != nil && cell.Program != "" {
 		keeping := keeper{source: used, types: info, archives: p.archives, own: cell.Own}
 		if err := os.WriteFile(cell.File, []byte(keeping.rewrite()), 0o666); err != nil {
@@ -114,6 +121,14 @@ func (b *Builder) Build(cell Cell) ([]byte, error) {
 	}
 	return b.goBuild(p, cell)
 }
+
+const sharedPipePackage = LibraryModule + "/internal/lab/pipe/shared"
+
+// withoutGonbui matches the standard library and the other packages that are known not to import gonbui.
+var withoutGonbui = regexp.MustCompile(`^([^./]+(/|$)|gonum\.org/|github\.com/go-echarts/|` +
+	regexp.QuoteMeta(LibraryModule) + `/(tnkit|display|generators)(/|$))`)
+
+func mayHoldGonbui(imported string) bool { return !withoutGonbui.MatchString(imported) }
 
 // hasOtherSource reports whether the user has put source files beside the
 // cell's, which may use any declaration.

@@ -29,8 +29,7 @@ func knownPackages(library string) map[string]string {
 }
 
 // addImports gives text an import for each name before a dot that is in known,
-// or that earlier, another file of its package, imports. They go on the line of
-// the package clause, so that nothing else moves.
+// or that earlier, another file of its package, imports.
 func addImports(text, earlier string, known map[string]string) string {
 	file, other, wanted := parse(text), parse(earlier), maps.Clone(known)
 	if !file.Package.IsValid() {
@@ -57,8 +56,7 @@ func addImports(text, earlier string, known map[string]string) string {
 			fmt.Fprintf(&imports, "; import %s %q", name, imported)
 		}
 	}
-	end := offset(file.Name.End())
-	return text[:end] + imports.String() + text[end:]
+	return file.withHeader(imports.String())
 }
 
 // MendImports gives the Go file exactly the imports that it needs. It starts

@@ -175,7 +175,7 @@ func (k keeper) recipe(needed []*declaration) (r recipe) {
 	}
 	// An init function of any package may change what another does, as an image format does by registering itself.
 	for _, spec := range k.Imports {
-		if importName(spec) == "_" {
+		if importName(spec) == "_" && importPath(spec) != sharedPipePackage {
 			fmt.Fprintln(digest, k.archives[importPath(spec)])
 		}
 	}

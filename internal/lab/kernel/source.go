@@ -47,6 +47,12 @@ func (s source) without(nodes []ast.Node) string {
 	return string(text)
 }
 
+// withHeader returns the text with more on the line of the package clause, so that nothing else moves.
+func (s source) withHeader(more string) string {
+	end := offset(s.Name.End())
+	return s.text[:end] + more + s.text[end:]
+}
+
 // withKeyword returns a specification together with its keyword, unless it shares that with others in parentheses.
 func (s source) withKeyword(spec ast.Spec) ast.Node {
 	for _, decl := range s.Decls {

@@ -80,10 +80,11 @@ func OwnModuleFlags(goflags string) string {
 }
 
 // CellTags returns the flag that keeps the library's heaviest dependencies out of
-// cells. There is none if GOFLAGS has tags of the user's, which it would replace.
+// cells, and with them cgo, which os/user would bring. There is none if GOFLAGS has
+// tags of the user's, which it would replace.
 func CellTags(goflags string) []string {
 	if strings.Contains(goflags, "-tags") {
 		return nil
 	}
-	return []string{"-tags=tnkit_cell"}
+	return []string{"-tags=tnkit_cell,osusergo"}
 }

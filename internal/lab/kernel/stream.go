@@ -81,13 +81,15 @@ func (o *Output) add(stream *io.Writer, text []byte) (pause time.Duration) {
 	o.pending[i].text = append(o.pending[i].text, text...)
 	o.size += len(text)
 	due := time.Until(o.lastSent.Add(batchInterval))
-	if due <= 0 {
+	switch {
+	case o.timer != nil: // a batch is on its way
+	case due <= 0:
 		o.send()
-	} else if o.timer == nil {
+	default:
 		o.timer = time.AfterFunc(due, o.Flush)
 	}
 	if o.size >= batchSize {
-		return due
+		return max(due, time.Millisecond)
 	}
 	return 0
 }
