@@ -6,11 +6,17 @@ PYTHON := .tools/python/bin
 GO_TEST_FLAGS ?=
 ROWS ?= .
 
-.PHONY: test lint bench notebooks image-test lint-version
+.PHONY: test test-arm lint bench notebooks image-test lint-version
 
 ## test: every check. Add GO_TEST_FLAGS=-short to leave out the kernel and the browser.
 test: lint
 	go test -vet=off -count=1 -timeout 15m $(GO_TEST_FLAGS) ./...
+
+## test-arm: on emulated arm64, the quick tests that fused multiply-adds or the portable kernels could break. Needs qemu-user.
+ARM_PACKAGES := ./display ./internal/lab/keep ./internal/numerics/simd ./tnkit/temporal ./tnkit/dmd ./tnkit/pod ./tnkit/local/...
+ARM_TESTS := NaN|Extreme|Finite|Refuse|BadInput|Fixture|Verdict|ExactArithmetic|Hidden|Copy|Shared|Functions
+test-arm:
+	GOARCH=arm64 go test -exec qemu-aarch64 -vet=off -count=1 -short -run '$(ARM_TESTS)' $(ARM_PACKAGES)
 
 lint: $(LINT) $(PYTHON)/ruff
 	@unformatted=$$(gofmt -l $$(git ls-files '*.go')); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
@@ -31,7 +37,7 @@ bench: $(PYTHON)/ruff
 notebooks:
 	go run ./cmd/tnkit run --in-place notebooks/*.ipynb
 
-## image-test: build the Dockerfile with buildah and run it offline. Needs root.
+## image-test: build the Dockerfile with buildah and run it offline within 2 GB. Needs root.
 image-test:
 	docker/image-test.sh
 

@@ -16,27 +16,58 @@ import (
 )
 
 func init() {
+	// The set-up's programs end before the sides start.
+	setUp := func(string) error { _, err := kernelSetup(); return err }
 	rows = append(rows, row{
-		name: "warm-cell", work: "A warm cell that shows a POD figure", peer: "GoNB as installed", target: 2, elsewhere: true,
-		// The set-up's programs end before the sides start.
-		input:  func(string) error { _, err := kernelSetup(); return err },
-		ours:   func(dir string) (func() (answer, error), error) { return warmCell(dir, false) },
-		theirs: func(dir string) (func() (answer, error), error) { return warmCell(dir, true) },
+		name: "warm-cell", work: "A warm cell that shows a POD figure", peer: "GoNB as installed", target: 3,
+		elsewhere: true, input: setUp,
+		ours:   cellSide(false, podCell, podCell),
+		theirs: cellSide(true, podCell, podCell),
+	}, row{
+		name: "kept-cell", work: "A second cell that shows a slow goodness-of-fit test", peer: "the first cell", target: 4,
+		elsewhere: true, input: setUp,
+		ours:   cellSide(false, fitDeclaration+fitCell, fitCell),
+		theirs: cellSide(false, podCell, fitDeclaration+fitCell),
 	})
 }
 
 //go:embed peers/kernel.py
 var kernelDriver string
 
-// The title differs at every run, as after an edit, or Go would reuse the last program.
+// Each cell shows one picture and prints one number. Its title differs at every
+// run, as after an edit, or Go would reuse the last program.
 const (
-	cellImports = `import ("fmt"; "github.com/tnkit/tnkit/display"; "github.com/tnkit/tnkit/generators"; "github.com/tnkit/tnkit/tnkit")`
-	cellBody    = `%%%%
+	cellImports = `import (
+	"fmt"
+	"github.com/tnkit/tnkit/display"
+	"github.com/tnkit/tnkit/generators"
+	"github.com/tnkit/tnkit/tnkit"
+)
+`
+	podCell = `%%%%
 network := tnkit.Must(generators.PeriodicER(generators.PeriodicEROptions{Seed: 1}))
 pod := tnkit.Must(tnkit.POD(network, tnkit.PODOptions{}))
 display.Show(pod.Orbit().Title("Run %d of %d"))
 fmt.Println(pod.Eigenvalues[0])`
+	fitDeclaration = `var model = generators.PersistenceOptions{Days: 30, Seed: 1}
+var observed = tnkit.Must(generators.Persistence(model))
+var fit = tnkit.Must(tnkit.GOF(observed, model.Draw, tnkit.GOFOptions{Replicates: 999}))
+`
+	fitCell = `%%%%
+display.Show(fit.Card().Title("Run %d of %d"))
+fmt.Println(fit.P)`
 )
+
+// cellSide runs the first cell on a new kernel and times the other. A plain kernel is GoNB as installed.
+func cellSide(plain bool, first, timed string) side {
+	return func(dir string) (func() (answer, error), error) {
+		run, err := startKernel(dir, plain)
+		if err == nil {
+			_, err = run(first)
+		}
+		return func() (answer, error) { return run(timed) }, err
+	}
+}
 
 func kernelSetup() (*lab.Setup, error) {
 	home, err := lab.Open(os.Stderr)
@@ -46,8 +77,8 @@ func kernelSetup() (*lab.Setup, error) {
 	return home.Prepare(context.Background(), lab.Needs{Jupyter: true})
 }
 
-// warmCell starts a kernel, which ends with this process, and returns the work of running a cell on it.
-func warmCell(dir string, plain bool) (func() (answer, error), error) {
+// startKernel starts a kernel, which ends with this process, and returns a function that runs a cell on it.
+func startKernel(dir string, plain bool) (func(cell string) (answer, error), error) {
 	setup, err := kernelSetup()
 	if err != nil {
 		return nil, err
@@ -61,8 +92,8 @@ func warmCell(dir string, plain bool) (func() (answer, error), error) {
 		}
 		install := exec.Command(original, "-install", "-force_deps", "-go_work="+setup.Library)
 		args = []string{"gonb"}
-		if err := errors.Join(os.Setenv("JUPYTER_DATA_DIR", dir),
-			os.Setenv("PATH", filepath.Dir(setup.Goimports)+string(filepath.ListSeparator)+os.Getenv("PATH"))); err != nil {
+		path := filepath.Dir(setup.Goimports) + string(filepath.ListSeparator) + os.Getenv("PATH")
+		if err := errors.Join(os.Setenv("JUPYTER_DATA_DIR", dir), os.Setenv("PATH", path)); err != nil {
 			return nil, err
 		}
 		if out, err := install.CombinedOutput(); err != nil {
@@ -80,15 +111,13 @@ func warmCell(dir string, plain bool) (func() (answer, error), error) {
 		return nil, err
 	}
 	replies, runs := bufio.NewReader(printed), 0
-	work := func() (answer, error) {
+	return func(cell string) (answer, error) {
 		runs++
-		var eigenvalue float64
-		err := json.NewEncoder(cells).Encode(cellImports + "\n" + fmt.Sprintf(cellBody, runs, os.Getpid()))
+		var number float64
+		err := json.NewEncoder(cells).Encode(cellImports + fmt.Sprintf(cell, runs, os.Getpid()))
 		if err == nil {
-			_, err = fmt.Fscanln(replies, &eigenvalue)
+			_, err = fmt.Fscanln(replies, &number)
 		}
-		return answer{"eigenvalue": {eigenvalue}}, err
-	}
-	_, err = work()
-	return work, err
+		return answer{"number": {number}}, err
+	}, nil
 }

@@ -41,20 +41,36 @@ setting() { "${buildah[@]}" inspect --type image --format "{{range .OCIv1.Config
 mapfile -t entrypoint < <(setting Entrypoint)
 mapfile -t command < <(setting Cmd)
 
-# offline runs buildah in a network that has nothing but its own loopback.
-offline() { unshare --net sh -c 'ip link set lo up && exec "$@"' - "${buildah[@]}" run "$@"; }
-check=("${entrypoint[@]}" python3 /checks/check.py)
-checks=(--volume "$PWD/docker:/checks:ro")
+# Binder gives 2 GB, and says so in MEM_LIMIT. check.py fails if it sees more in use.
+# Where systemd runs, a control group enforces the limit too.
+limit=2000000000
+limited=()
+[ ! -d /run/systemd/system ] || limited=(systemd-run --quiet --scope -p MemoryMax=$limit -p MemorySwapMax=0)
 
-echo "== the default command, and the first cell"
-offline "${checks[@]}" "$container" -- "${check[@]}" lab "${command[@]}"
+# offline runs the image in a network that has nothing but its own loopback.
+offline() {
+  "${limited[@]}" unshare --net sh -c 'ip link set lo up && exec "$@"' - \
+    "${buildah[@]}" run --env MEM_LIMIT=$limit --volume "$PWD/docker:/checks:ro" "$@"
+}
+check=("$container" -- "${entrypoint[@]}" python3 /checks/check.py)
+
+echo "== the default command, with as many notebooks as there are tutorials"
+tutorials=(notebooks/*.ipynb)
+offline "${check[@]}" lab ${#tutorials[@]} "${command[@]}"
+
+echo "== repo2docker's command, with /etc/jupyter hidden as on Binder"
+mkdir "$scratch/empty"
+offline --volume "$scratch/empty:/etc/jupyter:ro" "${check[@]}" lab 1 jupyter notebook --ip 0.0.0.0 --no-browser
 
 echo "== under JupyterHub, with an empty home"
 install --directory --owner 1234 "$scratch/home"
-offline "${checks[@]}" --volume "$scratch/home:/home/visitor" "$container" -- "${check[@]}" hub
+offline --volume "$scratch/home:/home/visitor" "${check[@]}" hub
+
+echo "== a login shell, as in JupyterLab's terminal"
+offline "$container" -- bash --login -c 'type tnkit go jupyter'
 
 echo "== Binder's rules, and the tutorials"
-offline "$container" -- "${entrypoint[@]}" sh -c \
+offline "${check[@]}" run sh -c \
   '[ "$(id -un):$(id -u):$PWD" = visitor:1234:/home/visitor ] && [ -w go.mod ] && cd / && tnkit run ~/notebooks/*.ipynb'
 
 echo "The image works."

@@ -13,6 +13,7 @@ ln -s "$TNKIT_HOME"/tnkit-jupyter-*/env /opt/tnkit/jupyter
 pip install --quiet jupyterhub==6.1.1 notebook==7.6.6
 
 # Binder mounts a folder of its own over /etc/jupyter, so the settings lie in JupyterLab's environment.
+mkdir -p /opt/tnkit/jupyter/etc/jupyter
 cp -R "$HOME/internal/lab/labconfig" /opt/tnkit/jupyter/etc/jupyter/
 
 # Keep in the build cache only what cells use. The trial cell of "doctor" fills

@@ -47,9 +47,8 @@ func loaded(record *netio.Record, err error) (*Network, error) {
 // Lazy returns a function that computes a value when it is first called, and
 // treats an error as [Must] does.
 //
-// Every cell of a notebook is a new program, which runs the initialisers of all
-// variables again. A variable that holds a Lazy costs nothing in the cells that
-// do not call it, and is computed once in each of those that do.
+// In a notebook its value is computed again in each cell that calls it. A plain
+// variable above %% is better there, because it is kept if it was slow.
 func Lazy[T any](value func() (T, error)) func() T {
 	return sync.OnceValue(func() T { return Must(value()) })
 }
