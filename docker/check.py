@@ -23,6 +23,7 @@ import requests
 import websocket
 
 T = TypeVar("T")
+Content = dict[str, Any]
 
 CELL = """%%
 network := tnkit.Must(generators.PeriodicER(generators.PeriodicEROptions{}))
@@ -49,14 +50,14 @@ class Kernel:
         self.socket = websocket.create_connection(f"ws{base[4:]}/api/kernels/{kernel}/channels", header=auth)
         self.socket.settimeout(300)
 
-    def ask(self, kind: str, content: dict[str, Any], until: Callable[[dict[str, Any]], bool]) -> Any:
+    def ask(self, kind: str, content: Content, until: Callable[[Content], bool]) -> Content:
         """Sends a request, and returns the content of the first answer that satisfies until."""
         header = {"msg_id": secrets.token_hex(), "msg_type": kind, "session": "1", "username": "", "version": "5.3"}
         request = {"channel": "shell", "header": header, "parent_header": {}, "metadata": {}, "content": content}
         self.socket.send(json.dumps(request))
         while not until((message := json.loads(self.socket.recv()))["content"]):
             assert message["msg_type"] != "error", message["content"]
-        return message["content"]
+        return dict(message["content"])
 
     def run_cell(self) -> None:
         """Runs a cell until it shows its figure."""
