@@ -24,7 +24,8 @@ func init() {
 		ours:   cellSide(false, podCell, podCell),
 		theirs: cellSide(true, podCell, podCell),
 	}, row{
-		name: "kept-cell", work: "A second cell that shows a slow goodness-of-fit test", peer: "the first cell", target: 4,
+		name: "kept-cell", work: "A second cell that shows a slow goodness-of-fit test", peer: "the first cell",
+		target:    4,
 		elsewhere: true, input: setUp,
 		ours:   cellSide(false, fitDeclaration+fitCell, fitCell),
 		theirs: cellSide(false, podCell, fitDeclaration+fitCell),

@@ -103,7 +103,8 @@ func TestLive(t *testing.T) {
 		{"and used there", cellenv.Waited, aMinuteAt(2), "[1 2 5]", `^\|x is 5$`},
 	} {
 		drawn, outputs := runLive(t, c.opened, c.batches...)
-		if left := strings.Join(outputs, "|"); fmt.Sprint(drawn) != c.drawn || !regexp.MustCompile(c.left).MatchString(left) {
+		left := strings.Join(outputs, "|")
+		if fmt.Sprint(drawn) != c.drawn || !regexp.MustCompile(c.left).MatchString(left) {
 			t.Errorf("%s: drew %v and left %q, want %s and %s", c.name, drawn, left, c.drawn, c.left)
 		}
 	}
@@ -120,7 +121,8 @@ func TestHeadlessLiveDrawsOnce(t *testing.T) {
 }
 
 func TestControls(t *testing.T) {
-	if html := form(liveControls, "here", "1"); strings.Count(html, "</script>") != 1 || !strings.Contains(html, `name="&lt;b&gt;"`) {
+	html := form(liveControls, "here", "1")
+	if strings.Count(html, "</script>") != 1 || !strings.Contains(html, `name="&lt;b&gt;"`) {
 		t.Errorf("a name is not text in %s", html)
 	}
 	for want, controls := range map[string][]Control{

@@ -40,7 +40,8 @@ func TestEveryOutputHasAPictureThatNeedsNoScript(t *testing.T) {
 	for _, output := range o.sent {
 		page, picture := output.HTML, output.PNG
 		img := elements(page, "img")[0]
-		if !strings.HasPrefix(attributeOf(img, "src"), "data:image/") || attributeOf(img, "alt") == "" || strings.Contains(page, "<svg") {
+		if !strings.HasPrefix(attributeOf(img, "src"), "data:image/") || attributeOf(img, "alt") == "" ||
+			strings.Contains(page, "<svg") {
 			t.Errorf("an untrusted notebook would not show %.300s", page)
 		}
 		if size := testutil.Must(png.DecodeConfig(bytes.NewReader(picture))); size.Width != 480 {
@@ -54,7 +55,8 @@ func TestEveryOutputHasAPictureThatNeedsNoScript(t *testing.T) {
 
 func TestAFailureEndsTheCellAfterTheOtherFigures(t *testing.T) {
 	o := watchOutlets(t, true)
-	if Show(errors.New("no modes"), "text"); len(o.sent) != 1 || o.status != 1 || o.stderr.String() != "tnkit: no modes\n" {
+	Show(errors.New("no modes"), "text")
+	if len(o.sent) != 1 || o.status != 1 || o.stderr.String() != "tnkit: no modes\n" {
 		t.Errorf("%d outputs, status %d, message %q", len(o.sent), o.status, &o.stderr)
 	}
 }
@@ -64,7 +66,8 @@ func TestShowOutsideANotebook(t *testing.T) {
 	o := watchOutlets(t, false)
 	Show(Card("Result", []Fact{{"Nodes", 3}}, nil, Plot(Axes{})))
 	_, path, _ := strings.Cut(strings.TrimSpace(o.stderr.String()), "saved in ")
-	if page := testutil.Must(os.ReadFile(path)); o.stdout.String() != "Result\n  Nodes  3\n" || len(elements(string(page), "img")) != 1 {
+	page := testutil.Must(os.ReadFile(path))
+	if o.stdout.String() != "Result\n  Nodes  3\n" || len(elements(string(page), "img")) != 1 {
 		t.Errorf("printed %q and saved %.300s", &o.stdout, page)
 	}
 }
@@ -87,10 +90,13 @@ func TestProgressAppearsAfterASecondAndGoes(t *testing.T) {
 	if len(sent) != 2 || sent[0].Slot != sent[1].Slot || sent[1].HTML+sent[1].Text != "" {
 		t.Fatalf("sent %v, want a bar and then nothing in its place", sent)
 	}
-	if bar := elements(sent[0].HTML, "progress")[0]; attributeOf(bar, "value") != "0.5" || bar.PrevSibling.Data != hostile+" " {
+	bar := elements(sent[0].HTML, "progress")[0]
+	if attributeOf(bar, "value") != "0.5" || bar.PrevSibling.Data != hostile+" " {
 		t.Errorf("the bar is %v", sent[0])
 	}
-	if got, want := work(false, 1100*time.Millisecond).stderr.String(), eraseLine+hostile+" [============            ] 50%, 1s"+eraseLine; got != want {
+	got, want := work(false, 1100*time.Millisecond).stderr.String(),
+		eraseLine+hostile+" [============            ] 50%, 1s"+eraseLine
+	if got != want {
 		t.Errorf("the terminal got %q", got)
 	}
 }

@@ -97,7 +97,8 @@ func (p *tab) until(function string, args ...any) {
 
 // pictures counts the images below selector that are decoded and take up room.
 func (p *tab) pictures(selector string) int {
-	return p.MustEval(`s => [...document.querySelectorAll(s + ' img')].filter(i => i.naturalWidth > 50 && i.width > 50).length`, selector).Int()
+	return p.MustEval(`s => [...document.querySelectorAll(s + ' img')]
+		.filter(i => i.naturalWidth > 50 && i.width > 50).length`, selector).Int()
 }
 
 // A server is a running "tnkit lab".
@@ -134,7 +135,8 @@ func (u *user) lab(args ...string) *server {
 	port := freePort(u.t) // servers that start together would pick the same one
 	printed, ended := u.start(u.program, append([]string{"lab", "--port", port}, args...)...)
 	s := &server{t: u.t, transcript: printed}
-	eventually(u.t, func() bool { return len(ended) > 0 || printedAddress.MatchString(printed.String()) }, "the address")
+	eventually(u.t, func() bool { return len(ended) > 0 || printedAddress.MatchString(printed.String()) },
+		"the address")
 	address := printedAddress.FindStringSubmatch(s.transcript.String())
 	if address == nil {
 		u.t.Fatal("tnkit lab ended")
@@ -178,7 +180,9 @@ func (n notebookTab) do(command string) {
 func (n notebookTab) runAll() {
 	n.t.Helper()
 	n.do("notebook:run-all-cells")
-	if failure := n.MustEval(`() => ` + jsCells + `.find(c => c.model.outputs.toJSON().some(o => o.output_type == 'error'))?.node.innerText ?? ''`).Str(); failure != "" {
+	failure := n.MustEval(`() => ` + jsCells + `
+		.find(c => c.model.outputs.toJSON().some(o => o.output_type == 'error'))?.node.innerText ?? ''`).Str()
+	if failure != "" {
 		n.t.Fatalf("a cell failed:\n%s", failure)
 	}
 }

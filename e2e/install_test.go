@@ -41,7 +41,8 @@ func TestSetUpHealsAndUninstalls(t *testing.T) {
 	}
 	u.setenv("PATH", filepath.Dir(python)+string(filepath.ListSeparator)+os.Getenv("PATH"))
 	u.setenv(lab.HomeEnv, home)
-	theirs := []string{filepath.Join(home, "tnkit-notebooks", "mine.ipynb"), filepath.Join(u.jupyter, "kernels", "gonb", "kernel.json")}
+	theirs := []string{filepath.Join(home, "tnkit-notebooks", "mine.ipynb"),
+		filepath.Join(u.jupyter, "kernels", "gonb", "kernel.json")}
 	for _, path := range theirs {
 		writeFile(t, path, "{}")
 	}
@@ -51,7 +52,8 @@ func TestSetUpHealsAndUninstalls(t *testing.T) {
 	if err := killed.Start(); err != nil {
 		t.Fatal(err)
 	}
-	eventually(t, func() bool { return len(testutil.Must(fs.Glob(os.DirFS(home), "tnkit-gonb-*"))) == 2 }, "GoNB's folder and lock")
+	eventually(t, func() bool { return len(testutil.Must(fs.Glob(os.DirFS(home), "tnkit-gonb-*"))) == 2 },
+		"GoNB's folder and lock")
 	if err := syscall.Kill(-killed.Process.Pid, syscall.SIGKILL); err != nil || killed.Wait() == nil {
 		t.Fatal("the set-up was not killed:", err)
 	}
@@ -68,7 +70,8 @@ func TestSetUpHealsAndUninstalls(t *testing.T) {
 		})
 	}
 	both.Wait()
-	if out := printed[0] + printed[1]; strings.Contains(out, "setting up JupyterLab") || !strings.Contains(out, "waiting for another") {
+	out := printed[0] + printed[1]
+	if strings.Contains(out, "setting up JupyterLab") || !strings.Contains(out, "waiting for another") {
 		t.Errorf("two at once should take turns and use the user's JupyterLab:\n%s", out)
 	}
 
@@ -79,7 +82,8 @@ func TestSetUpHealsAndUninstalls(t *testing.T) {
 	}
 	u.tnkit("install")
 	wantIn(t, u.tnkit("doctor"), "ok       a trial cell")
-	wantIn(t, u.must(python, "-m", "jupyter_client.kernelspecapp", "list"), filepath.Join(u.jupyter, "kernels", "tnkit"))
+	wantIn(t, u.must(python, "-m", "jupyter_client.kernelspecapp", "list"),
+		filepath.Join(u.jupyter, "kernels", "tnkit"))
 
 	u.tnkit("uninstall")
 	only(t, home, "*")
@@ -98,7 +102,8 @@ func (u *user) publish() string {
 	}
 	repository := filepath.Join(u.t.TempDir(), "repository")
 	u.must("git", "init", "--quiet", repository)
-	git := []string{"--git-dir", filepath.Join(repository, ".git"), "-c", "user.name=tnkit", "-c", "user.email=", "-c", "commit.gpgsign=false"}
+	git := []string{"--git-dir", filepath.Join(repository, ".git"), "-c", "user.name=tnkit", "-c", "user.email=",
+		"-c", "commit.gpgsign=false"}
 	u.must("git", append(git, "--work-tree", testutil.Root(u.t), "add", "--all")...)
 	u.must("git", append(git, "--work-tree", repository, "commit", "--quiet", "--message", "Copy")...)
 	u.must("git", append(git, "tag", "v0.99.0")...)
@@ -111,7 +116,8 @@ func TestTheCommandOutlivesItsSource(t *testing.T) {
 
 	// This module comes from git into a cache of its own, and the others from the usual cache.
 	installer := &user{t: t, dir: bin, env: append(u.env,
-		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://"+repository+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+module,
+		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://"+repository+".insteadOf",
+		"GIT_CONFIG_VALUE_0=https://"+module,
 		"GOPRIVATE="+module, "GOFLAGS=-modcacherw", "GOMODCACHE="+modules, "GOBIN="+bin, "GOSUMDB=off",
 		"GOPROXY=file://"+strings.TrimSpace(u.must("go", "env", "GOMODCACHE"))+"/cache/download")}
 	installer.must("go", "install", module+"/cmd/tnkit@v0.99.0")
@@ -146,7 +152,8 @@ func TestAKernelOutlivesItsClone(t *testing.T) {
 	u.program, u.dir = filepath.Join(t.TempDir(), "tnkit"), clone
 	u.must("go", "build", "-o", u.program, "./cmd/tnkit")
 
-	writeFile(t, filepath.Join(clone, "tnkit", "extra", "extra.go"), "package extra\n\nconst Word = \"from the clone\"\n")
+	writeFile(t, filepath.Join(clone, "tnkit", "extra", "extra.go"),
+		"package extra\n\nconst Word = \"from the clone\"\n")
 	path := newNotebook(t, "%%\nfmt.Println(extra.Word)")
 	u.tnkit("run", "--in-place", path)
 	wantIn(t, codeCells(t, path)[0].text(), "from the clone")
@@ -168,7 +175,8 @@ func TestAnotherModuleLinksNoPlotting(t *testing.T) {
 	writeFile(t, filepath.Join(u.dir, "go.sum"), readFile(t, filepath.Join(root, "go.sum")))
 	u.must("go", "mod", "edit", "-require", module+"@v0.0.0", "-replace", module+"="+root)
 
-	program := "package main\nimport (\"context\"; \"fmt\"; \"" + module + "/generators\"; \"" + module + "/tnkit/pod\")\n"
+	program := "package main\nimport (\"context\"; \"fmt\"; " +
+		"\"" + module + "/generators\"; \"" + module + "/tnkit/pod\")\n"
 	for _, name := range strings.Fields("temporal netio dmd local hybrid turnover walk magnetic gof geo") {
 		program += "import _ \"" + module + "/tnkit/" + name + "\"\n"
 	}

@@ -36,7 +36,8 @@ func TestABlankNotebookCompletesAndStops(t *testing.T) {
 
 	// So does an error, even one that is found at once.
 	statuses := n.MustEval(`async () => {
-		const run = async code => (await ` + jsKernel + `.requestExecute({code, stop_on_error: true}).done).content.status;
+		const kernel = ` + jsKernel + `;
+		const run = async code => (await kernel.requestExecute({code, stop_on_error: true}).done).content.status;
 		const together = await Promise.all(['var = 1', '%%', '%%'].map(run));
 		return together.join() + ' ' + await run('%%');
 	}`).Str()
@@ -77,9 +78,12 @@ func TestLabOpensTheTutorialsOnLoopbackWithAToken(t *testing.T) {
 	writeFile(t, filepath.Join(u.jupyter, "jupyter_server_config.json"),
 		`{"ServerApp": {"ip": "127.0.0.2", "token": ""}, "IdentityProvider": {"token": ""}}`)
 	s := u.lab()
-	eventually(t, func() bool { return strings.Contains(s.transcript.String(), "opening file://") }, "the browser to be called")
+	eventually(t, func() bool { return strings.Contains(s.transcript.String(), "opening file://") },
+		"the browser to be called")
 	wantIn(t, s.transcript.String(), "/lab/tree/01-", filepath.Join(testutil.Root(t), "notebooks"))
-	for query, want := range map[string]int{"": http.StatusForbidden, "?token=wrong": http.StatusForbidden, "?token=" + s.token: http.StatusOK} {
+	for query, want := range map[string]int{
+		"": http.StatusForbidden, "?token=wrong": http.StatusForbidden, "?token=" + s.token: http.StatusOK,
+	} {
 		response := testutil.Must(http.Get(s.base + "/api/contents" + query))
 		if err := response.Body.Close(); err != nil || response.StatusCode != want {
 			t.Errorf("with %q: status %d, want %d (%v)", query, response.StatusCode, want, err)

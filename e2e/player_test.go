@@ -20,7 +20,8 @@ import (
 func TestThePlayerNeedsNoKernel(t *testing.T) {
 	const model = `generators.Persistence(generators.PersistenceOptions{Seed: 1})`
 	links := testutil.Must(generators.Persistence(generators.PersistenceOptions{Seed: 1})).EdgeCounts()
-	u, path := newUser(t), newNotebook(t, "%%\ndisplay.Show(tnkit.Must(tnkit.Contract(tnkit.Must("+model+"), tnkit.ContractOptions{})).Player())")
+	const contracted = "tnkit.Must(tnkit.Contract(tnkit.Must(" + model + "), tnkit.ContractOptions{}))"
+	u, path := newUser(t), newNotebook(t, "%%\ndisplay.Show("+contracted+".Player())")
 	u.tnkit("run", "--in-place", path)
 	n := u.open(path)
 	n.until(`() => document.querySelector('.tnkit-player img, ` + outputs + ` img')?.naturalWidth > 50`)
@@ -35,7 +36,8 @@ func TestThePlayerNeedsNoKernel(t *testing.T) {
 	slider := n.MustElement(".tnkit-player input").MustType(input.Home)
 	for day, want := range links {
 		player := n.MustElement(".tnkit-player")
-		if got, label := len(player.MustElements("path.link")), player.MustElement("output").MustText(); got != want || label != "Day "+strconv.Itoa(day+1) {
+		got, label := len(player.MustElements("path.link")), player.MustElement("output").MustText()
+		if got != want || label != "Day "+strconv.Itoa(day+1) {
 			t.Errorf("%s has %d links, want %d on day %d", label, got, want, day+1)
 		}
 		slider.MustType(input.ArrowRight)
@@ -54,7 +56,10 @@ func saved(t *testing.T, f display.Figure) *tab {
 // The script draws links by itself, and has to agree with the picture that it replaces.
 func TestThePlayersScriptDrawsWhatItsPictureShows(t *testing.T) {
 	f := display.Player(5, 2, func(int) (string, []display.Edge) {
-		return "A&B </script>", []display.Edge{{To: 1, Weight: 9}, {From: 1, Weight: 1}, {From: 1, To: 2, Weight: 5, Kind: 1}, {From: 3, To: 3, Weight: 9}, {From: 2, To: 3, Weight: 9}}
+		return "A&B </script>", []display.Edge{
+			{To: 1, Weight: 9}, {From: 1, Weight: 1}, {From: 1, To: 2, Weight: 5, Kind: 1},
+			{From: 3, To: 3, Weight: 9}, {From: 2, To: 3, Weight: 9},
+		}
 	}, display.GraphOptions{Directed: true, Kinds: []display.EdgeKind{{}, {Color: display.Red, Dashed: true}}})
 	var svg strings.Builder
 	if err := f.Write(&svg, "svg"); err != nil {
@@ -86,7 +91,8 @@ func TestAnAnimationPlaysBesideAPlayer(t *testing.T) {
 		m.Set(i, i, 1)
 		return display.Heatmap(m, display.HeatmapOptions{}).Title("Step " + strconv.Itoa(i))
 	})
-	p := saved(t, display.Row(animation, tnkit.View(testutil.Must(generators.Persistence(generators.PersistenceOptions{}))).Player()))
+	p := saved(t, display.Row(animation,
+		tnkit.View(testutil.Must(generators.Persistence(generators.PersistenceOptions{}))).Player()))
 	p.until(`() => document.querySelectorAll('.tnkit-player svg').length == 2`)
 	players := p.MustElements(".tnkit-player")
 	first, other := players[0].MustElement("image").MustHTML(), players[1].MustHTML()

@@ -48,7 +48,10 @@ func TestATutorialWithoutItsDataIsSkipped(t *testing.T) {
 func TestNoOutputIsLost(t *testing.T) {
 	u, path := newUser(t), newNotebook(t,
 		"%%\nfor i := range 300 { display.Show(display.Text(fmt.Sprintf(\"<%d>\", i))) }",
-		"%%\ngonbui.DisplayHTML(\"<b>\")\nfor range 50 { display.Show(display.Plot(display.Axes{}, display.Line{Y: []float64{1, 3, 2}})) }\nos.Exit(0)")
+		`%%
+gonbui.DisplayHTML("<b>") // which shares the pipe to the kernel
+for range 50 { display.Show(display.Plot(display.Axes{}, display.Line{Y: []float64{1, 3, 2}})) }
+os.Exit(0)`)
 	u.tnkit("run", "--in-place", path)
 	var want string
 	for i := range 300 {
@@ -97,9 +100,11 @@ func TestOtherModulesResolveOnline(t *testing.T) {
 
 func TestRunReportsFailuresAndWritesNothing(t *testing.T) {
 	u := newUser(t)
+	undefined := newNotebook(t, "var a = 1", "%%\nfmt.Println(a + b)")
+	absent := newNotebook(t, "%%\ntnkit.Must(tnkit.Load(\"absent.csv\", tnkit.LoadOptions{}))")
 	notebooks := map[string]string{
-		newNotebook(t, "var a = 1", "%%\nfmt.Println(a + b)"):                             `code cell 2 failed:\nCell\[2\]: Line 2: undefined: b\b`,
-		newNotebook(t, "%%\ntnkit.Must(tnkit.Load(\"absent.csv\", tnkit.LoadOptions{}))"): `code cell 1 failed:\n.*absent.csv`,
+		undefined: `code cell 2 failed:\nCell\[2\]: Line 2: undefined: b\b`,
+		absent:    `code cell 1 failed:\n.*absent.csv`,
 	}
 	text := filepath.Join(t.TempDir(), "text.ipynb")
 	writeFile(t, text, "not JSON")
@@ -110,7 +115,8 @@ func TestRunReportsFailuresAndWritesNothing(t *testing.T) {
 	}
 	out := u.fails(args...)
 	for path, want := range notebooks {
-		if !regexp.MustCompile(regexp.QuoteMeta(path)+": "+want).MatchString(out) || strings.Contains(out, "goroutine") {
+		if !regexp.MustCompile(regexp.QuoteMeta(path)+": "+want).MatchString(out) ||
+			strings.Contains(out, "goroutine") {
 			t.Errorf("no plain report %q in:\n%s", want, out)
 		}
 		if readFile(t, path) != before[path] || len(testutil.Must(os.ReadDir(filepath.Dir(path)))) != 1 {

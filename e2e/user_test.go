@@ -38,7 +38,8 @@ func setUp(t *testing.T) {
 	shared.scratch = testutil.Must(os.MkdirTemp("", "tnkit-e2e-"))
 	shared.program = filepath.Join(shared.scratch, "tnkit")
 	shared.home = filepath.Join(testutil.Must(os.UserCacheDir()), "tnkit tests") // with a space, on purpose
-	u := &user{t: t, dir: testutil.Root(t), env: []string{lab.HomeEnv + "=" + shared.home, "JUPYTER_DATA_DIR=" + shared.scratch}}
+	u := &user{t: t, dir: testutil.Root(t),
+		env: []string{lab.HomeEnv + "=" + shared.home, "JUPYTER_DATA_DIR=" + shared.scratch}}
 	shared.goCache = u.goEnv("GOCACHE")
 	u.must("go", "build", "-o", shared.program, "./cmd/tnkit")
 	u.must(shared.program, "install", "--jupyter")
@@ -94,7 +95,8 @@ func newOnlineUser(t *testing.T) *user {
 	u := &user{t: t, program: shared.program, dir: testutil.Root(t), jupyter: t.TempDir()}
 	u.env = []string{
 		lab.HomeEnv + "=" + shared.home, "JUPYTER_DATA_DIR=" + u.jupyter, "JUPYTER_CONFIG_DIR=" + u.jupyter,
-		"XDG_CACHE_HOME=" + t.TempDir(), "GOCACHE=" + shared.goCache, "GOPLSCACHE=" + filepath.Join(shared.home, "gopls"), "TNKIT_DATA=",
+		"XDG_CACHE_HOME=" + t.TempDir(), "GOCACHE=" + shared.goCache,
+		"GOPLSCACHE=" + filepath.Join(shared.home, "gopls"), "TNKIT_DATA=",
 	}
 	return u
 }

@@ -48,7 +48,8 @@ func TestAVariableIsEvaluatedOnlyWhereItIsUsed(t *testing.T) {
 			`tnkit: .*misspelt.csv.*my work.*`},
 		step{"var _, _ = fmt.Print(\"once \")\n%%\nnet := 3\nfmt.Print(net)", "once 3"},
 		step{mayFail + "%%\nfmt.Print(net.Len())", `tnkit: .*misspelt.csv.*`},
-		step{"var seven = tnkit.Lazy(func() (int, error) { return 7, nil })\nvar twice = 2 * seven()\n%%\nfmt.Print(twice)", "14"},
+		step{"var seven = tnkit.Lazy(func() (int, error) { return 7, nil })\n" +
+			"var twice = 2 * seven()\n%%\nfmt.Print(twice)", "14"},
 		// The old declaration of twice no longer compiles, and that stops only cells that use it.
 		step{"var seven = 8\n%%\nfmt.Print(seven)", "8"},
 	)
@@ -81,6 +82,8 @@ func TestAUsersOwnSlowCodeIsKeptAndNeverStale(t *testing.T) {
 		step{slowly + `type words struct { list []string; Show func(int) string; extra any }
 type note struct{ when time.Time }
 func (w words) String() string { return fmt.Sprint(w.list, w.extra.(*note).when.Location() == time.Local) }
+func (w words) Twice() int { return twice }
+var twice = 2 * count
 func read() (w words, n int) {
 	for _, name := range tnkit.Must(filepath.Glob("parts/*")) {
 		w.list = append(w.list, string(tnkit.Must(os.ReadFile(name))))
@@ -112,11 +115,15 @@ func TestErrorsSayWhatToDo(t *testing.T) {
 	u.setenv("GOWORK", workspace)
 	u.setenv("GOFLAGS", "-mod=vendor")
 	u.runSteps(nil,
-		step{mayFail + "fmt.Println(1)", `\./main.go:\d+:1: expected declaration, found fmt\. Put a line with %% above.*`},
+		step{mayFail + "fmt.Println(1)",
+			`\./main.go:\d+:1: expected declaration, found fmt\. Put a line with %% above.*`},
 		step{"%%\npod, size := tnkit.PODOptions{}, 1\nfmt.Print(pod.Rank + size)", "1"},
-		step{mayFail + "%%\npod.Mode(size)", `[^#]*undefined: pod.Mode\. [^\n]*"var pod = …".*"var size = …" above the %%\.`},
-		step{mayFail + "var lazy = tnkit.Lazy(os.Getwd)\n%%\ndisplay.Show(lazy)", `tnkit: [^\n]*\(\)[^\n]*\nexit status 1`},
-		step{mayFail + "%%\ntnkit.Must(os.ReadFile(\"absent\"))", `tnkit: open absent: [^\n]*my work[^\n]*\nexit status 1`},
+		step{mayFail + "%%\npod.Mode(size)",
+			`[^#]*undefined: pod.Mode\. [^\n]*"var pod = …".*"var size = …" above the %%\.`},
+		step{mayFail + "var lazy = tnkit.Lazy(os.Getwd)\n%%\ndisplay.Show(lazy)",
+			`tnkit: [^\n]*\(\)[^\n]*\nexit status 1`},
+		step{mayFail + "%%\ntnkit.Must(os.ReadFile(\"absent\"))",
+			`tnkit: open absent: [^\n]*my work[^\n]*\nexit status 1`},
 		step{"!tnkit version", "tnkit .*GoNB.*"},
 		step{"//go:debug panicnil=1\n%%\ndefer func() { fmt.Print(recover()) }()\npanic(nil)", "<nil>"},
 		step{"%test\nfunc TestOne(t *testing.T) { t.Log(\"ran\") }", `.*ran.*PASS`},
@@ -160,7 +167,8 @@ var results = slowly(analyse())
 	const describe = `
 func describe() (all []byte) {
 	for _, r := range results {
-		all = fmt.Appendln(all, r.Finding(), r.Card(), r.Table(), r.Figures(), string(tnkit.Must(json.Marshal(r.JSON()))))
+		object := tnkit.Must(json.Marshal(r.JSON()))
+		all = fmt.Appendln(all, r.Finding(), r.Card(), r.Table(), r.Figures(), string(object))
 	}
 	return all
 }

@@ -53,9 +53,12 @@ const (
 	dayControl         = "Day"
 )
 
+// largestSeed is the end of the whole numbers that a browser holds exactly.
+const largestSeed = 1 << 53
+
 // controls have the ranges of the NetSpectra simulator, widened to take the options.
 func (o SimulatorOptions) controls() ([]display.Control, error) {
-	if o.Model.Seed > 1<<53 {
+	if o.Model.Seed > largestSeed {
 		return nil, fmt.Errorf("a browser holds seeds up to 2^53, not %d", o.Model.Seed)
 	}
 	net, err := generators.Persistence(o.Model)
@@ -97,10 +100,11 @@ func (o SimulatorOptions) controls() ([]display.Control, error) {
 // with returns the options that the controls stand for.
 func (o SimulatorOptions) with(settings map[string]float64) SimulatorOptions {
 	o.Model.Focal = geo.COROP()[int(settings[focalControl])].Code
-	o.Model.Farms, o.Model.Seed = int(settings[farmsControl]), uint64(min(math.Abs(settings[seedControl]), 1<<53))
+	o.Model.Farms, o.Model.Seed = int(settings[farmsControl]), uint64(min(math.Abs(settings[seedControl]), largestSeed))
 	o.Model.Persistence = new(settings[persistenceControl])
 	o.Model.FarmBirth, o.Model.OtherBirth = new(settings[farmBirthControl]), new(settings[otherBirthControl])
-	o.Unweighted, o.Charge, o.Day = settings[weightingControl] == 1, new(settings[chargeControl]), int(settings[dayControl])
+	o.Unweighted = settings[weightingControl] == 1
+	o.Charge, o.Day = new(settings[chargeControl]), int(settings[dayControl])
 	return o
 }
 

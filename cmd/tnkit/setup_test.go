@@ -21,7 +21,8 @@ func TestCommandsWithoutASetUp(t *testing.T) {
 		{"run absent.ipynb", "", "there is no notebook absent.ipynb"},
 	} {
 		out, err := execute(t, strings.Fields(c.args)...)
-		if !strings.Contains(out, c.out) || (err == nil) != (c.err == "") || err != nil && !strings.Contains(err.Error(), c.err) {
+		if !strings.Contains(out, c.out) || (err == nil) != (c.err == "") || err != nil &&
+			!strings.Contains(err.Error(), c.err) {
 			t.Errorf("tnkit %s: error %v, output %.300q", c.args, err, out)
 		}
 	}

@@ -1,5 +1,5 @@
-// Package lab sets up and starts what a notebook needs: the GoNB kernel and its
-// tools, the library, Jupyter and the ECharts script.
+// Package lab sets up and starts what a notebook needs: the kernel, which is an
+// edited GoNB, with its tools; the library, Jupyter and the ECharts script.
 //
 // All of it lives in one folder per user, the [Home]. Each part has its own
 // folder there, named after its version or content, so that several versions of

@@ -28,7 +28,8 @@ const (
 // echartsScript is the script of the interactive charts. It is asked of npm and
 // then of pip, each with the user's own configuration, and checked either way.
 func (h *Home) echartsScript(python string) part {
-	p := part{title: "ECharts " + echarts.Version, dir: h.partDir("echarts-" + echarts.Version), file: path.Base(echarts.LocalPath)}
+	p := part{title: "ECharts " + echarts.Version, dir: h.partDir("echarts-" + echarts.Version),
+		file: path.Base(echarts.LocalPath)}
 	p.works = func(context.Context) bool {
 		_, err := verified(os.ReadFile(p.path()))
 		return err == nil
@@ -93,7 +94,8 @@ func echartsFromNPM(ctx context.Context, dir string) ([]byte, error) {
 }
 
 func echartsFromPip(ctx context.Context, dir, python string) ([]byte, error) {
-	if _, err := output(pip(ctx, python, "download", "--no-deps", "--only-binary=:all:", "--retries=0", "--dest", dir, echartsWheel)); err != nil {
+	args := []string{"download", "--no-deps", "--only-binary=:all:", "--retries=0", "--dest", dir, echartsWheel}
+	if _, err := output(pip(ctx, python, args...)); err != nil {
 		return nil, err
 	}
 	wheels, err := fs.Glob(os.DirFS(dir), "*.whl")

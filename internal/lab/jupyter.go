@@ -14,7 +14,8 @@ import (
 // The private JupyterLab. conda-forge does not keep pace with every patch
 // release, so there only the minor release is pinned.
 var (
-	pipPackages   = []string{"jupyterlab==4.6.7", "jupyter_server==2.21.3", "nbclient==0.11.0", "nbconvert==7.18.0", "nbformat==5.11.1"}
+	pipPackages = []string{"jupyterlab==4.6.7", "jupyter_server==2.21.3", "nbclient==0.11.0", "nbconvert==7.18.0",
+		"nbformat==5.11.1"}
 	condaPackages = []string{"python=3.12", "jupyterlab=4.6", "nbclient", "nbconvert-core", "pip"}
 )
 
@@ -93,8 +94,9 @@ func findConda() string {
 
 // venvPython returns a Python that can make an environment for JupyterLab, or "".
 func venvPython(ctx context.Context) string {
+	const probe = "import sys, ensurepip; sys.exit(sys.version_info < (3, 10))"
 	for _, python := range pythons {
-		if command(ctx, python, "-I", "-c", "import sys, ensurepip; sys.exit(sys.version_info < (3, 10))").Run() == nil {
+		if command(ctx, python, "-I", "-c", probe).Run() == nil {
 			return python
 		}
 	}
@@ -115,7 +117,8 @@ func installWithPip(ctx context.Context, env string) error {
 }
 
 func pip(ctx context.Context, python string, args ...string) *exec.Cmd {
-	cmd := command(ctx, python, append([]string{"-m", "pip", "--quiet", "--no-input", "--disable-pip-version-check"}, args...)...)
+	unattended := []string{"-m", "pip", "--quiet", "--no-input", "--disable-pip-version-check"}
+	cmd := command(ctx, python, append(unattended, args...)...)
 	cmd.Dir = "/"
 	return cmd
 }

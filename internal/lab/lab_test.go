@@ -128,7 +128,8 @@ func TestAnOldJupyterLabIsNotUsed(t *testing.T) {
 func TestAnotherScriptIsNotTakenForECharts(t *testing.T) {
 	h := newHome(t)
 	programs(t, map[string]string{
-		"npm": `for a; do :; done; mkdir -p package/dist && echo 'alert(1)' >package/dist/echarts.min.js && tar czf "echarts-${a#*@}.tgz" package`,
+		"npm": `for a; do :; done; mkdir -p package/dist && echo 'alert(1)' >package/dist/echarts.min.js &&
+			tar czf "echarts-${a#*@}.tgz" package`,
 	})
 	script := h.echartsScript("python3")
 	wantError(t, h.ensure(t.Context(), script), "wrong checksum")
@@ -143,7 +144,8 @@ func TestAForeignKernelOfOurNameIsLeftAlone(t *testing.T) {
 	check(t, update(file, []byte(theirs)))
 	_, err := (&Setup{home: h}).Register()
 	wantError(t, err, "that tnkit did not make")
-	if removed, err := h.Uninstall(); len(removed) > 0 || err != nil || string(testutil.Must(os.ReadFile(file))) != theirs {
+	removed, err := h.Uninstall()
+	if len(removed) > 0 || err != nil || string(testutil.Must(os.ReadFile(file))) != theirs {
 		t.Errorf("removed %v, error %v", removed, err)
 	}
 }

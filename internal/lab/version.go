@@ -17,7 +17,9 @@ func Versions() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		version = info.Main.Version
 	}
-	return fmt.Sprintf("tnkit %s, library %s, built with %s for %s/%s\nGoNB %s, goimports %s, gopls %s, JupyterLab %s, ECharts %s\n",
+	jupyterLab := strings.TrimPrefix(pipPackages[0], "jupyterlab==")
+	return fmt.Sprintf("tnkit %s, library %s, built with %s for %s/%s\n"+
+		"GoNB %s with tnkit's edits, goimports %s, gopls %s, JupyterLab %s, ECharts %s\n",
 		version, sourceDigest(source.Files, "."), runtime.Version(), runtime.GOOS, runtime.GOARCH,
-		gonbVersion(), goimportsVersion, goplsVersion, strings.TrimPrefix(pipPackages[0], "jupyterlab=="), echarts.Version)
+		gonbVersion(), goimportsVersion, goplsVersion, jupyterLab, echarts.Version)
 }

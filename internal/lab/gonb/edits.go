@@ -33,8 +33,8 @@ var edits = map[string][]edit{
 		{") executeCellImpl(", "err := s.Compile(msg,", "err := s.compile(msg, cellId, updatedDecls,"},
 		{") executeCellImpl(", "s.Execute(msg,", "s.execute(msg, lines, mainDecl,"},
 		{") GoImports(", `exec.LookPath("goimports")`, "exec.LookPath(installed.Goimports)"},
-		{") GoImports(", "cmd.CombinedOutput()\n\tif err != nil {\n\t\terr = s.", "installed.MendImports(s.CodePath())\n" +
-			"\tif err != nil {\n\t\terr = s."},
+		{") GoImports(", "cmd.CombinedOutput()\n\tif err != nil {\n\t\terr = s.",
+			"installed.MendImports(s.CodePath())\n\tif err != nil {\n\t\terr = s."},
 		// The variables come back from decls. Those named _ would be there twice, and so be evaluated twice.
 		{") GoImports(", "newDecls.MergeFrom(decls)", "clear(newDecls.Variables); $0"},
 		{") GoImports(", "!s.AutoGet", "$0 || s.tnkit.builder.Fetch(s.CodePath(), s.GoBuildFlags)"},

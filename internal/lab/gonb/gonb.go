@@ -70,7 +70,8 @@ func Write(dir string, original fs.FS, library string) error {
 func commandFiles(original fs.FS) (map[string]string, error) {
 	files := map[string]string{}
 	err := fs.WalkDir(original, ".", func(name string, entry fs.DirEntry, err error) error {
-		wanted := strings.HasPrefix(name, "internal/") || name == "LICENSE" || path.Dir(name) == "." && path.Ext(name) == ".go"
+		wanted := strings.HasPrefix(name, "internal/") || name == "LICENSE" || path.Dir(name) == "." &&
+			path.Ext(name) == ".go"
 		if err != nil || entry.IsDir() || !wanted || strings.HasSuffix(name, "_test.go") {
 			return err
 		}

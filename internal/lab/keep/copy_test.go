@@ -53,7 +53,8 @@ type tree struct {
 
 func randomTree(r *rand.Rand, parent *tree, depth int) *tree {
 	node := &tree{small: int8(r.Int()), weight: r.NormFloat64(), name: strings.Repeat("é", r.IntN(3)), parent: parent}
-	node.extra = []any{nil, 3, "text", parent, []string{}, map[[2]int]bool{{1, 2}: true}, struct{}{}, new(struct{})}[r.IntN(8)]
+	node.extra = []any{nil, 3, "text", parent, []string{}, map[[2]int]bool{{1, 2}: true}, struct{}{},
+		new(struct{})}[r.IntN(8)]
 	node.pair[r.IntN(2)] = make([]complex128, r.IntN(3), 3)
 	for i := range r.IntN(depth + 1) {
 		node.children = append(node.children, randomTree(r, node, depth-1))
@@ -68,10 +69,12 @@ func TestACopyEqualsItsOriginal(t *testing.T) {
 	for seed := range uint64(40) {
 		original := randomTree(rand.New(rand.NewPCG(seed, 0)), nil, 4)
 		copied := mustCopy(t, original)
-		if copied == original || !reflect.DeepEqual(copied, original) || digestOf(&copied, true) != digestOf(&original, true) {
+		if copied == original || !reflect.DeepEqual(copied, original) ||
+			digestOf(&copied, true) != digestOf(&original, true) {
 			t.Fatalf("seed %d: the copy differs", seed)
 		}
-		if len(copied.children) > 0 && (copied.children[0].parent != copied || copied.byName["first"] != copied.children[0]) {
+		if len(copied.children) > 0 &&
+			(copied.children[0].parent != copied || copied.byName["first"] != copied.children[0]) {
 			t.Fatalf("seed %d: pointers that were equal are not", seed)
 		}
 		leaf := copied
@@ -97,7 +100,8 @@ func TestWhatWasSharedStaysShared(t *testing.T) {
 		[2]map[int]int{counts, counts}})
 	c.whole.Set(2, 2, 7)
 	c.left[1], c.counts[0][1] = "changed", 1
-	if got := fmt.Sprint(c.view.At(1, 1), *c.entry, c.right, c.counts[1], whole.At(2, 2)); got != "7 7 [changed c] map[1:1] 0" {
+	got := fmt.Sprint(c.view.At(1, 1), *c.entry, c.right, c.counts[1], whole.At(2, 2))
+	if got != "7 7 [changed c] map[1:1] 0" {
 		t.Errorf("the copy holds %s", got)
 	}
 }
@@ -116,7 +120,8 @@ func TestTimesFunctionsAndCaches(t *testing.T) {
 	original.filled.Do(func() { original.cache.Store(&[]int{4}) })
 	c := mustCopy(t, mustCopy(t, original))
 	c.filled.Do(func() { t.Error("what was done once is done again") })
-	if c.local != original.local.Round(0) || c.fixed.String() != original.fixed.Round(0).String() || c.zone != time.Local {
+	if c.local != original.local.Round(0) || c.fixed.String() != original.fixed.Round(0).String() ||
+		c.zone != time.Local {
 		t.Errorf("the times are %v and %v", c.local, c.fixed)
 	}
 	if c.root(27) != 3 || (*c.cache.Load())[0] != 4 || !c.lock.TryLock() {

@@ -87,7 +87,8 @@ func (d *digester) slot(s slot, p unsafe.Pointer) uint64 {
 		} else if zone := slices.Index(zones, first); zone >= 0 {
 			return uint64(1 + zone)
 		}
-		return d.shared(span{first, s.t.Elem(), count}, func() uint64 { return mix(1, d.values(first, s.t.Elem(), count)) })
+		element := s.t.Elem()
+		return d.shared(span{first, element, count}, func() uint64 { return mix(1, d.values(first, element, count)) })
 	case mapKind:
 		return d.shared(span{first, s.t, 1}, func() uint64 { return d.entries(valueAt(p, s.t)) })
 	case interfaceKind:

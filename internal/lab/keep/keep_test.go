@@ -62,7 +62,8 @@ func TestWhenAValueIsComputedAgain(t *testing.T) {
 		var result, evaluations int
 		var notes strings.Builder
 		slow, stderr, used, watcher.all = 0, &notes, []int{1}, stamps{}
-		v = Variable{Name: "v", Own: true, Results: []any{&result, &failed}, Uses: []any{&used}, Watch: func(FileWatcher) {}}
+		v = Variable{Name: "v", Own: true, Results: []any{&result, &failed}, Uses: []any{&used},
+			Watch: func(FileWatcher) {}}
 		cell := func() {
 			result, failed = 0, nil
 			clear(firstDigests)
@@ -78,7 +79,8 @@ func TestWhenAValueIsComputedAgain(t *testing.T) {
 		c.between()
 		cell()
 		said := notes.String()
-		if result != 42 || (evaluations == 2) != c.again || !strings.Contains(said, c.note) || c.note == "" && said != "" {
+		if result != 42 || (evaluations == 2) != c.again || !strings.Contains(said, c.note) || c.note == "" &&
+			said != "" {
 			t.Errorf("%s: the result is %d after %d evaluations, with the note %q", c.name, result, evaluations, said)
 		}
 	}

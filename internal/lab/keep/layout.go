@@ -72,7 +72,8 @@ func layoutOf(t reflect.Type) *layout {
 
 // foreignPackages have types that stand for something of one process: a file,
 // a socket, a type, or the seed of its hash function.
-var foreignPackages = []string{"os", "internal/poll", "net", "reflect", "hash/maphash", "unique", "weak", "internal/sync"}
+var foreignPackages = []string{"os", "internal/poll", "net", "reflect", "hash/maphash", "unique", "weak",
+	"internal/sync"}
 
 var kinds = map[reflect.Kind]kind{
 	reflect.String: stringKind, reflect.Pointer: pointerKind, reflect.Slice: sliceKind, reflect.Map: mapKind,

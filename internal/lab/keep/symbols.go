@@ -62,7 +62,8 @@ var programTypes = sync.OnceValue(func() map[string][]reflect.Type {
 
 // findType returns the one type with these names, or nil.
 func findType(short, name string) reflect.Type {
-	found := slices.DeleteFunc(slices.Clone(programTypes()[short]), func(t reflect.Type) bool { return typeName(t) != name })
+	differs := func(t reflect.Type) bool { return typeName(t) != name }
+	found := slices.DeleteFunc(slices.Clone(programTypes()[short]), differs)
 	if len(found) != 1 {
 		return nil
 	}

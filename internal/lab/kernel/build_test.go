@@ -35,7 +35,8 @@ func (n *notebook) write(name, content string) {
 // run returns what the program prints, or else the compiler's messages.
 func (n *notebook) run(own ...string) string {
 	program := filepath.Join(n.Dir, "cell")
-	cell := Cell{File: filepath.Join(n.Dir, "main.go"), Own: own, Program: program, Command: []string{"build", "-o", program}}
+	cell := Cell{File: filepath.Join(n.Dir, "main.go"), Own: own, Program: program,
+		Command: []string{"build", "-o", program}}
 	printed, err := n.Build(cell)
 	if err == nil {
 		printed, _ = exec.Command(program).CombinedOutput()

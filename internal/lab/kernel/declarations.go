@@ -128,8 +128,12 @@ func (s source) withoutUnused(names []string) string {
 	})
 	var unused []ast.Node
 	for _, d := range all {
-		if !slices.Contains(needed, d) {
-			unused = append(unused, d.node)
+		if slices.Contains(needed, d) {
+			continue
+		}
+		unused = append(unused, d.node)
+		if function, ok := d.node.(*ast.FuncDecl); ok && function.Doc != nil { // it may hold directives
+			unused = append(unused, function.Doc)
 		}
 	}
 	return s.without(unused)

@@ -41,7 +41,8 @@ func TestTheManualCompiles(t *testing.T) {
 			continue
 		}
 		file := filepath.Join(dir, filepath.Base(page)+".go")
-		complete, err := imports.Process(file, []byte(addImports("package cells\n"+source, "", knownPackages(root))), nil)
+		complete, err := imports.Process(file, []byte(addImports("package cells\n"+source, "", knownPackages(root))),
+			nil)
 		if err == nil {
 			err = os.WriteFile(file, complete, 0o666)
 		}

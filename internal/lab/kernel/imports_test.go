@@ -15,7 +15,8 @@ var someKnown = map[string]string{"pod": "x/pod", "mat": "x/mat"}
 
 func TestAddImports(t *testing.T) {
 	for _, c := range []struct{ name, body, earlier, want string }{
-		{"known names, once each", "func f() { pod.Fit(mat.A, mat.B, other.C) }", "", `; import "x/pod"; import "x/mat"`},
+		{"known names, once each", "func f() { pod.Fit(mat.A, mat.B, other.C) }", "",
+			`; import "x/pod"; import "x/mat"`},
 		{"the user's import wins", `import "y/mat/v2"; var _ = mat.A`, "", ""},
 		{"the user's alias wins", `import mat "y/z"; var _ = mat.A`, "", ""},
 		{"a declared name is no package", "var pod T; var _ = pod.A", "", ""},
@@ -33,7 +34,8 @@ func TestAddImports(t *testing.T) {
 }
 
 func FuzzAddImportsMovesNoLine(f *testing.F) {
-	for _, seed := range []string{"", "package", "package main\nvar x = mat.", "package main\nimport (", "package main; import \"\"; var _ = a.b"} {
+	for _, seed := range []string{"", "package", "package main\nvar x = mat.", "package main\nimport (",
+		"package main; import \"\"; var _ = a.b"} {
 		f.Add(seed, seed)
 	}
 	f.Fuzz(func(t *testing.T, source, earlier string) {
@@ -46,7 +48,8 @@ func FuzzAddImportsMovesNoLine(f *testing.F) {
 func TestKnownPackages(t *testing.T) {
 	known := knownPackages(testutil.Root(t))
 	for name, want := range map[string]string{
-		"tnkit": LibraryModule + "/tnkit", "dmd": LibraryModule + "/tnkit/dmd", "mat": "gonum.org/v1/gonum/mat", "rand": "",
+		"tnkit": LibraryModule + "/tnkit", "dmd": LibraryModule + "/tnkit/dmd", "mat": "gonum.org/v1/gonum/mat",
+		"rand": "",
 	} {
 		if known[name] != want {
 			t.Errorf("%s is %q, want %q", name, known[name], want)
@@ -63,7 +66,8 @@ func TestTheCellsModuleRequiresTheLibrary(t *testing.T) {
 		t.Fatal(err)
 	}
 	module := testutil.Must(modfile.Parse("go.mod", testutil.Must(os.ReadFile(filepath.Join(dir, "go.mod"))), nil))
-	if module.Module.Mod.Path != LibraryModule+"/cell" || len(module.Tool) > 0 || len(module.Replace) != 1 || module.Replace[0].New.Path != library {
+	if module.Module.Mod.Path != LibraryModule+"/cell" || len(module.Tool) > 0 || len(module.Replace) != 1 ||
+		module.Replace[0].New.Path != library {
 		t.Errorf("%s", modfile.Format(module.Syntax))
 	}
 }

@@ -91,7 +91,8 @@ func (k keeper) wrapper(d *declaration, needed []*declaration) (code string, ok 
 		addresses = append(addresses, "&"+result)
 	}
 	for _, other := range needed {
-		if other == d || other.variables() == nil {
+		// A method may name a variable that is made from this one, and pointing to that would be a cycle.
+		if other.variables() == nil || k.turn(other) >= k.turn(d) {
 			continue
 		}
 		for _, name := range other.names {
@@ -109,6 +110,14 @@ func (k keeper) wrapper(d *declaration, needed []*declaration) (code string, ok 
 		strings.Join(parameters, ", "), k.alias(keepPackage), variable, strings.Join(results, ", ")), true
 }
 
+// turn returns the place of some variables in the order of initialisation, or -1 if they have no value.
+func (k keeper) turn(d *declaration) int {
+	spec := d.variables()
+	return slices.IndexFunc(k.types.InitOrder, func(step *types.Initializer) bool {
+		return spec.Pos() <= step.Rhs.Pos() && step.Rhs.Pos() < spec.End()
+	})
+}
+
 func (k keeper) qualifier(pkg *types.Package) string {
 	if pkg.Path() == "main" {
 		return ""
@@ -123,7 +132,8 @@ func (k keeper) alias(path string) string {
 	return k.aliases[path]
 }
 
-// foreignName matches a type of another package that is not exported, or whose package is another module's internal one.
+// foreignName matches a type of another package that is not exported, or whose
+// package is internal to another module.
 var foreignName = regexp.MustCompile(`<[^>]*>\.[^\p{Lu}]|<internal>`)
 
 // nameable reports whether the cell's package can write the type down.

@@ -61,7 +61,8 @@ func TestOnlyTheNotebookInUseKeepsItsGopls(t *testing.T) {
 }
 
 func TestFlagsForTheUsersOwnModulesAreDropped(t *testing.T) {
-	if got := OwnModuleFlags("-mod=vendor -race --modfile=x -modcacherw\n"); got != "-race -modcacherw -buildvcs=false" {
+	got := OwnModuleFlags("-mod=vendor -race --modfile=x -modcacherw\n")
+	if got != "-race -modcacherw -buildvcs=false" {
 		t.Errorf("got %q", got)
 	}
 }

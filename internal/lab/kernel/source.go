@@ -21,7 +21,7 @@ type source struct {
 
 func parse(text string) source {
 	positions := token.NewFileSet()
-	file, err := parser.ParseFile(positions, "main.go", text, parser.AllErrors)
+	file, err := parser.ParseFile(positions, "main.go", text, parser.AllErrors|parser.ParseComments)
 	return source{file, text, positions, err == nil}
 }
 
