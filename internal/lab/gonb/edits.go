@@ -39,6 +39,10 @@ var edits = map[string][]edit{
 		{") GoImports(", "newDecls.MergeFrom(decls)", "clear(newDecls.Variables); $0"},
 		{") GoImports(", "!s.AutoGet", "$0 || s.tnkit.builder.Fetch(s.CodePath(), s.GoBuildFlags)"},
 	},
+	"internal/goexec/tracking.go": {
+		// GoNB would watch the whole library, and open all its files in gopls.
+		{") autoTrackGoMod(", "replaceTarget[0] != '/'", "$0 || replaceTarget == installed.Library"},
+	},
 	"internal/goexec/errorpublish.go": {
 		{") DisplayErrorWithContext(", "nbErr := ", "errorMsg = s.tnkit.explainer.Explain(errorMsg, s.TempDir); $0"},
 		{") DisplayErrorWithContext(", "return err", "return errShown"},

@@ -75,7 +75,7 @@ func (b *Builder) Fetch(file string, flags []string) bool {
 	if _, err := b.currentPlan(imports, flags); err == nil {
 		return true
 	}
-	_, err = b.list(slices.Concat(flags, []string{"-mod=mod", "-deps", "--"}, imports)...)
+	_, err = b.list(slices.Concat(flags, []string{"-mod=mod", "-deps", "-test", "."})...)
 	return err == nil
 }
 

@@ -2,7 +2,6 @@ package kernel
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 
@@ -32,14 +31,13 @@ func WriteModule(dir, name, library string) error {
 	for _, tool := range module.Tool {
 		err = errors.Join(err, module.DropTool(tool.Path))
 	}
-	err = errors.Join(err, module.AddModuleStmt(LibraryModule+"/"+name), module.AddRequire(LibraryModule, "v0.0.0"))
+	err = errors.Join(err, module.AddModuleStmt(LibraryModule+"/"+name),
+		module.AddRequire(LibraryModule, "v0.0.0"), module.AddReplace(LibraryModule, "", library, ""))
 	if err != nil {
 		return err
 	}
 	module.Cleanup()
-	// Without the quotes GoNB would watch the library and open all its files in gopls.
-	content = fmt.Appendf(modfile.Format(module.Syntax), "\nreplace %s => %q\n", LibraryModule, library)
 	return errors.Join(
-		os.WriteFile(filepath.Join(dir, "go.mod"), content, 0o666),
+		os.WriteFile(filepath.Join(dir, "go.mod"), modfile.Format(module.Syntax), 0o666),
 		os.WriteFile(filepath.Join(dir, "go.sum"), sums, 0o666))
 }
