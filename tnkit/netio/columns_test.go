@@ -60,6 +60,8 @@ func TestTimesInSeveralColumns(t *testing.T) {
 		{"year,month,day,u,v|2019,12,31,a,b|2020,1,1,a,b", Options{}, "[2019-12-31 a>b 1; 2020-01-01 a>b 1]"},
 		{"Year,Month,u,v|2019,Dec,a,b|2020,Jan,a,b", Options{}, "2/2/2 of 1 month from 2019-12"},
 		{"year,week,u,v|2020,53,a,b|2021,1,a,b", Options{Time: "week"}, "2/2/2 of 1 week from 2020-12-28"},
+		{"year,week,u,v|2019,0,a,b", Options{Time: "week"}, `"2019-W00" is not a date`},
+		{"YEAR,MONTH,DAY_OF_MONTH,DAY_OF_WEEK,ORIGIN,DEST|2019,1,30,3,a,b", Options{}, "[2019-01-30 a>b 1]"},
 		{"year,quarter,u,v|2019,4,a,b|2020,1,a,b", Options{}, "2/2/2 of 3 months from 2019-10"},
 		{"year,month,u,v|2019,12,a,b|2020,1,a,b", Options{Time: "year"}, "[2019 a>b 1; 2020 a>b 1]"},
 		{"year,month,day,hour,minute,u,v|2019,2,8,9,5,a,b", Options{Bin: "1m"}, "[2019-02-08 09:05 a>b 1]"},

@@ -103,21 +103,27 @@ var (
 // The years that calendar codes are taken to have.
 const firstCodeYear, lastCodeYear = 1900, 2099
 
-// fromCodes recognises times such as 201912, 201952 and 20194 as months, ISO weeks
-// and quarters. The heading may say which. If it does not, it takes a turn of the
-// year to tell weeks and quarters from plain steps.
+// fromCodes recognises times such as 201912 or 2019.12, 201952 and 20194 as months,
+// ISO weeks and quarters. The heading may say which. If it does not, it takes a
+// turn of the year to tell weeks and quarters from plain steps.
 func (l *loader) fromCodes(chunks []binning.Chunk) (dating, error) {
 	name, times := l.timeHeading(), l.seen.times()
-	scale := max(1, l.times.unit/billion) // a heading such as "week" was taken for a unit
-	if l.times.unit%billion != 0 || l.first.at[duration] >= 0 || scale > 1 && !namesWeek(name) {
+	s := codeScale{unit: max(1, l.times.unit/billion)} // a heading such as "week" was taken for a unit
+	if l.times.unit%billion != 0 || l.first.at[duration] >= 0 || s.unit > 1 && !namesWeek(name) {
 		return nil, nil
 	}
+	s.pointed = times.latest.Seconds/s.unit <= lastCodeYear
+	first, _ := s.read(times.soonest.instant)
+	last, _ := s.read(times.latest.instant)
 	for _, c := range []code{monthCode, weekCode, quarterCode} {
-		named, found := c.namedBy(name), c.values(chunks, times, scale)
-		turns := times.soonest.Seconds/scale/c.base != times.latest.Seconds/scale/c.base
-		evident := len(found) >= c.fewest && (turns || c == monthCode)
+		if first < firstCodeYear*c.base || last >= (lastCodeYear+1)*c.base {
+			continue
+		}
+		named, found := c.namedBy(name), c.values(chunks, s)
+		turns := first/c.base != last/c.base
+		evident := len(found) >= c.fewest && (turns || c == monthCode && !s.pointed)
 		// Under the heading "date", 200105 is also the 5th of January 2020.
-		alsoDays := times.soonest.Seconds >= 200101 && times.latest.Seconds <= 201212 && namesDate(name)
+		alsoDays := first >= 200101 && last <= 201212 && namesDate(name) && !s.pointed
 		switch {
 		case found == nil || !named && !evident || c == monthCode && namesWeek(name):
 			continue
@@ -127,7 +133,7 @@ func (l *loader) fromCodes(chunks []binning.Chunk) (dating, error) {
 			doubt.Add(l.report, "calendar_codes", "Times such as %s were read as a year and a %s. "+
 				"Set %s if they are plain numbers.", times.soonest.text, c.name, option("TimeUnit"))
 		}
-		return l.dateCodes(c, found, scale)
+		return l.dateCodes(c, found, s)
 	}
 	return nil, nil
 }
@@ -139,23 +145,40 @@ func (c code) namedBy(heading string) bool {
 	return slices.Contains(words(heading), c.name) || fold(heading) == "year"+c.name
 }
 
-// values returns the set of times, in the file's unit, if each can be such a code.
-func (c code) values(chunks []binning.Chunk, times extent, scale int64) map[int64]bool {
-	if times.soonest.Seconds/scale < firstCodeYear*c.base || times.latest.Seconds/scale >= (lastCodeYear+1)*c.base {
-		return nil
+// codeScale says how the codes of a file were read as times.
+type codeScale struct {
+	unit int64 // in seconds
+	// pointed says that a decimal point parts the year from two more digits.
+	pointed bool
+}
+
+// read returns the code of a time, and whether the time is exactly that.
+func (s codeScale) read(t instant) (value int64, exact bool) {
+	if s.pointed && t.Seconds > 0 {
+		const hundredth = billion / 100
+		t = instant{Seconds: 100*t.Seconds + int64(t.Nanos/hundredth), Nanos: t.Nanos % hundredth}
 	}
-	found := map[int64]bool{}
+	return t.Seconds / s.unit, t.Nanos == 0 && t.Seconds%s.unit == 0
+}
+
+// values returns the set of codes if each time can be one.
+func (c code) values(chunks []binning.Chunk, s codeScale) map[int64]bool {
+	found, numbered := map[int64]bool{}, false
 	for t := range allTimes(chunks) {
-		value := t.Seconds / scale
-		if t.Nanos != 0 || t.Seconds%scale != 0 || value%c.base > c.most || value%c.base == 0 && c != weekCode {
+		value, exact := s.read(t)
+		// Some count a week 0, which is then refused as no ISO week.
+		if number := value % c.base; !exact || number > c.most || number == 0 && c != weekCode {
 			return nil
 		}
-		found[value] = true
+		found[value], numbered = true, numbered || value%c.base != 0
+	}
+	if !numbered { // whole years, or a count of weeks
+		return nil
 	}
 	return found
 }
 
-func (l *loader) dateCodes(c code, found map[int64]bool, scale int64) (dating, error) {
+func (l *loader) dateCodes(c code, found map[int64]bool, s codeScale) (dating, error) {
 	start := func(value int64) (instant, error) {
 		text := fmt.Sprint(value/c.base, c.letter, value%c.base)
 		date, _, err := datetext.Parse([]byte(text), datetext.AnyOrder)
@@ -174,9 +197,10 @@ func (l *loader) dateCodes(c code, found map[int64]bool, scale int64) (dating, e
 	}
 	l.times.period = c.width
 	return func(t instant) instant {
-		date, known := starts[t.Seconds/scale]
+		value, _ := s.read(t)
+		date, known := starts[value]
 		if !known { // Start or End, for which a code that is no date falls outside all rows
-			date, _ = start(t.Seconds / scale)
+			date, _ = start(value)
 		}
 		return date
 	}, nil

@@ -71,13 +71,16 @@ func (f finder) timeCandidates(h headingSet) ([]int, rank) {
 	return f.candidates(h, when)
 }
 
+var longPartNames = map[string]string{"day": "dayofmonth", "week": "weekofyear"}
+
 // dateParts returns the columns over which a date is split, with the year as when.
 // It returns nil unless there is a year and a part of the year.
 func (h headingSet) dateParts() map[role]int {
 	parts := map[role]int{}
 	find := func(r role, name string, least, most int) bool {
 		i := slices.IndexFunc(h, func(c heading) bool {
-			return strings.TrimPrefix(c.bare, "iso") == name && all(c.values, func(value string) bool {
+			named := c.bare == name || c.bare == "iso"+name || c.bare != "" && c.bare == longPartNames[name]
+			return named && all(c.values, func(value string) bool {
 				n, err := strconv.Atoi(value)
 				return err == nil && least <= n && n <= most || r == month && isDate(value+" 2000")
 			})
@@ -92,7 +95,7 @@ func (h headingSet) dateParts() map[role]int {
 		return nil
 	case find(month, "month", 1, 12) && find(dayOfMonth, "day", 1, 31):
 		_ = find(hour, "hour", 0, 23) && find(minute, "minute", 0, 59)
-	case find(week, "week", 1, 53):
+	case find(week, "week", 0, 53):
 		delete(parts, month)
 	case len(parts) == 1 && !find(quarter, "quarter", 1, 4):
 		return nil
