@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/tnkit/tnkit/internal/numerics/rng"
 	"github.com/tnkit/tnkit/internal/system/limit"
@@ -56,8 +55,18 @@ func Persistence(opts PersistenceOptions) (*temporal.Network, error) {
 
 // Probabilities returns the three probabilities, with the defaults filled in.
 func (o PersistenceOptions) Probabilities() (persistence, farmBirth, otherBirth float64) {
-	return *cmp.Or(o.Persistence, new(0.65)), *cmp.Or(o.FarmBirth, new(0.04)), *cmp.Or(o.OtherBirth, new(0.015))
+	return *cmp.Or(o.Persistence, new(defaultPersistence)),
+		*cmp.Or(o.FarmBirth, new(defaultFarmBirth)), *cmp.Or(o.OtherBirth, new(defaultOtherBirth))
 }
+
+// The defaults of the NetSpectra simulator.
+const (
+	defaultPersistence, defaultFarmBirth, defaultOtherBirth = 0.65, 0.04, 0.015
+	defaultFarms, defaultDays, defaultFocal                 = 30, 10, "CR15"
+	// The weight of a surviving link is multiplied by a factor that is uniform
+	// between leastFactor and leastFactor + factorRange.
+	leastFactor, factorRange = 0.85, 0.3
+)
 
 // String describes the model by its probabilities.
 func (o PersistenceOptions) String() string {
@@ -85,9 +94,12 @@ func (o PersistenceOptions) Draw(r *rand.Rand) (*temporal.Network, error) {
 	birth := [4]float64{farmBirth, otherBirth, otherBirth, otherBirth}
 	days, daily := float64(stage.spec.Snapshots), float64(len(stage.first))
 	for b, p := range birth {
+		// A link lasts 1/(1 − persistence) days on average, which bounds the chance that it is present.
 		daily += stage.sizes[b>>1] * stage.sizes[b&1] * min(1, p*min(days, 1/(1-persistence)))
 	}
-	if err := limit.Memory(48*daily*days, "the generated network", "use fewer farms or days, or lower probabilities"); err != nil {
+	const linkBytes = 48 // for one link on one day, in the history and in the network
+	const remedy = "use fewer farms or days, or lower probabilities"
+	if err := limit.Memory(linkBytes*daily*days, "the generated network", remedy); err != nil {
 		return nil, err
 	}
 	h := histories.Get().(*history)
@@ -107,25 +119,29 @@ func (o PersistenceOptions) Draw(r *rand.Rand) (*temporal.Network, error) {
 func (o PersistenceOptions) stage() (*persistenceStage, error) {
 	if o.observed != nil {
 		if o.Focal != "" || o.Farms != 0 || o.Days < 0 {
-			return nil, errors.New("a fitted model keeps the observed nodes; only its probabilities, seed and a positive number of days can be changed")
+			return nil, errors.New("a fitted model keeps the observed nodes; " +
+				"only its probabilities, seed and a positive number of days can be changed")
 		}
 		stage := o.observed.persistenceStage
 		stage.spec.Snapshots = cmp.Or(o.Days, stage.spec.Snapshots)
 		return &stage, nil
 	}
-	farms, days := cmp.Or(o.Farms, 30), cmp.Or(o.Days, 10)
+	farms, days := cmp.Or(o.Farms, defaultFarms), cmp.Or(o.Days, defaultDays)
 	if farms < 1 || farms > maxHoldings || days < 1 || days > temporal.MaxSnapshots {
-		return nil, fmt.Errorf("the model needs 1 to %d farms and 1 to %d days, not %d and %d", maxHoldings, temporal.MaxSnapshots, farms, days)
+		return nil, fmt.Errorf("the model needs 1 to %d farms and 1 to %d days, not %d and %d",
+			maxHoldings, temporal.MaxSnapshots, farms, days)
 	}
-	regions, focal := geo.COROP(), cmp.Or(o.Focal, "CR15")
+	regions, focal := geo.COROP(), cmp.Or(o.Focal, defaultFocal)
+	key := geo.RegionKey(focal)
 	at := slices.IndexFunc(regions, func(p geo.Place) bool {
-		return strings.EqualFold(p.Code, focal) || strings.EqualFold(p.Name, focal)
+		return geo.RegionKey(p.Code) == key
 	})
 	if at < 0 {
 		return nil, fmt.Errorf("the focal region must be a COROP code from CR01 to CR40, or its name, not %q", focal)
 	}
 	stage := &persistenceStage{focal: regions[at].Code, spec: temporal.Spec{
-		Labels: make([]string, farms, farms+len(regions)), Snapshots: days, Axis: temporal.Axis{Start: 1, Unit: temporal.Day},
+		Labels: make([]string, farms, farms+len(regions)), Snapshots: days,
+		Axis: temporal.Axis{Start: 1, Unit: temporal.Day},
 	}}
 	for i := range farms {
 		stage.spec.Labels[i] = "F" + strconv.Itoa(i+1)

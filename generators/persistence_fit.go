@@ -24,7 +24,10 @@ type observation struct {
 // block. If no observed link changes its weight, as in a binary network, no drawn
 // one does. The probabilities may be changed before drawing.
 func FitPersistence(source temporal.Source) (PersistenceOptions, error) {
-	net := source.Temporal()
+	net := temporal.NetworkOf(source)
+	if net == nil {
+		return PersistenceOptions{}, errors.New("fitting a model needs a network")
+	}
 	o := &observation{persistenceStage{spec: net.Spec(), steady: true, firstBirth: 1}, net}
 	farm := hybrid.Farms(net)
 	o.divide(func(node int) bool { return farm == nil || farm[node] })
@@ -62,7 +65,8 @@ func FitPersistence(source temporal.Source) (PersistenceOptions, error) {
 		}
 	}
 	if farms.present+others.present == 0 {
-		return PersistenceOptions{}, errors.New("to fit a persistence, the network needs a link between two nodes in a snapshot before the last")
+		return PersistenceOptions{}, errors.New("to fit a persistence, " +
+			"the network needs a link between two nodes in a snapshot before the last")
 	}
 	pairDays := func(nodes float64) float64 {
 		pairs := nodes * (nodes - 1)
@@ -77,7 +81,8 @@ func FitPersistence(source temporal.Source) (PersistenceOptions, error) {
 	// A link that stayed either survived or was dropped and born again. The EM
 	// algorithm splits the count between the two until the split is consistent.
 	persistence, births := 0.5, [2]float64{0.5, 0.5}
-	for range 100_000 {
+	const mostSteps, negligible = 100_000, 1e-12
+	for range mostSteps {
 		survived, before := 0.0, births
 		for i, c := range []transitions{farms, others} {
 			s := 0.0
@@ -95,10 +100,12 @@ func FitPersistence(source temporal.Source) (PersistenceOptions, error) {
 		}
 		persistence = next
 	}
-	if persistence < 1e-12 { // the iteration nears an estimate of 0 without reaching it
+	if persistence < negligible { // the iteration nears an estimate of 0 without reaching it
 		persistence = 0
 	}
-	return PersistenceOptions{Persistence: &persistence, FarmBirth: &births[0], OtherBirth: &births[1], observed: o}, nil
+	return PersistenceOptions{
+		Persistence: &persistence, FarmBirth: &births[0], OtherBirth: &births[1], observed: o,
+	}, nil
 }
 
 // transitions counts pairs of nodes over all days but the last: those with a

@@ -10,7 +10,8 @@ import (
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
-// persistenceStage is what the persistence model plays on.
+// persistenceStage holds the nodes, the first day and the weights of the persistence
+// model: all that is fixed before a run.
 type persistenceStage struct {
 	spec  temporal.Spec
 	focal string
@@ -57,7 +58,7 @@ type history struct {
 	gone    int // the day on which the last link failed to survive
 }
 
-// Goodness of fit draws thousands of small networks.
+// histories are reused, because goodness of fit draws thousands of small networks.
 var histories = sync.Pool{New: func() any { return new(history) }}
 
 type linkDay struct {
@@ -112,7 +113,7 @@ func (h *history) live(link temporal.Link, day int, weight float64) {
 			return
 		}
 		if !h.steady {
-			weight *= 0.85 + 0.3*u/h.persistence // given survival, the quotient is uniform
+			weight *= leastFactor + factorRange*u/h.persistence // given survival, the quotient is uniform
 		}
 	}
 }
@@ -126,7 +127,12 @@ func (h *history) network() (*temporal.Network, error) {
 	for t := range h.spec.Snapshots {
 		next[t+2] += next[t+1]
 	}
-	s := &snap.Sparse{Links: len(h.links), Start: next[:len(next)-1], Index: make([]int32, len(h.entries)), Weight: make([]float64, len(h.entries))}
+	s := &snap.Sparse{
+		Links:  len(h.links),
+		Start:  next[:len(next)-1],
+		Index:  make([]int32, len(h.entries)),
+		Weight: make([]float64, len(h.entries)),
+	}
 	for _, e := range h.entries {
 		at := &next[e.day+1]
 		s.Index[*at], s.Weight[*at] = e.link, e.weight

@@ -44,7 +44,8 @@ func TestPersistenceDefaultRunIsTheSimulators(t *testing.T) {
 			firstWeights = append(firstWeights, w)
 		}
 	}
-	if mean := stat.Mean(firstWeights, nil); math.Abs(mean-40.5) > 2 || slices.Min(firstWeights) != 1 || slices.Max(firstWeights) != 120 {
+	if mean := stat.Mean(firstWeights, nil); math.Abs(mean-40.5) > 2 || slices.Min(firstWeights) != 1 ||
+		slices.Max(firstWeights) != 120 {
 		t.Errorf("new weights run from %g to %g with mean %g", slices.Min(firstWeights), slices.Max(firstWeights), mean)
 	}
 }
@@ -116,8 +117,10 @@ func TestShipmentsHaveTheirStatedShape(t *testing.T) {
 		}
 	}
 	testutil.Close(t, "share inside a region, Saturday, Sunday, animals over their expected number",
-		[]float64{inside / total, daily[5] / daily[0], daily[6] / daily[0], total / (14 * 4000 * 40.5)}, []float64{0.4, 0.3, 0.1, 1}, 0.03)
-	fickle := testutil.Must(generators.Shipments(generators.ShipmentsOptions{Holdings: 8000, Days: 14, Loyalty: new(0.0), Seed: 1}))
+		[]float64{inside / total, daily[5] / daily[0], daily[6] / daily[0], total / (14 * 4000 * 40.5)},
+		[]float64{0.4, 0.3, 0.1, 1}, 0.03)
+	fickle := testutil.Must(generators.Shipments(generators.ShipmentsOptions{Holdings: 8000, Days: 14,
+		Loyalty: new(0.0), Seed: 1}))
 	if len(fickle.Links()) < len(net.Links())*5/4 {
 		t.Errorf("%d distinct links without loyalty and %d with it", len(fickle.Links()), len(net.Links()))
 	}
@@ -127,14 +130,15 @@ func TestHybridGeneratorsSayWhatIsWrong(t *testing.T) {
 	failure := func(_ any, err error) error { return err }
 	oneDay := testutil.Must(generators.Persistence(generators.PersistenceOptions{Days: 1}))
 	for want, err := range map[string]error{
-		"FarmBirth is a probability": failure(generators.Persistence(generators.PersistenceOptions{FarmBirth: new(math.NaN())})),
-		`not "Paris"`:                failure(generators.Persistence(generators.PersistenceOptions{Focal: "Paris"})),
-		"not -1 and 10":              failure(generators.Persistence(generators.PersistenceOptions{Farms: -1})),
-		"use fewer farms":            failure(generators.Persistence(generators.PersistenceOptions{Farms: 100_000})),
-		"before the last":            failure(generators.FitPersistence(oneDay)),
-		"holdings, not 10":           failure(generators.Shipments(generators.ShipmentsOptions{Holdings: 10})),
-		"Loyalty is a probability":   failure(generators.Shipments(generators.ShipmentsOptions{Loyalty: new(2.0)})),
-		"use fewer days":             failure(generators.Shipments(generators.ShipmentsOptions{PerDay: 1e9})),
+		"FarmBirth is a probability": failure(generators.Persistence(
+			generators.PersistenceOptions{FarmBirth: new(math.NaN())})),
+		`not "Paris"`:              failure(generators.Persistence(generators.PersistenceOptions{Focal: "Paris"})),
+		"not -1 and 10":            failure(generators.Persistence(generators.PersistenceOptions{Farms: -1})),
+		"use fewer farms":          failure(generators.Persistence(generators.PersistenceOptions{Farms: 100_000})),
+		"before the last":          failure(generators.FitPersistence(oneDay)),
+		"holdings, not 10":         failure(generators.Shipments(generators.ShipmentsOptions{Holdings: 10})),
+		"Loyalty is a probability": failure(generators.Shipments(generators.ShipmentsOptions{Loyalty: new(2.0)})),
+		"use fewer days":           failure(generators.Shipments(generators.ShipmentsOptions{PerDay: 1e9})),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error %v, want %s", err, want)

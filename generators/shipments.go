@@ -18,6 +18,15 @@ import (
 
 const maxHoldings = 10_000_000
 
+// The made-up country, as [Shipments] describes it.
+const (
+	defaultHoldings, defaultShipmentDays, defaultLoyalty = 1600, 28, 0.7
+	homeShare, reachKm                                   = 0.4, 40
+	saturday, sunday                                     = 0.3, 0.1
+	// shipmentBytes is the memory for one shipment while the network is built.
+	shipmentBytes = 80
+)
+
 // ShipmentsOptions configures [Shipments].
 type ShipmentsOptions struct {
 	// Holdings is the number of holdings in the country (1,600), at least 80. They
@@ -51,18 +60,20 @@ func Shipments(opts ShipmentsOptions) (*temporal.Network, error) {
 // a model for a goodness-of-fit test.
 func (o ShipmentsOptions) Draw(r *rand.Rand) (*temporal.Network, error) {
 	places := geo.COROP()
-	holdings, days := cmp.Or(o.Holdings, 1600), cmp.Or(o.Days, 28)
-	loyalty, err := probability("Loyalty", o.Loyalty, 0.7)
+	holdings, days := cmp.Or(o.Holdings, defaultHoldings), cmp.Or(o.Days, defaultShipmentDays)
+	loyalty, err := probability("Loyalty", o.Loyalty, defaultLoyalty)
 	perDay := float64(cmp.Or(o.PerDay, holdings/2))
 	switch {
 	case holdings < 2*len(places) || holdings > maxHoldings:
 		return nil, fmt.Errorf("the country needs %d to %d holdings, not %d", 2*len(places), maxHoldings, holdings)
 	case days < 1 || days > temporal.MaxSnapshots || perDay < 0:
-		return nil, fmt.Errorf("shipments need 1 to %d days and a positive number a day, not %d and %g", temporal.MaxSnapshots, days, perDay)
+		return nil, fmt.Errorf("shipments need 1 to %d days and a positive number a day, not %d and %g",
+			temporal.MaxSnapshots, days, perDay)
 	case err != nil:
 		return nil, err
 	}
-	if err := limit.Memory(80*perDay*float64(days), "the shipments", "use fewer days or shipments"); err != nil {
+	if err := limit.Memory(shipmentBytes*perDay*float64(days), "the shipments", "use fewer days or shipments"); err !=
+		nil {
 		return nil, err
 	}
 
@@ -80,7 +91,7 @@ func (o ShipmentsOptions) Draw(r *rand.Rand) (*temporal.Network, error) {
 	partner := func(from int) int {
 		for {
 			region := from % len(places)
-			if r.Float64() >= 0.4 {
+			if r.Float64() >= homeShare {
 				region = neighbours[region].draw(r)
 			}
 			if to := members[region].draw(r)*len(places) + region; to != from {
@@ -94,9 +105,9 @@ func (o ShipmentsOptions) Draw(r *rand.Rand) (*temporal.Network, error) {
 	}
 
 	var b temporal.Builder
-	week, due, sent := [7]float64{1, 1, 1, 1, 1, 0.3, 0.1}, 0.0, 0.0
+	week, due, sent := [7]float64{1, 1, 1, 1, 1, saturday, sunday}, 0.0, 0.0
 	for t := range days {
-		for due += perDay * week[t%7] * 7 / 5.4; sent < math.Round(due); sent++ {
+		for due += perDay * week[t%7] * 7 / (5 + saturday + sunday); sent < math.Round(due); sent++ {
 			from := senders.draw(r)
 			to := regular[from][r.IntN(3)]
 			if r.Float64() >= loyalty {
@@ -126,7 +137,7 @@ func gravity(places []geo.Place) []lottery {
 			if i == j {
 				km = math.Inf(1)
 			}
-			chances[i].add(math.Exp(-km / 40))
+			chances[i].add(math.Exp(-km / reachKm))
 		}
 	}
 	return chances

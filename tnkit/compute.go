@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"reflect"
 
 	"github.com/tnkit/tnkit/display"
 	"github.com/tnkit/tnkit/internal/system/progress"
@@ -33,12 +32,7 @@ var errInterrupted = errors.New("was interrupted")
 var errNoNetwork = errors.New("the network is nil; did the call that made it return an error?")
 
 // networkOf returns the source's network, or nil if the source is nil.
-func networkOf(source Source) *temporal.Network {
-	if v := reflect.ValueOf(source); !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil() {
-		return nil
-	}
-	return source.Temporal()
-}
+func networkOf(source Source) *temporal.Network { return temporal.NetworkOf(source) }
 
 // analyse is [compute] for a method that takes a network and options. The result
 // inherits the doubts about the network's load.

@@ -24,20 +24,26 @@ func TestGOFViewsShowTheTest(t *testing.T) {
 		return b.String()
 	}
 	observed := testutil.Must(generators.Persistence(generators.PersistenceOptions{Seed: 1}))
-	distinct := gof.Statistic{Name: "distinct <links>", Measure: func(_ context.Context, net *temporal.Network) ([]gof.Curve, error) {
-		return []gof.Curve{{Values: []float64{float64(len(net.Links()))}}}, nil
-	}}
-	fit := testutil.Must(tnkit.GOF(observed, generators.PersistenceOptions{Persistence: new(0.1)}.Draw, tnkit.GOFOptions{
-		Replicates: 39, Name: "fickle", Statistics: []gof.Statistic{gof.Turnover(tnkit.TurnoverOptions{}), distinct},
-	}))
+	distinct := gof.Statistic{Name: "distinct <links>",
+		Measure: func(_ context.Context, net *temporal.Network) ([]gof.Curve, error) {
+			return []gof.Curve{{Values: []float64{float64(len(net.Links()))}}}, nil
+		}}
+	fit := testutil.Must(tnkit.GOF(observed, generators.PersistenceOptions{Persistence: new(0.1)}.Draw,
+		tnkit.GOFOptions{
+			Replicates: 39, Name: "fickle", Statistics: []gof.Statistic{gof.Turnover(tnkit.TurnoverOptions{}),
+				distinct},
+		}))
 	for what, c := range map[string]struct {
 		text  string
 		wants []string
 	}{
-		"card":     {fit.Card().String(), []string{"fickle", "  rejected at the 5% level", "0.025", "9 of 10 points and the average"}},
-		"envelope": {written(fit.Envelope("Link persistence"), "svg"), []string{"Link persistence", "Global 95%", "Outside", "Time (days)"}},
-		"number":   {written(fit.Envelope("distinct <links>"), "svg"), []string{"Distinct &lt;links&gt;"}},
-		"curves":   {written(fit.Curves(), "csv"), []string{fmt.Sprintf("\nlinks,10,%d,", observed.EdgeCounts()[9]), fmt.Sprintf("\ndistinct <links>,0,%d,", len(observed.Links()))}},
+		"card": {fit.Card().String(), []string{"fickle", "  rejected at the 5% level", "0.025",
+			"9 of 10 points and the average"}},
+		"envelope": {written(fit.Envelope("Link persistence"), "svg"),
+			[]string{"Link persistence", "Global 95%", "Outside", "Time (days)"}},
+		"number": {written(fit.Envelope("distinct <links>"), "svg"), []string{"Distinct &lt;links&gt;"}},
+		"curves": {written(fit.Curves(), "csv"), []string{fmt.Sprintf("\nlinks,10,%d,", observed.EdgeCounts()[9]),
+			fmt.Sprintf("\ndistinct <links>,0,%d,", len(observed.Links()))}},
 		"no curve": {fmt.Sprint(fit.Envelope("lynx").Err()), []string{`no curve "lynx"`, `"link novelty"`}},
 	} {
 		for _, want := range c.wants {

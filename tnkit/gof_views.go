@@ -83,7 +83,9 @@ func (r *GOFResult) Curves() display.Figure {
 			} else if len(c.Observed) == r.Snapshots {
 				at = snapshotTime(r.Axis, t)
 			}
-			rows = append(rows, []any{c.Name, at, observed, c.Mean[t], c.Low[t], c.High[t], c.PointLow[t], c.PointHigh[t]})
+			rows = append(rows, []any{
+				c.Name, at, observed, c.Mean[t], c.Low[t], c.High[t], c.PointLow[t], c.PointHigh[t],
+			})
 		}
 	}
 	return display.Table([]string{
@@ -175,7 +177,9 @@ func (r *GOFResult) envelope(c gof.Check) display.Figure {
 	global := fmt.Sprintf("Global %.4g%%", 100*(1-r.Level))
 	layers := []display.Layer{
 		display.Band{Name: global, X: bandX, Low: widen(c.Low), High: widen(c.High), Color: display.Gray},
-		display.Band{Name: "Pointwise", X: bandX, Low: widen(c.PointLow), High: widen(c.PointHigh), Color: display.Blue},
+		display.Band{
+			Name: "Pointwise", X: bandX, Low: widen(c.PointLow), High: widen(c.PointHigh), Color: display.Blue,
+		},
 		display.Line{Name: "Mean", X: bandX, Y: widen(c.Mean), Color: display.Blue, Dashed: true, Width: 1},
 		display.Line{Name: "Observed", X: x, Y: c.Observed, Color: display.Black, Markers: true},
 	}

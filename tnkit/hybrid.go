@@ -93,7 +93,8 @@ func Walk(net Source, opts WalkOptions) (*WalkResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &WalkResult{result, basis{net.Temporal().Provenance(), opts, result.Cautions}, hybrid.Is(net.Temporal())}, nil
+	walked := net.Temporal()
+	return &WalkResult{result, basis{walked.Provenance(), opts, result.Cautions}, hybrid.Is(walked)}, nil
 }
 
 // Magnetic finds the smallest eigenvalues of each snapshot's magnetic Laplacian;

@@ -45,15 +45,21 @@ func TestTurnoverBarsHangChurnBelowTheAxis(t *testing.T) {
 			display.Bars{Name: "Churn", Y: churn, Color: display.Gray, Stacked: true})
 	}
 	r := fiveDaysIn("x", "y", "z").Turnover
-	samePicture(t, "TEA", r.TEA(), bars("Links", []float64{0, 1, 1, 0, 0}, []float64{0, 0, 1, 1, 1}, []float64{2, 1, 1, 0, 0}, []float64{0, -1, -1, -3, -1}))
-	samePicture(t, "TNA", r.TNA(), bars("Nodes", []float64{0, 3, 4, 2, 1}, []float64{0, 0, 0, 0, 1}, []float64{3, 1, 0, 0, 0}, []float64{0, 0, 0, -2, -1}))
+	samePicture(t, "TEA", r.TEA(), bars("Links", []float64{0, 1, 1, 0, 0}, []float64{0, 0, 1, 1, 1},
+		[]float64{2, 1, 1, 0, 0}, []float64{0, -1, -1, -3, -1}))
+	samePicture(t, "TNA", r.TNA(), bars("Nodes", []float64{0, 3, 4, 2, 1}, []float64{0, 0, 0, 0, 1},
+		[]float64{3, 1, 0, 0, 0}, []float64{0, 0, 0, -2, -1}))
 }
 
 func TestHybridTable(t *testing.T) {
-	r := testutil.Must(Hybrid(fiveDays("x", "y", "z"), HybridOptions{Focal: "x", Walk: WalkOptions{Kind: walk.Closed}, Magnetic: MagneticOptions{K: 3}}))
+	r := testutil.Must(Hybrid(fiveDays("x", "y", "z"),
+		HybridOptions{Focal: "x", Walk: WalkOptions{Kind: walk.Closed}, Magnetic: MagneticOptions{K: 3}}))
 	rows := strings.Split(written(t, r.Table(), "csv"), "\n")
-	if want := "time,farm_to_farm,farm_to_region,region_to_farm,region_to_region,tea_persist,tea_new,tea_reactivated,tea_churn," +
-		"tna_persist,tna_new,tna_reactivated,tna_churn,pi_farm,pi_region,leak,walk_nodes,lambda_1,lambda_2,lambda_3,zeros,farm_share,"; !strings.HasPrefix(rows[0], want) {
+	want := "time,farm_to_farm,farm_to_region,region_to_farm,region_to_region," +
+		"tea_persist,tea_new,tea_reactivated,tea_churn," +
+		"tna_persist,tna_new,tna_reactivated,tna_churn," +
+		"pi_farm,pi_region,leak,walk_nodes,lambda_1,lambda_2,lambda_3,zeros,farm_share,"
+	if !strings.HasPrefix(rows[0], want) {
 		t.Errorf("the header is %s", rows[0])
 	}
 	// One link has no closed class and only one eigenvalue above 0: neither gap is a zero.
@@ -70,13 +76,15 @@ func TestFlowsHaveTheNamesOfTheirBlocks(t *testing.T) {
 			got[h.Label(e.From)+" "+h.Label(e.To)] = h.blockKinds()[e.Kind].Name
 		}
 	}
-	if !maps.Equal(got, map[string]string{"a b": "Farm to farm", "b CR01": "Exports", "CR01 CR40": "Region to region", "CR40 a": "Imports"}) {
+	if !maps.Equal(got, map[string]string{"a b": "Farm to farm", "b CR01": "Exports", "CR01 CR40": "Region to region",
+		"CR40 a": "Imports"}) {
 		t.Errorf("the flows are %v", got)
 	}
 }
 
 func TestEveryNodeLiesInItsRegion(t *testing.T) {
-	for _, file := range []string{"", "coropgebied_2016_wgs84", "coropgebied_2016_rd", "coropgebied_2018_rd", "france_regions"} {
+	for _, file := range []string{"", "coropgebied_2016_wgs84", "coropgebied_2016_rd", "coropgebied_2018_rd",
+		"france_regions"} {
 		t.Run(file, func(t *testing.T) {
 			atlas := geo.Netherlands()
 			if file != "" {
@@ -86,7 +94,8 @@ func TestEveryNodeLiesInItsRegion(t *testing.T) {
 			for i := range 10 * len(atlas.Regions) {
 				regions = append(regions, atlas.Regions[i/10].Code)
 			}
-			net := testutil.Must(scattered(temporal.Spec{Labels: temporal.Numbered(len(regions)), Snapshots: 1}, 50, 9).Network.WithAttribute("region", regions))
+			net := testutil.Must(scattered(temporal.Spec{Labels: temporal.Numbered(len(regions)), Snapshots: 1}, 50,
+				9).Network.WithAttribute("region", regions))
 			for _, focal := range atlas.Regions {
 				h := testutil.Must(Contract(net, ContractOptions{Focal: focal.Code})).On(atlas)
 				opts, caption, err := h.graphOptions()
@@ -94,8 +103,10 @@ func TestEveryNodeLiesInItsRegion(t *testing.T) {
 					t.Fatalf("the caption is %q (%v)", caption, err)
 				}
 				for i, code := range h.Region {
-					region := atlas.Regions[slices.IndexFunc(atlas.Regions, func(r geo.Region) bool { return r.Code == code })]
-					around := slices.DeleteFunc(slices.Clone(region.Rings), func(r orb.Ring) bool { return !planar.RingContains(r, orb.Point{opts.X[i], opts.Y[i]}) })
+					region := atlas.Regions[slices.IndexFunc(atlas.Regions,
+						func(r geo.Region) bool { return r.Code == code })]
+					around := slices.DeleteFunc(slices.Clone(region.Rings),
+						func(r orb.Ring) bool { return !planar.RingContains(r, orb.Point{opts.X[i], opts.Y[i]}) })
 					if len(around)%2 == 0 {
 						t.Errorf("around %s, node %s is outside %s", focal.Code, h.Label(i), code)
 					}
@@ -106,10 +117,12 @@ func TestEveryNodeLiesInItsRegion(t *testing.T) {
 }
 
 func TestMapsSayWhatTheyAre(t *testing.T) {
-	wantInPicture(t, fiveDaysIn("CR12", "CR01", "abroad").Network.Map(2), "Schematic", "Twente (CR12)", "drawn to its left: abroad", "Natural Earth")
+	wantInPicture(t, fiveDaysIn("CR12", "CR01", "abroad").Network.Map(2), "Schematic", "Twente (CR12)",
+		"drawn to its left: abroad", "Natural Earth")
 	foreign := fiveDaysIn("x", "y", "z")
 	wantInPicture(t, foreign.Dashboard(), "not geographic")
-	if err := foreign.On(geo.Netherlands()).Card().Err(); err == nil || !strings.Contains(err.Error(), `"x" is not on the map, whose codes are CR01, CR02`) {
+	if err := foreign.On(geo.Netherlands()).Card().Err(); err == nil ||
+		!strings.Contains(err.Error(), `"x" is not on the map, whose codes are CR01, CR02`) {
 		t.Errorf("on the wrong map: %v", err)
 	}
 }
@@ -132,7 +145,8 @@ func TestOddResultsHaveCards(t *testing.T) {
 			if r.Network != nil {
 				f = display.Column(f, r.Network.Card())
 			}
-			if svg := written(t, f, "svg"); strings.Contains(svg, "NaN ") || strings.Contains(svg, "mass on farms") != (c.focal != "") {
+			if svg := written(t, f, "svg"); strings.Contains(svg, "NaN ") ||
+				strings.Contains(svg, "mass on farms") != (c.focal != "") {
 				t.Errorf("%s, %s:\n%v", name, kind, f)
 			}
 		}
@@ -141,16 +155,19 @@ func TestOddResultsHaveCards(t *testing.T) {
 
 func TestSimulatorControlsGiveBackTheOptions(t *testing.T) {
 	opts := SimulatorOptions{Unweighted: true, Charge: new(0.0), Day: 3, Model: generators.PersistenceOptions{
-		Focal: "twente", Farms: 120, Days: 4, Persistence: new(1.0), FarmBirth: new(0.0), OtherBirth: new(0.0123), Seed: 9}}
+		Focal: "twente", Farms: 120, Days: 4, Persistence: new(1.0), FarmBirth: new(0.0), OtherBirth: new(0.0123),
+		Seed: 9}}
 	settings := map[string]float64{}
 	for _, c := range testutil.Must(opts.controls()) {
 		if settings[c.Name] = c.Value; c.Min < c.Max && (c.Value < c.Min || c.Value > c.Max) {
 			t.Errorf("%+v is out of its range", c)
 		}
 	}
-	want := "Focal region CR12, 120 farms, persistence 1, farm birth 0, other birth 0.0123, unweighted, q = 0, seed 9, day 3."
+	want := "Focal region CR12, 120 farms, persistence 1, farm birth 0, other birth 0.0123, " +
+		"unweighted, q = 0, seed 9, day 3."
 	wantInPicture(t, opts.with(settings).figure(), want, "Flows: Day 3", "Twente")
-	for _, bad := range []SimulatorOptions{{Model: generators.PersistenceOptions{Focal: "Paris"}}, {Model: generators.PersistenceOptions{Seed: math.MaxUint64}}} {
+	for _, bad := range []SimulatorOptions{{Model: generators.PersistenceOptions{Focal: "Paris"}},
+		{Model: generators.PersistenceOptions{Seed: math.MaxUint64}}} {
 		if _, err := bad.controls(); err == nil {
 			t.Errorf("%+v is accepted", bad)
 		}

@@ -35,10 +35,12 @@ func gofResult(t *testing.T, args ...string) (fit printedFit) {
 // simulatedShipments writes a run of the default persistence model.
 func simulatedShipments(t *testing.T) string {
 	net := testutil.Must(generators.Persistence(generators.PersistenceOptions{Seed: 1}))
-	regions, text := testutil.Must(net.Attribute("region")), []byte("date,source,target,weight,source_region,target_region\n")
+	regions, text := testutil.Must(net.Attribute("region")),
+		[]byte("date,source,target,weight,source_region,target_region\n")
 	for day := range net.Len() {
 		for l, w := range net.Snapshot(day).Edges() {
-			text = fmt.Appendf(text, "2024-03-%02d,%s,%s,%g,%s,%s\n", day+1, net.Label(int(l.From)), net.Label(int(l.To)), w, regions[l.From], regions[l.To])
+			text = fmt.Appendf(text, "2024-03-%02d,%s,%s,%g,%s,%s\n", day+1, net.Label(int(l.From)),
+				net.Label(int(l.To)), w, regions[l.From], regions[l.To])
 		}
 	}
 	return shipmentFile(t, string(text))
@@ -72,26 +74,31 @@ func TestJobArrayMergesToTheResultOfOneMachine(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, task := range []string{"3", "1", "2"} {
-		if _, err := execute(t, "gof", "--merge", folder); err == nil || task == "2" && err.Error() != "shard 2 of 3 is missing" {
+		if _, err := execute(t, "gof", "--merge", folder); err == nil || task == "2" &&
+			err.Error() != "shard 2 of 3 is missing" {
 			t.Errorf("merging before task %s gives %v", task, err)
 		}
-		script := exec.Command(filepath.Join(testutil.Root(t), "cluster", "gof.sbatch"), append([]string{"3", folder}, test...)...)
+		script := exec.Command(filepath.Join(testutil.Root(t), "cluster", "gof.sbatch"),
+			append([]string{"3", folder}, test...)...)
 		script.Env = append(os.Environ(), "TNKIT="+printer, "SLURM_ARRAY_TASK_ID="+task)
 		testutil.Must(execute(t, strings.Split(strings.TrimSpace(string(testutil.Must(script.Output()))), "\n")...))
 	}
 	for _, form := range []string{"--json", "--html=" + report} {
-		if got, want := testutil.Must(execute(t, "gof", form, "--merge", folder)), testutil.Must(execute(t, append([]string{"gof", form}, test...)...)); got != want {
+		if got, want := testutil.Must(execute(t, "gof", form, "--merge", folder)),
+			testutil.Must(execute(t, append([]string{"gof", form}, test...)...)); got != want {
 			t.Errorf("the shards give\n%s\nand one machine\n%s", got, want)
 		}
 	}
-	if page := string(testutil.Must(os.ReadFile(report))); !strings.Contains(page, "Goodness of fit") || !strings.Contains(page, "observed farm mass") {
+	if page := string(testutil.Must(os.ReadFile(report))); !strings.Contains(page, "Goodness of fit") ||
+		!strings.Contains(page, "observed farm mass") {
 		t.Error("the report lacks its title or an envelope")
 	}
 }
 
 func TestAShuffleRejectsAWeeklyRhythmAndSaysWhy(t *testing.T) {
 	table := filepath.Join(t.TempDir(), "curves.csv")
-	out := strings.Join(strings.Fields(testutil.Must(execute(t, "gof", "testdata/weekly.csv", "--model=shuffle", "--table", table))), " ")
+	out := strings.Join(strings.Fields(testutil.Must(execute(t, "gof", "testdata/weekly.csv", "--model=shuffle",
+		"--table", table))), " ")
 	if !strings.Contains(out, "The model is rejected (p = 0.001) because") || !strings.Contains(out, "of 7 days") {
 		t.Error(out)
 	}
@@ -101,10 +108,12 @@ func TestAShuffleRejectsAWeeklyRhythmAndSaysWhy(t *testing.T) {
 }
 
 func TestAMergedShardIsNotReplaced(t *testing.T) {
-	made, shard := testutil.Must(os.ReadFile("../../tnkit/gof/testdata/v2/1-of-1.shard")), filepath.Join(t.TempDir(), "1-of-1.shard")
+	made, shard := testutil.Must(os.ReadFile("../../tnkit/gof/testdata/v2/1-of-1.shard")),
+		filepath.Join(t.TempDir(), "1-of-1.shard")
 	testutil.Must(0, os.WriteFile(shard, made, 0o600))
 	_, err := execute(t, "gof", "--merge", filepath.Dir(shard), "--html", shard)
-	if err == nil || !strings.Contains(err.Error(), "read as input") || string(testutil.Must(os.ReadFile(shard))) != string(made) {
+	if err == nil || !strings.Contains(err.Error(), "read as input") ||
+		string(testutil.Must(os.ReadFile(shard))) != string(made) {
 		t.Errorf("writing over a shard gives %v", err)
 	}
 }
@@ -125,7 +134,8 @@ func TestGOFSaysWhatIsWrong(t *testing.T) {
 		"--merge":                         "--bin cannot be used with --merge",
 		"1-of-2.shard":                    "add --merge",
 	} {
-		if _, err := execute(t, append([]string{"gof", file, "--bin=1d"}, strings.Fields(flags)...)...); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := execute(t, append([]string{"gof", file, "--bin=1d"}, strings.Fields(flags)...)...); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%s: error %v, want %s", flags, err, want)
 		}
 	}

@@ -85,7 +85,8 @@ func addHybridFlags(cmd *cobra.Command) *hybridFlags {
 	f.IntVar(&spectrum.K, "eigenvalues", magnetic.DefaultK,
 		"keep the `K` smallest eigenvalues above 0; -1 for all, with the zeros")
 	f.BoolVar(&spectrum.KeepZeros, "keep-zeros", false, "count the eigenvalues 0 among the K smallest")
-	f.BoolVar(&spectrum.SignPhase, "sign-phase", false, "take the phase from the sign of a pair's imbalance, not its size")
+	f.BoolVar(&spectrum.SignPhase, "sign-phase", false,
+		"take the phase from the sign of a pair's imbalance, not its size")
 	f.BoolVar(&spectrum.AllNodes, "all-nodes", false, "give each node without links an eigenvalue 0")
 	f.BoolVar(&h.unweighted, "unweighted", false, "ignore weights in the walk and the spectra")
 	f.BoolVar(&h.selfLoops, "self-loops", false, "count self-loops, such as shipments inside an outer region")
@@ -96,7 +97,8 @@ func addHybridFlags(cmd *cobra.Command) *hybridFlags {
 func (h *hybridFlags) options() (tnkit.HybridOptions, error) {
 	o := h.opts
 	if h.set.Changed("beta") && o.Walk.Beta == 0 {
-		return o, errors.New("--beta must be above 0; for a walk without restarts use --walk component or --walk closed")
+		return o, errors.New("--beta must be above 0; " +
+			"for a walk without restarts use --walk component or --walk closed")
 	}
 	o.Walk.UniformRestart = strings.EqualFold(h.restart, "uniform")
 	if !o.Walk.UniformRestart && !strings.EqualFold(h.restart, "weight") {

@@ -61,10 +61,13 @@ func TestHybridGivesTheFixtureFromColumnsAndFromATable(t *testing.T) {
 		holdings += fmt.Sprintf("%s;%s\n%s;%s\n", r[1], r[4], r[2], r[5])
 	}
 	for policy, args := range map[string][]string{
-		"drop_self_loops": {shipmentFile(t, columns), "--source-region", "here", "--target-region", "there", "--focal", "X"},
-		"keep_self_loops": {shipmentFile(t, plain), "--regions", shipmentFile(t, holdings), "--focal", "x", "--self-loops"},
+		"drop_self_loops": {shipmentFile(t, columns), "--source-region", "here", "--target-region", "there", "--focal",
+			"X"},
+		"keep_self_loops": {shipmentFile(t, plain), "--regions", shipmentFile(t, holdings), "--focal", "x",
+			"--self-loops"},
 	} {
-		days, want := hybridDays(t, append(args, "--bin=1d", "--restart=uniform", "--keep-zeros")...), fixture.Expected[policy]
+		days, want := hybridDays(t, append(args, "--bin=1d", "--restart=uniform", "--keep-zeros")...),
+			fixture.Expected[policy]
 		if len(days) != 5 {
 			t.Fatalf("%s: %d days", policy, len(days))
 		}
@@ -77,7 +80,8 @@ func TestHybridGivesTheFixtureFromColumnsAndFromATable(t *testing.T) {
 			}
 		}
 		// The last day is b → C alone: of four nodes, C has 1.85 times the mass of each other.
-		testutil.Close(t, policy, append(days[4].Spectrum, *days[4].PiFarm, days[4].Volumes["farm_to_region"]), []float64{0, 2, 2 / 4.85, 3}, 1e-9)
+		testutil.Close(t, policy, append(days[4].Spectrum, *days[4].PiFarm, days[4].Volumes["farm_to_region"]),
+			[]float64{0, 2, 2 / 4.85, 3}, 1e-9)
 	}
 }
 
@@ -110,11 +114,13 @@ func TestHybridFlagsReachTheStatistics(t *testing.T) {
 
 func TestHybridWritesItsReportAndTable(t *testing.T) {
 	report, table := filepath.Join(t.TempDir(), "report.html"), filepath.Join(t.TempDir(), "days.csv")
-	out, err := execute(t, "hybrid", shipmentFile(t, triangle), "--bin=1d", "--focal=CR17", "--html", report, "--table", table)
+	out, err := execute(t, "hybrid", shipmentFile(t, triangle), "--bin=1d", "--focal=CR17", "--html", report, "--table",
+		table)
 	if err != nil || !strings.Contains(out, "CR17") {
 		t.Fatalf("error %v, output %s", err, out)
 	}
-	if page := string(testutil.Must(os.ReadFile(report))); !strings.Contains(page, "CR17") || !strings.Contains(page, "2024-03-03") {
+	if page := string(testutil.Must(os.ReadFile(report))); !strings.Contains(page, "CR17") ||
+		!strings.Contains(page, "2024-03-03") {
 		t.Error("the report lacks the focal region or the last day")
 	}
 	if lines := strings.Count(string(testutil.Must(os.ReadFile(table))), "\n"); lines != 4 {
@@ -129,10 +135,13 @@ func TestHybridSaysWhatIsWrong(t *testing.T) {
 		`the nodes have no regions`:              {shipmentFile(t, "time,source,target\n1,a,b\n"), "--focal=X"},
 		`--beta must be above 0`:                 {file, "--focal=CR17", "--beta=0"},
 		`--map-code needs --map`:                 {file, "--focal=CR17", "--map-code=id"},
-		`from "a" to "b"`:                        {shipmentFile(t, strings.Replace(triangle, "a,b,3", "a,b,-3", 1)), "--focal=CR17"},
-		`line 2 and in "CR01" on line 9`:         {shipmentFile(t, triangle+"2024-03-03,a,b,1,CR01,CR17\n"), "--focal=CR17"},
+		`from "a" to "b"`: {shipmentFile(t, strings.Replace(triangle, "a,b,3", "a,b,-3", 1)),
+			"--focal=CR17"},
+		`line 2 and in "CR01" on line 9`: {shipmentFile(t, triangle+"2024-03-03,a,b,1,CR01,CR17\n"),
+			"--focal=CR17"},
 	} {
-		if _, err := execute(t, append([]string{"hybrid", "--bin=1d"}, args...)...); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := execute(t, append([]string{"hybrid", "--bin=1d"}, args...)...); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("error %v, want %s", err, want)
 		}
 	}
@@ -140,7 +149,8 @@ func TestHybridSaysWhatIsWrong(t *testing.T) {
 
 func TestIdleFarmsHoldNoMass(t *testing.T) {
 	days := hybridDays(t, "testdata/idle-farms.csv", "--focal=CR15")
-	testutil.Close(t, "farm mass", []float64{*days[0].PiFarm, *days[1].PiFarm, *days[2].PiFarm}, []float64{1, 0, 0.5}, 1e-11)
+	testutil.Close(t, "farm mass", []float64{*days[0].PiFarm, *days[1].PiFarm, *days[2].PiFarm}, []float64{1, 0, 0.5},
+		1e-11)
 	uniform := hybridDays(t, "testdata/idle-farms.csv", "--focal=CR15", "--restart=uniform")
 	testutil.Close(t, "with a uniform restart", []float64{*uniform[1].PiFarm}, []float64{0.88}, 0.005)
 }
@@ -170,7 +180,8 @@ func TestHybridAndGOFNameTheirInputSettingsAndDoubts(t *testing.T) {
 	file := shipmentFile(t, triangle+"2024-03-03,A,b,1,CR17,CR17\n") // a and A are probably one holding
 	for _, command := range [][]string{{"hybrid"}, {"gof", "--replicates=19"}} {
 		report := filepath.Join(t.TempDir(), "report.html")
-		out := testutil.Must(execute(t, append(command, file, "--focal=utrecht", "--beta=0.2", "--json", "--html", report)...))
+		out := testutil.Must(execute(t, append(command, file, "--focal=utrecht", "--beta=0.2", "--json", "--html",
+			report)...))
 		var printed struct {
 			Input, Weights, Focal string
 			Settings, Doubts      []string
@@ -195,7 +206,8 @@ func TestAMapIsNotReplaced(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "map.json")
 	testutil.Must(0, os.WriteFile(path, []byte(square), 0o600))
 	_, err := execute(t, "hybrid", shipmentFile(t, triangle), "--focal=CR17", "--map", path, "--table", path)
-	if err == nil || !strings.Contains(err.Error(), "read as input") || string(testutil.Must(os.ReadFile(path))) != square {
+	if err == nil || !strings.Contains(err.Error(), "read as input") ||
+		string(testutil.Must(os.ReadFile(path))) != square {
 		t.Errorf("writing over the map gives %v", err)
 	}
 }
@@ -213,9 +225,11 @@ func TestRandomShipmentsHaveNoLastingLinksAndPassTheDegreeModel(t *testing.T) {
 		Blocks   map[string]shares `json:"tea_by_block"`
 		Holdings shares            `json:"tea_holdings"`
 	}
-	testutil.Must(0, json.Unmarshal([]byte(testutil.Must(execute(t, append([]string{"hybrid", "--json"}, args...)...))), &printed))
+	testutil.Must(0, json.Unmarshal([]byte(testutil.Must(execute(t, append([]string{"hybrid", "--json"}, args...)...))),
+		&printed))
 	testutil.Close(t, "all links", []float64{printed.TEA.Persistence}, []float64{0.457}, 5e-4)
-	testutil.Close(t, "holdings and farms", []float64{printed.Holdings.Persistence, printed.Blocks["farm_to_farm"].Persistence},
+	testutil.Close(t, "holdings and farms", []float64{printed.Holdings.Persistence,
+		printed.Blocks["farm_to_farm"].Persistence},
 		[]float64{0.0002, 0}, 5e-5)
 	if fit := gofResult(t, append(args, "--model=degree", "--replicates=99")...); fit.P < 0.2 {
 		t.Errorf("rewiring has p = %g", fit.P)
@@ -228,8 +242,10 @@ func TestHybridAndGOFRunOnTheLivestockFile(t *testing.T) {
 	days := hybridDays(t, file, "--bin=1d")
 	var links, distinct, holdings int
 	for _, day := range days {
-		links, distinct, holdings = links+day.TEA.Persist+day.TEA.New+day.TEA.Reactivated, distinct+day.TEA.New, holdings+day.TNA.New
-		if len(day.Spectrum) == 0 || day.Spectrum[0] <= 0 || day.Zeros < 18 || !slices.IsSorted(day.Spectrum) || day.PiFarm != nil {
+		links, distinct, holdings = links+day.TEA.Persist+day.TEA.New+day.TEA.Reactivated, distinct+day.TEA.New,
+			holdings+day.TNA.New
+		if len(day.Spectrum) == 0 || day.Spectrum[0] <= 0 || day.Zeros < 18 || !slices.IsSorted(day.Spectrum) ||
+			day.PiFarm != nil {
 			t.Fatalf("a day is %+v", day)
 		}
 	}

@@ -36,7 +36,8 @@ func (c trade) draw(seed uint64) *temporal.Network {
 			b.Add(day, from, (from+1+pair/c.holdings)%c.holdings, float64(1+r.IntN(120)))
 		}
 	}
-	spec := temporal.Spec{Labels: temporal.Numbered(c.holdings), Snapshots: c.days, Axis: temporal.Axis{Unit: temporal.Day}}
+	spec := temporal.Spec{Labels: temporal.Numbered(c.holdings), Snapshots: c.days,
+		Axis: temporal.Axis{Unit: temporal.Day}}
 	net := testutil.Must(b.Build(spec))
 	if c.regions == 0 {
 		return net

@@ -31,7 +31,8 @@ func ExampleDaily() {
 		return count
 	})
 	observed, _ := generators.Persistence(generators.PersistenceOptions{Seed: 1})
-	result, _ := gof.Fit(context.Background(), observed, gof.Rewire(observed), gof.Options{Replicates: 39, Statistics: []gof.Statistic{reciprocity}})
+	result, _ := gof.Fit(context.Background(), observed, gof.Rewire(observed),
+		gof.Options{Replicates: 39, Statistics: []gof.Statistic{reciprocity}})
 	fmt.Println(result.Checks[0].Name, "rejected:", result.Rejected)
 	// Output: reciprocated links rejected: false
 }

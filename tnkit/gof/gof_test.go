@@ -38,7 +38,8 @@ func rejections(t *testing.T, truth generators.PersistenceOptions) float64 {
 	count := 0.0
 	for truth.Seed = range 200 {
 		observed := testutil.Must(generators.Persistence(truth))
-		if testutil.Must(gof.Fit(t.Context(), observed, generators.PersistenceOptions{}.Draw, gof.Options{Replicates: 19, Seed: truth.Seed})).Rejected {
+		if testutil.Must(gof.Fit(t.Context(), observed, generators.PersistenceOptions{}.Draw,
+			gof.Options{Replicates: 19, Seed: truth.Seed})).Rejected {
 			count++
 		}
 	}
@@ -86,13 +87,15 @@ func TestWorkedByHand(t *testing.T) {
 	//   averages, 2.5 3.5 5.5 5.5 8: 0.801 1.333 2 2 0.435
 	// so the observation is first in both orders, and the replicate (1, 4) second.
 	model := listed([]float64{1, 4}, []float64{2, 5}, []float64{3, 8}, []float64{4, 7})
-	r := testutil.Must(gof.Fit(t.Context(), carrying(10, 6), model, gof.Options{Replicates: 4, Level: 0.4, Statistics: weight}))
+	r := testutil.Must(gof.Fit(t.Context(), carrying(10, 6), model,
+		gof.Options{Replicates: 4, Level: 0.4, Statistics: weight}))
 	c := r.Checks[0]
 	testutil.Close(t, "p", []float64{r.P, c.P}, []float64{0.2, 0.2}, 0)
 	testutil.Close(t, "mean", c.Mean, []float64{2.5, 6}, 0)
 	testutil.Close(t, "global envelope", slices.Concat(c.Low, c.High), []float64{2, 5, 4, 8}, 0)
 	testutil.Close(t, "pointwise band", slices.Concat(c.PointLow, c.PointHigh), []float64{1, 4, 4, 8}, 0)
-	testutil.Close(t, "summaries", []float64{c.Average.Observed, c.Average.Mean, c.Average.Low, c.Average.High, c.Deviation, c.Coverage}, []float64{8, 4.25, 3.5, 5.5, 3.75, 0.5}, 0)
+	testutil.Close(t, "summaries", []float64{c.Average.Observed, c.Average.Mean, c.Average.Low, c.Average.High,
+		c.Deviation, c.Coverage}, []float64{8, 4.25, 3.5, 5.5, 3.75, 0.5}, 0)
 	if !r.Rejected || !slices.Equal(c.Outside, []int{0}) {
 		t.Errorf("rejected %t, outside at %v", r.Rejected, c.Outside)
 	}
@@ -105,9 +108,9 @@ func TestWorkedByHand(t *testing.T) {
 // one then no more than a share α get p ≤ α. That is what makes the test exact.
 func TestEveryLevelIsKeptAndEnvelopesAgreeWithTheVerdict(t *testing.T) {
 	const networks = 20
-	pairs := gof.Statistic{Name: "pairs", Measure: func(ctx context.Context, net *temporal.Network) ([]gof.Curve, error) {
+	pairs := gof.Statistic{Measure: func(ctx context.Context, net *temporal.Network) ([]gof.Curve, error) {
 		curves, err := weight[0].Measure(ctx, net)
-		return []gof.Curve{{Values: curves[0].Values, Width: 2}}, err
+		return []gof.Curve{{Name: "pairs", Values: curves[0].Values, Width: 2}}, err
 	}}
 	for seed := range uint64(30) {
 		r, curves := rng.New(seed, 0), make([][]float64, networks)
@@ -122,7 +125,8 @@ func TestEveryLevelIsKeptAndEnvelopesAgreeWithTheVerdict(t *testing.T) {
 		}
 		var p []float64
 		for i, observed := range curves {
-			result := testutil.Must(gof.Fit(t.Context(), carrying(observed...), listed(slices.Delete(slices.Clone(curves), i, i+1)...),
+			result := testutil.Must(gof.Fit(t.Context(), carrying(observed...),
+				listed(slices.Delete(slices.Clone(curves), i, i+1)...),
 				gof.Options{Replicates: networks - 1, Level: 0.2, Statistics: append(weight, pairs)}))
 			left := result.Checks[0].Escapes() || result.Checks[1].Escapes()
 			if left && !result.Rejected || seed%6 == 2 && left != result.Rejected {
@@ -160,7 +164,8 @@ func TestAYearShowsOneWildDayAndASlightBias(t *testing.T) {
 	}}
 	model := func(r *rand.Rand) (*temporal.Network, error) { return carrying(noise(r)...), nil }
 	test := func(observed []float64) *gof.Result {
-		return testutil.Must(gof.Fit(t.Context(), carrying(observed...), model, gof.Options{Replicates: 199, Statistics: []gof.Statistic{split}}))
+		return testutil.Must(gof.Fit(t.Context(), carrying(observed...), model,
+			gof.Options{Replicates: 199, Statistics: []gof.Statistic{split}}))
 	}
 	observed := noise(rng.New(1, 0))
 	observed[100] = 30
@@ -177,7 +182,8 @@ func TestAYearShowsOneWildDayAndASlightBias(t *testing.T) {
 func TestSpectralDistanceIsThatOfTheSpectra(t *testing.T) {
 	observed, other := testutil.Must(generators.Persistence(small)), testutil.Must(small.Draw(rng.New(1, 0)))
 	opts := magnetic.Options{K: 10}
-	apart := testutil.Must(testutil.Must(magnetic.Fit(t.Context(), observed, opts)).Distances(testutil.Must(magnetic.Fit(t.Context(), other, opts))))
+	apart := testutil.Must(testutil.Must(magnetic.Fit(t.Context(), observed,
+		opts)).Distances(testutil.Must(magnetic.Fit(t.Context(), other, opts))))
 	r := testutil.Must(gof.Fit(t.Context(), observed, func(*rand.Rand) (*temporal.Network, error) { return other, nil },
 		gof.Options{Replicates: 3, Statistics: []gof.Statistic{gof.Spectrum(opts)}}))
 	mean := 0.0
@@ -185,7 +191,8 @@ func TestSpectralDistanceIsThatOfTheSpectra(t *testing.T) {
 		apart[day] *= 0.75 // the observation is a quarter of the mean
 		mean += apart[day] / 4
 	}
-	testutil.Close(t, "distances", append(r.Checks[0].Observed, r.Checks[0].Average.Observed), append(apart, mean), 1e-8)
+	testutil.Close(t, "distances", append(r.Checks[0].Observed, r.Checks[0].Average.Observed), append(apart, mean),
+		1e-8)
 }
 
 func TestResultDependsOnTheSeedAndNotOnTheWorkers(t *testing.T) {
@@ -193,7 +200,8 @@ func TestResultDependsOnTheSeedAndNotOnTheWorkers(t *testing.T) {
 	observed := testutil.Must(generators.Persistence(small))
 	run := func(workers int, seed uint64) string {
 		runtime.GOMAXPROCS(workers)
-		return fmt.Sprint(testutil.Must(gof.Fit(t.Context(), observed, small.Draw, gof.Options{Replicates: 30, Seed: seed})).Checks)
+		return fmt.Sprint(testutil.Must(gof.Fit(t.Context(), observed, small.Draw,
+			gof.Options{Replicates: 30, Seed: seed})).Checks)
 	}
 	if one := run(1, 0); one != run(5, 0) || one == run(5, 1) {
 		t.Error("the result must follow the seed alone")
@@ -223,10 +231,12 @@ func TestPValuesDoNotDependOnTheInstructionSet(t *testing.T) {
 func TestNationalReplicatesAreContractedLikeTheObservation(t *testing.T) {
 	model := generators.ShipmentsOptions{Holdings: 200, Days: 5}
 	contract := func(r *rand.Rand) (*temporal.Network, error) {
-		return testutil.Must(hybrid.Contract(t.Context(), testutil.Must(model.Draw(r)), hybrid.Options{Focal: "CR07"})).Network, nil
+		return testutil.Must(hybrid.Contract(t.Context(), testutil.Must(model.Draw(r)),
+			hybrid.Options{Focal: "CR07"})).Network, nil
 	}
 	observed, opts := testutil.Must(contract(rng.New(0, 0))), gof.Options{Replicates: 9}
-	if got, want := testutil.Must(gof.Fit(t.Context(), observed, model.Draw, opts)), testutil.Must(gof.Fit(t.Context(), observed, contract, opts)); fmt.Sprint(got) != fmt.Sprint(want) {
+	if got, want := testutil.Must(gof.Fit(t.Context(), observed, model.Draw, opts)), testutil.Must(gof.Fit(t.Context(),
+		observed, contract, opts)); fmt.Sprint(got) != fmt.Sprint(want) {
 		t.Errorf("got %v\nwant %v", got, want)
 	}
 }
@@ -235,10 +245,14 @@ func TestDoubts(t *testing.T) {
 	observed := testutil.Must(generators.Persistence(small))
 	never := gof.Daily("never", func(*temporal.Snapshot) float64 { return nan })
 	for want, r := range map[string]*gof.Result{
-		"fewer than 19 replicates":     testutil.Must(gof.Fit(t.Context(), observed, small.Draw, gof.Options{Replicates: 18, Statistics: onlyTurnover})),
-		"nothing: links, active nodes": testutil.Must(gof.Fit(t.Context(), observed, gof.Rewire(observed), gof.Options{Replicates: 19, Statistics: onlyTurnover})),
-		"nothing: never, never (2).":   testutil.Must(gof.Fit(t.Context(), observed, small.Draw, gof.Options{Replicates: 19, Statistics: append(onlyTurnover, never, never)})),
-		"replicates: weight (1 of 2)":  testutil.Must(gof.Fit(t.Context(), carrying(nan, 1), listed([]float64{1, 2}, []float64{3, 4}), gof.Options{Replicates: 2, Statistics: weight})),
+		"fewer than 19 replicates": testutil.Must(gof.Fit(t.Context(), observed, small.Draw,
+			gof.Options{Replicates: 18, Statistics: onlyTurnover})),
+		"nothing: links, active nodes": testutil.Must(gof.Fit(t.Context(), observed, gof.Rewire(observed),
+			gof.Options{Replicates: 19, Statistics: onlyTurnover})),
+		"nothing: never, never (2).": testutil.Must(gof.Fit(t.Context(), observed, small.Draw,
+			gof.Options{Replicates: 19, Statistics: append(onlyTurnover, never, never)})),
+		"replicates: weight (1 of 2)": testutil.Must(gof.Fit(t.Context(), carrying(nan, 1),
+			listed([]float64{1, 2}, []float64{3, 4}), gof.Options{Replicates: 2, Statistics: weight})),
 	} {
 		if !strings.Contains(strings.Join(r.Doubts, " "), want) {
 			t.Errorf("doubts %q, want %q", r.Doubts, want)
@@ -251,32 +265,35 @@ func TestFitSaysWhatIsWrong(t *testing.T) {
 	always := func(net *temporal.Network, err error) gof.Model {
 		return func(*rand.Rand) (*temporal.Network, error) { return net, err }
 	}
-	perNode := gof.Statistic{Name: "per node", Measure: func(_ context.Context, net *temporal.Network) ([]gof.Curve, error) {
-		return []gof.Curve{{Values: make([]float64, net.Nodes())}}, nil
-	}}
+	perNode := gof.Statistic{Name: "per node",
+		Measure: func(_ context.Context, net *temporal.Network) ([]gof.Curve, error) {
+			return []gof.Curve{{Values: make([]float64, net.Nodes())}}, nil
+		}}
 	only := func(s gof.Statistic) gof.Options { return gof.Options{Statistics: []gof.Statistic{s}} }
 	for want, c := range map[string]struct {
 		observed *temporal.Network
 		model    gof.Model
 		opts     gof.Options
 	}{
-		"and a model":            {farms, nil, gof.Options{}},
-		"replicates, not -1":     {farms, small.Draw, gof.Options{Replicates: -1}},
-		"use fewer replicates":   {farms, small.Draw, gof.Options{Replicates: 9e6}},
-		"as 0.05 does, not 5":    {farms, small.Draw, gof.Options{Level: 5}},
-		"replicate 1: no luck":   {farms, always(nil, errors.New("no luck")), gof.Options{}},
-		"returned no network":    {farms, always(nil, nil), gof.Options{}},
-		"drew 10 snapshots":      {farms, generators.PersistenceOptions{}.Draw, gof.Options{}},
-		"both be directed":       {plain, always(plain.Symmetrised()), gof.Options{}},
-		"contract it first":      {plain, small.Draw, gof.Options{}},
-		"nodes have no regions":  {farms, always(plain, nil), gof.Options{}},
-		"need a hybrid network":  {plain, always(plain, nil), only(gof.FarmMass(walk.Options{}))},
-		"no function":            {plain, always(plain, nil), only(gof.Statistic{})},
-		"[{per node 48 0}]":      {farms, generators.PersistenceOptions{Farms: 9, Days: 4}.Draw, only(perNode)},
-		"infinite at position 0": {plain, always(plain, nil), only(gof.Daily("∞", func(*temporal.Snapshot) float64 { return math.Inf(1) }))},
-		"nothing can be tested":  {carrying(nan), always(carrying(1), nil), only(weight[0])},
+		"and a model":           {farms, nil, gof.Options{}},
+		"replicates, not -1":    {farms, small.Draw, gof.Options{Replicates: -1}},
+		"use fewer replicates":  {farms, small.Draw, gof.Options{Replicates: 9e6}},
+		"as 0.05 does, not 5":   {farms, small.Draw, gof.Options{Level: 5}},
+		"replicate 1: no luck":  {farms, always(nil, errors.New("no luck")), gof.Options{}},
+		"returned no network":   {farms, always(nil, nil), gof.Options{}},
+		"drew 10 snapshots":     {farms, generators.PersistenceOptions{}.Draw, gof.Options{}},
+		"both be directed":      {plain, always(plain.Symmetrised()), gof.Options{}},
+		"contract it first":     {plain, small.Draw, gof.Options{}},
+		"nodes have no regions": {farms, always(plain, nil), gof.Options{}},
+		"need a hybrid network": {plain, always(plain, nil), only(gof.FarmMass(walk.Options{}))},
+		"no function":           {plain, always(plain, nil), only(gof.Statistic{})},
+		"[{per node 48 0}]":     {farms, generators.PersistenceOptions{Farms: 9, Days: 4}.Draw, only(perNode)},
+		"infinite at position 0": {plain, always(plain, nil),
+			only(gof.Daily("∞", func(*temporal.Snapshot) float64 { return math.Inf(1) }))},
+		"nothing can be tested": {carrying(nan), always(carrying(1), nil), only(weight[0])},
 	} {
-		if _, err := gof.Fit(t.Context(), c.observed, c.model, c.opts); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := gof.Fit(t.Context(), c.observed, c.model, c.opts); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("error %v, want %s", err, want)
 		}
 	}

@@ -21,9 +21,12 @@ func TestShuffledSnapshotsMeasureAsIfSolvedAgain(t *testing.T) {
 		"other farms": func(n *temporal.Network) (*temporal.Network, error) { return hybrid.Mark(n, "CR15", 3) },
 	} {
 		derived := func(r *rand.Rand) (*temporal.Network, error) { return change(testutil.Must(shuffle(r))) }
-		rebuilt := func(r *rand.Rand) (*temporal.Network, error) { return testutil.Must(derived(r)).Window(0, net.Len()) }
+		rebuilt := func(r *rand.Rand) (*temporal.Network, error) {
+			return testutil.Must(derived(r)).Window(0, net.Len())
+		}
 		opts := gof.Options{Replicates: 9}
-		if fmt.Sprint(testutil.Must(gof.Fit(t.Context(), net, derived, opts))) != fmt.Sprint(testutil.Must(gof.Fit(t.Context(), net, rebuilt, opts))) {
+		if fmt.Sprint(testutil.Must(gof.Fit(t.Context(), net, derived, opts))) !=
+			fmt.Sprint(testutil.Must(gof.Fit(t.Context(), net, rebuilt, opts))) {
 			t.Errorf("%s: the result depends on how the replicates are stored", name)
 		}
 	}

@@ -64,9 +64,11 @@ func TestContractionAndTurnoverMatchTheFixture(t *testing.T) {
 	testutil.Fixture(t, "contraction_turnover", &fixture)
 	var shipments []shipment
 	for _, r := range fixture.Input.Records {
-		shipments = append(shipments, shipment{int(r[0].(float64)), r[1].(string), r[2].(string), r[3].(float64), r[4].(string), r[5].(string)})
+		shipments = append(shipments, shipment{int(r[0].(float64)), r[1].(string), r[2].(string), r[3].(float64),
+			r[4].(string), r[5].(string)})
 	}
-	net := testutil.Must(hybrid.Contract(t.Context(), national(shipments...), hybrid.Options{Focal: fixture.Input.Focal}))
+	net := testutil.Must(hybrid.Contract(t.Context(), national(shipments...),
+		hybrid.Options{Focal: fixture.Input.Focal}))
 	for day, edges := range fixture.Expected["keep_self_loops"].Edges {
 		want := map[[2]string]float64{}
 		for _, e := range edges {
@@ -80,8 +82,10 @@ func TestContractionAndTurnoverMatchTheFixture(t *testing.T) {
 		testutil.Close(t, hybrid.Block(block).String(), net.Volumes[block], want, 0)
 	}
 	for policy, loops := range map[string]bool{"drop_self_loops": false, "keep_self_loops": true} {
-		got, want := testutil.Must(turnover.Fit(t.Context(), net.Network, turnover.Options{SelfLoops: loops})), fixture.Expected[policy]
-		if g, w := fmt.Sprintf("%.12v %.12v", got.Edges, got.Nodes), fmt.Sprintf("%.12v %.12v", want.TEA, want.TNA); g != w {
+		got, want := testutil.Must(turnover.Fit(t.Context(), net.Network, turnover.Options{SelfLoops: loops})),
+			fixture.Expected[policy]
+		if g, w := fmt.Sprintf("%.12v %.12v", got.Edges, got.Nodes),
+			fmt.Sprintf("%.12v %.12v", want.TEA, want.TNA); g != w {
 			t.Errorf("%s:\n got %s\nwant %s", policy, g, w)
 		}
 	}
@@ -119,7 +123,8 @@ func TestContractionIsTheFormulaAndConservesWeight(t *testing.T) {
 			}
 		}
 		again := testutil.Must(hybrid.Contract(t.Context(), got.Network, hybrid.Options{}))
-		if again.Focal != focal || !slices.Equal(again.Labels(), got.Labels()) || !maps.Equal(weights(again.Network, 3), weights(got.Network, 3)) {
+		if again.Focal != focal || !slices.Equal(again.Labels(), got.Labels()) ||
+			!maps.Equal(weights(again.Network, 3), weights(got.Network, 3)) {
 			t.Errorf("seed %d: contracting again changes the network", seed)
 		}
 	}
@@ -148,7 +153,8 @@ func TestACodeAndItsNameAreOneRegion(t *testing.T) {
 		shipment{0, "c", "z", 1, "AGGLOMERATIE 's-gravenhage", "Utrecht"})
 	for _, focal := range []string{"cr26", "agglomeratie 's-gravenhage", " Agglomeratie  ‘s-Gravenhage"} {
 		got := testutil.Must(hybrid.Contract(t.Context(), net, hybrid.Options{Focal: focal}))
-		if want := []string{"a", "b", "c", "CR14", "Utrecht"}; !slices.Equal(got.Labels(), want) || got.Focal != "CR26" {
+		if want := []string{"a", "b", "c", "CR14", "Utrecht"}; !slices.Equal(got.Labels(), want) ||
+			got.Focal != "CR26" {
 			t.Errorf("%s: nodes %q around %q, want %q", focal, got.Labels(), got.Focal, want)
 		}
 	}
@@ -171,7 +177,8 @@ func TestAContractedNetworkKnowsWhereItCameFrom(t *testing.T) {
 }
 
 func TestUnknownHoldingsCanBeGivenARegion(t *testing.T) {
-	got := testutil.Must(hybrid.Contract(t.Context(), national(shipment{0, "a", "x", 1, "X", ""}), hybrid.Options{Focal: "X", Unknown: "abroad"}))
+	got := testutil.Must(hybrid.Contract(t.Context(), national(shipment{0, "a", "x", 1, "X", ""}),
+		hybrid.Options{Focal: "X", Unknown: "abroad"}))
 	if want := []string{"a", "abroad"}; !slices.Equal(got.Labels(), want) {
 		t.Errorf("nodes %q, want %q", got.Labels(), want)
 	}
@@ -190,7 +197,8 @@ func TestContractSaysWhatIsWrong(t *testing.T) {
 		`the nodes have no regions`:                      {testutil.Must(new(temporal.Builder).Build(two.Spec())), "X"},
 		`already contracted around "X"`:                  {testutil.Must(hybrid.Mark(two, "X", 1)), "x2"},
 	} {
-		if _, err := hybrid.Contract(t.Context(), c.net, hybrid.Options{Focal: c.focal}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := hybrid.Contract(t.Context(), c.net, hybrid.Options{Focal: c.focal}); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("error %v, want %s", err, want)
 		}
 	}

@@ -64,7 +64,8 @@ func (r *Result) checkComparable(other *Result) error {
 		return errors.New("distances need other spectra to compare with")
 	}
 	if len(r.Values) != len(other.Values) {
-		return fmt.Errorf("spectra of %d snapshots cannot be compared with spectra of %d", len(r.Values), len(other.Values))
+		return fmt.Errorf("spectra of %d snapshots cannot be compared with spectra of %d",
+			len(r.Values), len(other.Values))
 	}
 	return nil
 }
@@ -78,17 +79,19 @@ type DensityOptions struct {
 	Bandwidth float64
 }
 
+const defaultPoints, defaultBandwidth = 201, 0.05
+
 // Density returns points from 0 to 2 and the smoothed density of eigenvalues at
 // them, with a row per snapshot. The Gaussians are reflected at both ends, so a
 // row integrates to 1; that of an empty snapshot is NaN. It describes the
 // eigenvalues that were kept: fit with K = [All] for the whole spectrum.
 func (r *Result) Density(opts DensityOptions) (points []float64, density *mat.Dense, err error) {
-	n := cmp.Or(opts.Points, 201)
+	n := cmp.Or(opts.Points, defaultPoints)
 	if n < 5 {
 		return nil, nil, fmt.Errorf("a density needs at least 5 points, not %d", n)
 	}
 	step := 2 / float64(n-1)
-	width := cmp.Or(opts.Bandwidth, max(0.05, step))
+	width := cmp.Or(opts.Bandwidth, max(defaultBandwidth, step))
 	if !(width >= step && width <= 0.5) {
 		return nil, nil, fmt.Errorf("with %d points the bandwidth must lie between %g and 0.5, not %g", n, step, width)
 	}

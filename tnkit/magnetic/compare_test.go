@@ -26,10 +26,12 @@ func TestDensityIsASumOfReflectedGaussians(t *testing.T) {
 			}
 		}
 		testutil.Close(t, "density", density.RawRowView(0), want, 1e-9)
-		testutil.Close(t, "area, and an empty snapshot", []float64{integrate.Trapezoidal(points, density.RawRowView(0)), density.At(1, 7)},
+		testutil.Close(t, "area, and an empty snapshot",
+			[]float64{integrate.Trapezoidal(points, density.RawRowView(0)), density.At(1, 7)},
 			[]float64{1, math.NaN()}, 1e-9)
 	}
-	for _, bad := range []magnetic.DensityOptions{{Points: 1}, {Points: 1 << 40}, {Bandwidth: -1}, {Bandwidth: 1e-6}, {Bandwidth: math.NaN()}} {
+	for _, bad := range []magnetic.DensityOptions{{Points: 1}, {Points: 1 << 40}, {Bandwidth: -1}, {Bandwidth: 1e-6},
+		{Bandwidth: math.NaN()}} {
 		if _, _, err := r.Density(bad); err == nil {
 			t.Errorf("%+v is accepted", bad)
 		}
@@ -40,7 +42,8 @@ func TestDistances(t *testing.T) {
 	a := &magnetic.Result{Values: [][]float64{{0, 2}, {0.5}, {0, 2}, {}}}
 	b := &magnetic.Result{Values: [][]float64{{0, 2}, {1.5}, {0, 1, 1, 2}, {1}}}
 	testutil.Close(t, "values", testutil.Must(a.Distances(b)), []float64{0, 1, math.Sqrt(0.5), math.NaN()}, 1e-15)
-	testutil.Close(t, "densities", testutil.Must(a.DensityDistances(b, magnetic.DensityOptions{})), []float64{0, 1, 0.5, math.NaN()}, 1e-9)
+	testutil.Close(t, "densities", testutil.Must(a.DensityDistances(b, magnetic.DensityOptions{})),
+		[]float64{0, 1, 0.5, math.NaN()}, 1e-9)
 	for _, other := range []*magnetic.Result{nil, {Values: b.Values[:2]}} {
 		_, byValue := a.Distances(other)
 		if _, byDensity := a.DensityDistances(other, magnetic.DensityOptions{}); byValue == nil || byDensity == nil {

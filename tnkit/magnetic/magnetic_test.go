@@ -157,7 +157,8 @@ func TestFixture(t *testing.T) {
 func TestTrianglesByHand(t *testing.T) {
 	oneWay := network(3, cycle(0, 3))
 	twoWay := network(3, []link{{0, 1, 3}, {1, 2, 3}, {2, 0, 3}, {1, 0, 1}, {2, 1, 1}, {0, 2, 1}})
-	rounded := network(3, []link{{0, 1, 0.1}, {0, 1, 0.2}, {1, 0, 0.3}, {1, 2, 0.3}, {2, 1, 0.3}, {2, 0, 0.3}, {0, 2, 0.3}})
+	rounded := network(3, []link{{0, 1, 0.1}, {0, 1, 0.2}, {1, 0, 0.3}, {1, 2, 0.3}, {2, 1, 0.3}, {2, 0, 0.3},
+		{0, 2, 0.3}})
 	for name, c := range map[string]struct {
 		net   *temporal.Network
 		opts  magnetic.Options
@@ -260,7 +261,8 @@ func TestSameForAnyWorkers(t *testing.T) {
 func TestShortAndEmptySnapshots(t *testing.T) {
 	r := fit(network(5, cycle(0, 3), nil, []link{{0, 1, 2}, {4, 4, 1}}), magnetic.Options{})
 	nan := math.NaN()
-	testutil.Close(t, "matrix", r.Matrix().RawMatrix().Data, append(cycleSpectrum(3, math.Pi/2), nan, nan, nan, 2, nan, nan), 1e-14)
+	testutil.Close(t, "matrix", r.Matrix().RawMatrix().Data,
+		append(cycleSpectrum(3, math.Pi/2), nan, nan, nan, 2, nan, nan), 1e-14)
 	if !slices.Equal(r.Nodes, []int{3, 0, 2}) || len(r.Doubts) != 0 {
 		t.Errorf("nodes %v, doubts %q", r.Nodes, r.Doubts)
 	}
@@ -268,10 +270,12 @@ func TestShortAndEmptySnapshots(t *testing.T) {
 
 func TestDoubts(t *testing.T) {
 	net := network(6, []link{{0, 1, 1}, {2, 3, 1}, {4, 5, 1}}, cycle(0, 3))
-	if d := fit(net, magnetic.Options{K: 3, KeepZeros: true}).Doubts; len(d) != 1 || !strings.Contains(d[0], "In 1 of 2 snapshots the 3 smallest") {
+	if d := fit(net, magnetic.Options{K: 3, KeepZeros: true}).Doubts; len(d) != 1 ||
+		!strings.Contains(d[0], "In 1 of 2 snapshots the 3 smallest") {
 		t.Errorf("separate pieces: %q", d)
 	}
-	if d := fit(testutil.Must(net.Symmetrised()), magnetic.Options{}).Doubts; len(d) != 1 || !strings.Contains(d[0], "undirected") {
+	if d := fit(testutil.Must(net.Symmetrised()), magnetic.Options{}).Doubts; len(d) != 1 ||
+		!strings.Contains(d[0], "undirected") {
 		t.Errorf("undirected: %q", d)
 	}
 }
@@ -294,7 +298,8 @@ func TestErrors(t *testing.T) {
 			t.Errorf("got %v, want %q", err, c.want)
 		}
 	}
-	if _, err := magnetic.Fit(t.Context(), network(50_000, cycle(0, 50_000)), magnetic.Options{K: magnetic.All}); !errors.Is(err, limit.ErrTooLarge) {
+	if _, err := magnetic.Fit(t.Context(), network(50_000, cycle(0, 50_000)),
+		magnetic.Options{K: magnetic.All}); !errors.Is(err, limit.ErrTooLarge) {
 		t.Errorf("a whole spectrum of 50,000 nodes: %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())

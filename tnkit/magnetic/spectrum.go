@@ -125,7 +125,8 @@ func (s *solver) solve(ctx context.Context, c component, wanted int) (hasZero bo
 // It gives each node a phase along a spanning tree, which a union-find builds, and
 // compares every other entry with the phases of its ends.
 func phasesCancel(nodes int, entries []linalg.Entry) bool {
-	const tolerance = 1e-9                                        // radians; above the rounding error along a path of a million links
+	// In radians, this is above the rounding error along a path of a million links.
+	const tolerance = 1e-9
 	parent, phase := make([]int32, nodes), make([]float64, nodes) // the phase is relative to the parent's
 	for i := range parent {
 		parent[i] = int32(i)

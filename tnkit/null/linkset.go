@@ -19,8 +19,11 @@ type linkSet struct {
 
 func newLinkSet(net *temporal.Network) *linkSet {
 	s := &linkSet{nodes: uint64(net.Nodes()), undirected: !net.Directed()}
+	// The table has 2^order places, four or more for each link. A matrix of up to
+	// 2^cachedOrder words stays in the cache, and is used even if it is the larger.
+	const cachedOrder = 13
 	size, order := s.nodes*s.nodes/64+1, bits.Len(uint(4*slices.Max(net.EdgeCounts())+1))
-	if size > 1<<max(order, 13) {
+	if size > 1<<max(order, cachedOrder) {
 		size, s.shift = 1<<order, 64-order
 	}
 	s.words = make([]uint64, size)
@@ -37,7 +40,8 @@ func (s *linkSet) key(l temporal.Link) uint64 {
 
 // find returns the place of a key in the table, or the free one that it would take.
 func (s *linkSet) find(key uint64) int {
-	at := int(key * 0x9e3779b97f4a7c15 >> s.shift)
+	const goldenRatio = 0x9e3779b97f4a7c15 // the multiplier of Fibonacci hashing
+	at := int(key * goldenRatio >> s.shift)
 	for s.words[at] != key && s.words[at] != 0 {
 		at = (at + 1) & (len(s.words) - 1)
 	}

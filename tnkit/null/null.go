@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -71,7 +70,7 @@ func Named(name string, source temporal.Source, given map[string]float64) (model
 			return nil, "", fmt.Errorf("the %s model has no parameter %q", kind.Name, parameter)
 		}
 	}
-	net := networkOf(source)
+	net := temporal.NetworkOf(source)
 	if net == nil {
 		return nil, "", errNoNetwork
 	}
@@ -95,7 +94,7 @@ var errNoNetwork = errors.New("a null model needs a network")
 // modelOf returns the model that prepare makes of the source's network. If there
 // is no network, the model says so when it is first asked to draw.
 func modelOf(source temporal.Source, prepare func(*temporal.Network) Model) Model {
-	net := networkOf(source)
+	net := temporal.NetworkOf(source)
 	if net == nil {
 		return failing(errNoNetwork)
 	}
@@ -104,11 +103,4 @@ func modelOf(source temporal.Source, prepare func(*temporal.Network) Model) Mode
 
 func failing(err error) Model {
 	return func(*rand.Rand) (*temporal.Network, error) { return nil, err }
-}
-
-func networkOf(source temporal.Source) *temporal.Network {
-	if value := reflect.ValueOf(source); source == nil || value.Kind() == reflect.Pointer && value.IsNil() {
-		return nil
-	}
-	return source.Temporal()
 }

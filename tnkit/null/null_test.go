@@ -30,7 +30,8 @@ func varied(t *testing.T) []*temporal.Network {
 	national := testutil.Must(generators.Shipments(generators.ShipmentsOptions{Holdings: 5000, Days: 7, PerDay: 600}))
 	contracted := testutil.Must(hybrid.Contract(t.Context(), national, hybrid.Options{Focal: "CR15"})).Network
 	contracted = contracted.WithOrigin(nil) // as if it had been generated
-	return []*temporal.Network{national, testutil.Must(national.Symmetrised()), contracted, testutil.Must(contracted.Symmetrised()), contracted.Binary()}
+	return []*temporal.Network{national, testutil.Must(national.Symmetrised()), contracted,
+		testutil.Must(contracted.Symmetrised()), contracted.Binary()}
 }
 
 func TestShuffleConservesTheSnapshotsAndNotTheirOrder(t *testing.T) {
@@ -94,7 +95,8 @@ func TestRewireIsUniform(t *testing.T) {
 				b.Add(day, l[0], l[1], 1)
 			}
 		}
-		net := testutil.Must(b.Build(temporal.Spec{Labels: temporal.Numbered(4), Snapshots: 300 * graphs, Undirected: graphs == 3}))
+		net := testutil.Must(b.Build(temporal.Spec{Labels: temporal.Numbered(4), Snapshots: 300 * graphs,
+			Undirected: graphs == 3}))
 		counts := map[string]int{}
 		for _, graph := range snapshots(testutil.Must(null.Rewire(net)(rng.New(0, 0)))) {
 			counts[graph]++
@@ -162,7 +164,8 @@ func TestModelsOfAContractedNetworkDrawItsHoldings(t *testing.T) {
 		return testutil.Must(hybrid.Contract(t.Context(), net, hybrid.Options{Focal: "Twente"}))
 	}
 	net := contract(national)
-	got, want := testutil.Must(null.Rewire(net)(rng.New(0, 0))), contract(testutil.Must(null.Rewire(national)(rng.New(0, 0))))
+	got, want := testutil.Must(null.Rewire(net)(rng.New(0, 0))),
+		contract(testutil.Must(null.Rewire(national)(rng.New(0, 0))))
 	if !slices.Equal(snapshots(got), snapshots(want.Network)) || !slices.Equal(got.Labels(), net.Labels()) {
 		t.Error("rewiring a contracted network is not contracting the rewired holdings")
 	}

@@ -26,7 +26,8 @@ func TestRhythmFollowsItsDefinitions(t *testing.T) {
 		curves := testutil.Must(statistic.Rhythm().Measure(t.Context(), net))
 		var similarities, strengths []float64
 		for length := 1; length <= min(31, days/2); length++ {
-			similarities, strengths = append(similarities, similarity(net, length)), append(strengths, strength(net, length))
+			similarities, strengths = append(similarities, similarity(net, length)),
+				append(strengths, strength(net, length))
 		}
 		testutil.Close(t, curves[0].Name, curves[0].Values, similarities, 1e-15)
 		testutil.Close(t, curves[1].Name, curves[1].Values, strengths[1:], 1e-9)

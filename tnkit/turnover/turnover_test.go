@@ -66,10 +66,12 @@ func TestCountsAreThoseOfTheSets(t *testing.T) {
 				}
 			}
 		}
-		net := testutil.Must(b.Build(temporal.Spec{Labels: temporal.Numbered(nodes), Snapshots: days, Undirected: undirected}))
+		net := testutil.Must(b.Build(temporal.Spec{Labels: temporal.Numbered(nodes), Snapshots: days,
+			Undirected: undirected}))
 		result := testutil.Must(turnover.Fit(t.Context(), net, turnover.Options{SelfLoops: loops}))
 		e, n := result.Edges, result.Nodes
-		got := fmt.Sprint([][]int{e.Persist, e.New, e.Reactivated, e.Churn}, [][]int{n.Persist, n.New, n.Reactivated, n.Churn})
+		got := fmt.Sprint([][]int{e.Persist, e.New, e.Reactivated, e.Churn},
+			[][]int{n.Persist, n.New, n.Reactivated, n.Churn})
 		if want := fmt.Sprint(bySets(links), bySets(active)); got != want {
 			t.Fatalf("seed %d:\n got %s\nwant %s", seed, got, want)
 		}
@@ -119,7 +121,8 @@ func TestBlocksAreCountedApart(t *testing.T) {
 				t.Errorf("%s, day %d: %+v, want %+v", what, day, part.At(day), want.At(day))
 			}
 		}
-		testutil.Close(t, what, []float64{part.Novelty, part.Persistence}, []float64{want.Novelty, want.Persistence}, 1e-14)
+		testutil.Close(t, what, []float64{part.Novelty, part.Persistence}, []float64{want.Novelty, want.Persistence},
+			1e-14)
 	}
 	same("holdings", got.Holdings, national)
 	for block, part := range got.Blocks {

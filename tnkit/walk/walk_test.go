@@ -63,9 +63,12 @@ func TestFixture(t *testing.T) {
 	testutil.Fixture(t, "pi_mass", &fixture)
 	for i, c := range fixture.Input.Cases {
 		e := fixture.Expected.Cases[i]
-		for kind, want := range map[walk.Kind]answer{walk.Component: e.Component, walk.QuasiStationary: e.Quasi, walk.Closed: e.Closed, walk.Teleport: e.Teleport} {
-			got := fit(t, graph(strings.Join(c.Types, ""), c.Edges...), walk.Options{Kind: kind, UniformRestart: kind == walk.Teleport})
-			testutil.Close(t, fmt.Sprint(c.Name, " ", kind), append(got.Pi(0), got.Farm[0], got.Region[0]), append(want.Pi, want.Farm, want.Region), 1e-10)
+		for kind, want := range map[walk.Kind]answer{walk.Component: e.Component, walk.QuasiStationary: e.Quasi,
+			walk.Closed: e.Closed, walk.Teleport: e.Teleport} {
+			got := fit(t, graph(strings.Join(c.Types, ""), c.Edges...),
+				walk.Options{Kind: kind, UniformRestart: kind == walk.Teleport})
+			testutil.Close(t, fmt.Sprint(c.Name, " ", kind), append(got.Pi(0), got.Farm[0], got.Region[0]),
+				append(want.Pi, want.Farm, want.Region), 1e-10)
 		}
 	}
 }
@@ -86,10 +89,12 @@ func TestLeakyComponentClosedClassAndEmptyDay(t *testing.T) {
 	net := graph("FFFRR", [][3]float64{{0, 1, 1}, {1, 2, 1}, {2, 0, 1}, {2, 3, 1}, {3, 4, 1}, {4, 3, 1}}...)
 	nan := math.NaN()
 	component, closed := fit(t, net, walk.Options{Kind: walk.Component}), fit(t, net, walk.Options{Kind: walk.Closed})
-	testutil.Close(t, "component", slices.Concat(component.Farm, component.Leak), []float64{1, nan, 1.0 / 6, nan}, 1e-11)
+	testutil.Close(t, "component", slices.Concat(component.Farm, component.Leak), []float64{1, nan, 1.0 / 6, nan},
+		1e-11)
 	testutil.Close(t, "closed class", slices.Concat(closed.Farm, closed.Leak), []float64{0, nan, 0, nan}, 1e-11)
 	testutil.Close(t, "teleport", fit(t, net, walk.Options{}).Farm[1:], []float64{nan}, 0)
-	if doubts := strings.Join(component.Doubts, " "); !strings.Contains(doubts, "leaks in 1 of 2") || !strings.Contains(doubts, "undefined in 1 of 2") {
+	if doubts := strings.Join(component.Doubts, " "); !strings.Contains(doubts, "leaks in 1 of 2") ||
+		!strings.Contains(doubts, "undefined in 1 of 2") {
 		t.Errorf("doubts: %s", doubts)
 	}
 	chain := fit(t, graph("FR", [3]float64{0, 1, 1}), walk.Options{Kind: walk.Closed})
@@ -145,8 +150,10 @@ func TestTeleportMatchesADenseSolve(t *testing.T) {
 		for range r.IntN(4 * n) {
 			b.Add(0, r.IntN(n), r.IntN(n), math.Exp(3*r.NormFloat64()))
 		}
-		net := testutil.Must(b.Build(temporal.Spec{Labels: temporal.Numbered(n), Snapshots: 1, Undirected: seed&1 != 0}))
-		opts := walk.Options{Beta: []float64{0.15, 1, 1e-3, 0.6, 0.02}[seed%5], SelfLoops: seed&2 != 0, Unweighted: seed&4 != 0}
+		net := testutil.Must(b.Build(temporal.Spec{Labels: temporal.Numbered(n), Snapshots: 1,
+			Undirected: seed&1 != 0}))
+		opts := walk.Options{Beta: []float64{0.15, 1, 1e-3, 0.6, 0.02}[seed%5], SelfLoops: seed&2 != 0,
+			Unweighted: seed&4 != 0}
 		opts.UniformRestart = seed&8 != 0
 		got := fit(t, net, opts)
 		testutil.Close(t, fmt.Sprint("seed ", seed), got.Pi(0), denseTeleport(net.Snapshot(0), opts), 1e-10)
@@ -172,7 +179,8 @@ func TestSlowChainsAreSolvedAccurately(t *testing.T) {
 	want[0], want[n-1] = 1, math.Pow(1.01, n-2)
 	floats.Scale(1/floats.Sum(want), want)
 	roles := strings.Repeat("F", n)
-	testutil.Close(t, "cycle", fit(t, graph(roles, cycle...), walk.Options{Kind: walk.Closed}).Pi(0), slices.Repeat([]float64{1.0 / n}, n), 1e-12)
+	testutil.Close(t, "cycle", fit(t, graph(roles, cycle...), walk.Options{Kind: walk.Closed}).Pi(0),
+		slices.Repeat([]float64{1.0 / n}, n), 1e-12)
 	testutil.Close(t, "drift", fit(t, graph(roles, drift...), walk.Options{Kind: walk.Closed}).Pi(0), want, 1e-12)
 
 	// Two pairs exchange walkers once in 1e14 steps, three times as readily one way.
@@ -210,7 +218,8 @@ func TestUnitsOfWeightDoNotMatter(t *testing.T) {
 }
 
 func TestTiesGoToTheHeaviestComponent(t *testing.T) {
-	got := fit(t, graph("FFRR", [][3]float64{{0, 1, 1}, {1, 0, 1}, {2, 3, 2}, {3, 2, 1}}...), walk.Options{Kind: walk.Component})
+	got := fit(t, graph("FFRR", [][3]float64{{0, 1, 1}, {1, 0, 1}, {2, 3, 2}, {3, 2, 1}}...),
+		walk.Options{Kind: walk.Component})
 	if got.Farm[0] != 0 || !strings.Contains(strings.Join(got.Doubts, " "), "share the largest size") {
 		t.Errorf("farm mass %g, doubts %q", got.Farm[0], got.Doubts)
 	}

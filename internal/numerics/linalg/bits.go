@@ -62,7 +62,8 @@ func BitMul(words []uint64, rows int, x *mat.Dense) *mat.Dense {
 	const band = 2048 // the rows whose sums stay in the cache
 	n, k := x.Dims()
 	out, stride := mat.NewDense(rows, k, nil), len(words)/rows
-	bands, strips := split(rows, max(ceilDiv(rows, band), min(4, rows/256)), 1), split(k, ceilDiv(k, simd.Strip), simd.Strip)
+	bands := split(rows, max(ceilDiv(rows, band), min(4, rows/256)), 1)
+	strips := split(k, ceilDiv(k, simd.Strip), simd.Strip)
 	spaces := make([][]float64, parallel.Workers(len(bands)*len(strips)))
 	parallel.Each(len(bands)*len(strips), func(worker, job int) {
 		sets, columns := bands[job/len(strips)], strips[job%len(strips)]

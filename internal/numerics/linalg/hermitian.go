@@ -13,7 +13,7 @@ import (
 )
 
 // hermitian is a dense symmetric or Hermitian matrix with entries of at most
-// about 1, and the space to find its eigenvalues, which uses it up.
+// about 1, and the space to find its eigenvalues, which overwrites it.
 type hermitian struct {
 	packing simd.Packing
 	n       int
@@ -40,7 +40,8 @@ func (h *hermitian) set(i, j int, value complex128) {
 }
 
 func put(k simd.Packing, x []float64, i int, value complex128) {
-	if x[k.Index(i)] = real(value); k == simd.Complex {
+	x[k.Index(i)] = real(value)
+	if k == simd.Complex {
 		x[k.Index(i)+8] = imag(value)
 	}
 }
@@ -80,7 +81,8 @@ func (h *hermitian) reduce(ctx context.Context) (band, error) {
 		}
 		k.Reduce(h.a, v, w, zero, p, q, i, i+1)
 		row, n := h.row(i), k.Len(i)
-		if t.d[i] = row[k.Index(i)]; i == 0 {
+		t.d[i] = row[k.Index(i)]
+		if i == 0 {
 			break
 		}
 		truncate(k, row, i)
@@ -102,10 +104,11 @@ func (h *hermitian) reduce(ctx context.Context) (band, error) {
 	return t, nil
 }
 
-// pass goes over some rows. Going up and down by turns, it starts with those that
-// are still in the cache.
+// pass updates some rows and multiplies them by u. Successive passes go up and down
+// in turn, so that each starts with the rows that are still in the cache.
 func (h *hermitian) pass(v, w, u, p, q []float64, from, to int, up bool) {
-	for step := 1 + 16384/to; up && to-from > step; to -= step {
+	const cachedEntries = 16384 // about a quarter of a level-2 cache
+	for step := 1 + cachedEntries/to; up && to-from > step; to -= step {
 		h.packing.Reduce(h.a, v, w, u, p, q, to-step, to)
 	}
 	h.packing.Reduce(h.a, v, w, u, p, q, from, to)
@@ -132,12 +135,16 @@ func (h *hermitian) sharedPass(v, w, u, p, q []float64, rows int) {
 // reflection turns x, which ends with entry last, into the u with which
 // I − τ·u·uᴴ maps it to length·phase times that unit vector.
 func reflection(k simd.Packing, x []float64, last int) (length, tau float64, phase complex128) {
-	if length = math.Sqrt(Dot(x, x)); length < 1e-30 {
+	// The entries are at most about 1, so a shorter x is far below rounding error.
+	const negligible = 1e-30
+	length = math.Sqrt(Dot(x, x))
+	if length < negligible {
 		return 0, 0, 1
 	}
 	end := get(k, x, last)
 	size := math.Sqrt(real(end)*real(end) + imag(end)*imag(end))
-	if phase = -1; size > 1e-100 {
+	phase = -1
+	if size > leastSquarable {
 		phase = complex(-real(end)/size, -imag(end)/size)
 	}
 	put(k, x, last, complex(-(size+length)*real(phase), -(size+length)*imag(phase)))
@@ -165,7 +172,8 @@ func (h *hermitian) eigen(ctx context.Context, wanted, count int) (values []floa
 		return nil, nil, err
 	}
 	k, parts, phase := h.packing, int(h.packing), complex(1, 0)
-	if vectors = z; k == simd.Complex {
+	vectors = z
+	if k == simd.Complex {
 		vectors = mat.NewDense(k.Len(h.n), count, nil)
 	}
 	for i := 0; i < h.n; i++ {

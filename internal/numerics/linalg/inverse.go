@@ -13,25 +13,28 @@ import (
 // some of its eigenvalues, and leaves t as it is. It returns nil if they do not
 // come out accurate, which can happen within tight clusters.
 func (t band) inverseIteration(values []float64) *mat.Dense {
+	// Three solves suffice, as the values are exact to rounding. Orthogonalising twice
+	// removes what rounding leaves the first time. The bounds accept rounding error only.
+	const solves, passes, mostResidual, mostOverlap = 3, 2, 16 * epsilon, 64 * epsilon
 	n, random := len(t.d), rng.New(0, 0)
 	vectors, work := mat.NewDense(len(values), n, nil), make([][3]float64, n)
 	for i, value := range values {
 		x := vectors.RawRowView(i)
 		fillRandom(random, x)
-		for range 3 {
+		for range solves {
 			t.solveShifted(x, value, work)
-			for range 2 {
+			for range passes {
 				for j := range i {
 					Axpy(x, -Dot(x, vectors.RawRowView(j)), vectors.RawRowView(j))
 				}
 			}
 			floats.Scale(1/math.Sqrt(Dot(x, x)), x)
 		}
-		if !(t.residual(x, value) < 16*epsilon) {
+		if !(t.residual(x, value) < mostResidual) {
 			return nil
 		}
 		for j := range i {
-			if math.Abs(Dot(x, vectors.RawRowView(j))) > 64*epsilon {
+			if math.Abs(Dot(x, vectors.RawRowView(j))) > mostOverlap {
 				return nil
 			}
 		}
@@ -62,7 +65,8 @@ func (t band) solveShifted(x []float64, value float64, upper [][3]float64) {
 	for i := range n {
 		var next [3]float64
 		if i+1 < n {
-			if next = [3]float64{t.e[i], t.d[i+1] - value, t.e[i+1]}; math.Abs(next[0]) > math.Abs(row[0]) {
+			next = [3]float64{t.e[i], t.d[i+1] - value, t.e[i+1]}
+			if math.Abs(next[0]) > math.Abs(row[0]) {
 				row, next, x[i], x[i+1] = next, row, x[i+1], x[i]
 			}
 		}
@@ -71,7 +75,8 @@ func (t band) solveShifted(x []float64, value float64, upper [][3]float64) {
 		if i+1 < n {
 			x[i+1] -= factor * x[i]
 		}
-		upper[i], row = [3]float64{inverse, row[1], row[2]}, [3]float64{next[1] - factor*row[1], next[2] - factor*row[2]}
+		upper[i] = [3]float64{inverse, row[1], row[2]}
+		row = [3]float64{next[1] - factor*row[1], next[2] - factor*row[2]}
 	}
 	var first, second float64 // the two entries that follow
 	for i := n - 1; i >= 0; i-- {

@@ -24,11 +24,14 @@ type Operator func(dst, src *mat.Dense)
 func Leading(ctx context.Context, op Operator, n, k int) (values []float64, vectors *mat.Dense, err error) {
 	const remedy = "ask for fewer modes"
 	if n > 2*basisSize(k) {
-		if err := limit.Memory(16*float64(n)*float64(basisSize(k)), "the search for the leading modes", remedy); err != nil {
+		bytes := 16 * float64(n) * float64(basisSize(k)) // the basis, and its product with the Ritz vectors
+		if err := limit.Memory(bytes, "the search for the leading modes", remedy); err != nil {
 			return nil, nil, err
 		}
-		const direct = 4000 // up to this order, the whole matrix is the way out
-		budget := 20_000 * blockSize(k)
+		// Up to the order direct, an iteration that is slow gives way to the whole
+		// matrix. A larger one may take mostSteps.
+		const direct, mostSteps = 4000, 20_000
+		budget := mostSteps * blockSize(k)
 		if n <= direct {
 			budget = n
 		}
@@ -54,10 +57,11 @@ func Leading(ctx context.Context, op Operator, n, k int) (values []float64, vect
 	return symEigen(ctx, a, k, k)
 }
 
-// A block of at least k vectors finds every copy of a repeated eigenvalue that
+// blockSize is at least k, because such a block finds every copy of a repeated eigenvalue that
 // belongs among the first k.
 func blockSize(k int) int { return roundUp(max(k, 1), 8) }
 
+// basisSize is the number of vectors between restarts: five blocks, or about 128 if that is more.
 func basisSize(k int) int { return blockSize(k) * max(5, 128/blockSize(k)) }
 
 // lanczos is the block Lanczos method with full reorthogonalisation and thick
@@ -108,9 +112,10 @@ func lanczos(ctx context.Context, op Operator, n, k, budget int) (values []float
 
 // converged reports whether every column of residuals is small for its value.
 func converged(values []float64, residuals *mat.Dense) bool {
+	const ofValue, ofNorm = 1e-10, 1e-14
 	norm := max(values[0], -values[len(values)-1])
 	for j := range residuals.RawMatrix().Cols {
-		if floats.Norm(mat.Col(nil, j, residuals), 2) > max(1e-10*math.Abs(values[j]), 1e-14*norm) {
+		if floats.Norm(mat.Col(nil, j, residuals), 2) > max(ofValue*math.Abs(values[j]), ofNorm*norm) {
 			return false
 		}
 	}
@@ -134,18 +139,23 @@ func project(x, basis *mat.Dense) *mat.Dense {
 // extend makes the orthonormal block orthogonal to basis as well. Directions
 // that lie within the basis are replaced with random ones.
 func extend(basis, block *mat.Dense, random *rand.Rand) *mat.Dense {
+	// Projecting changes the block's lengths by the square of its overlap with the
+	// basis. Below negligible that is rounding error, and below mild one QR repairs it.
+	// A direction with less than vanished of its length left lay within the basis.
+	const negligible, mild, vanished = 1e-8, 0.5, 1e-12
 	for {
 		overlap := mat.Norm(project(block, basis), 2)
-		if !(overlap > 1e-8) { // the lengths change by its square
+		if !(overlap > negligible) {
 			return block
 		}
 		q, r := QR(block)
-		if block = q; overlap < 0.5 {
+		block = q
+		if overlap < mild {
 			return block
 		}
 		n, b := block.Dims()
 		for j := range b {
-			if math.Abs(r.At(j, j)) < 1e-12 {
+			if math.Abs(r.At(j, j)) < vanished {
 				column := make([]float64, n)
 				fillRandom(random, column)
 				block.SetCol(j, column)

@@ -50,7 +50,8 @@ func Gram(ctx context.Context, x mat.Matrix) (*mat.Dense, error) {
 // before it is written faults twice, so each page is written first.
 func written(m, n int) *mat.Dense {
 	data := make([]float64, m*n)
-	for i := 0; i < len(data); i += 512 {
+	const page = 4096 / 8
+	for i := 0; i < len(data); i += page {
 		data[i] = 0
 	}
 	return mat.NewDense(m, n, data)

@@ -49,7 +49,8 @@ func TestDotAndAxpyAtEveryLength(t *testing.T) {
 func TestProductsMatchGonum(t *testing.T) {
 	eachVariant(t, func(t *testing.T) {
 		r := rng.New(2, 0)
-		shapes := [][3]int{{1, 1, 1}, {8, 160, 24}, {531, 9, 1061}, {61, 3001, 50}, {1001, 401, 3}, {2, 170, 1100}, {230, 200, 210}}
+		shapes := [][3]int{{1, 1, 1}, {8, 160, 24}, {531, 9, 1061}, {61, 3001, 50}, {1001, 401, 3}, {2, 170, 1100},
+			{230, 200, 210}}
 		for range 150 {
 			shapes = append(shapes, [3]int{1 + r.IntN(40), 1 + r.IntN(200), 1 + r.IntN(60)})
 		}

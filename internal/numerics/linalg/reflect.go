@@ -16,10 +16,10 @@ const reflectionBlock = 32
 // unit vector.
 func makeReflection(x []float64) (beta float64) {
 	length := math.Sqrt(Dot(x, x))
-	if !(length > 1e-140 && length < 1e140) { // the squares are out of range
+	if !(length > leastSquarable && length < 1/leastSquarable) {
 		length = floats.Norm(x, 2)
 	}
-	if length < 1e-300 {
+	if length < leastDivisor {
 		clear(x)
 		return 0
 	}
@@ -61,7 +61,8 @@ type reflections struct{ *mat.Dense }
 func (r reflections) apply(ctx context.Context, z *mat.Dense, triangular bool) error {
 	count, n := r.Dims()
 	_, k := z.Dims()
-	for first := roundUp(count, reflectionBlock) - reflectionBlock; first >= 0 && ctx.Err() == nil; first -= reflectionBlock {
+	last := roundUp(count, reflectionBlock) - reflectionBlock
+	for first := last; first >= 0 && ctx.Err() == nil; first -= reflectionBlock {
 		column := 0
 		if triangular {
 			column = first

@@ -39,10 +39,12 @@ func (r *rotations) begin(first, last int) {
 // turn returns the rotation that takes (x, y) to (length, 0), and records it.
 // Neither is far above 1.
 func (r *rotations) turn(x, y float64) (c, s, length float64) {
-	if length = math.Sqrt(x*x + y*y); length < 1e-140 {
+	length = math.Sqrt(x*x + y*y)
+	if length < leastSquarable {
 		length = math.Hypot(x, y)
 	}
-	if c, s = x/length, y/length; length < 1e-290 {
+	c, s = x/length, y/length
+	if length < leastDivisor {
 		c, s = 1, 0
 	}
 	if r != nil {

@@ -29,6 +29,21 @@ var graphs = map[string]func(r *rand.Rand, i, n int, link func(j int, value comp
 			link(j, cmplx.Rect(math.Exp(2*r.NormFloat64()), 0.01*r.NormFloat64()))
 		}
 	},
+	"fan": func(_ *rand.Rand, i, _ int, link func(int, complex128)) {
+		link(0, 1i)
+		if i > 1 {
+			link(i-1, 1i)
+		}
+	},
+	"grid in a field": func(_ *rand.Rand, i, n int, link func(int, complex128)) {
+		side := 1 + int(math.Sqrt(float64(n)))
+		if i%side > 0 {
+			link(i-1, cmplx.Rect(1, 0.3*float64(i/side)))
+		}
+		if i >= side {
+			link(i-side, 1)
+		}
+	},
 	"star": func(_ *rand.Rand, _, _ int, link func(int, complex128)) { link(0, 1i) },
 	"equal legs": func(_ *rand.Rand, i, _ int, link func(int, complex128)) {
 		link((i-1)*min(1, (i-1)%3), 1)
@@ -192,8 +207,10 @@ func TestCrowdedEigenvaluesOfAWheelAndATorus(t *testing.T) {
 	}
 	for i := range int32(side * side) {
 		row, column := i/side, i%side
-		torus = append(torus, Entry{i, row*side + (column+1)%side, cmplx.Rect(0.25, 0.1)}, Entry{i, (i + side) % (side * side), 0.25})
-		ofTorus = append(ofTorus, (math.Cos(0.1+2*math.Pi*float64(column)/side)+math.Cos(2*math.Pi*float64(row)/side))/2)
+		torus = append(torus, Entry{i, row*side + (column+1)%side, cmplx.Rect(0.25, 0.1)},
+			Entry{i, (i + side) % (side * side), 0.25})
+		across, down := 2*math.Pi*float64(column)/side, 2*math.Pi*float64(row)/side
+		ofTorus = append(ofTorus, (math.Cos(0.1+across)+math.Cos(down))/2)
 	}
 	check := func(name string, entries []Entry, want []float64, n int) {
 		slices.Sort(want)

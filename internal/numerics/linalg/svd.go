@@ -53,7 +53,7 @@ func svd(a mat.Matrix, vectors bool) (u *mat.Dense, values []float64, v *mat.Den
 	return u, values, v, q.apply(context.Background(), u, false)
 }
 
-// squareSVD uses a up.
+// squareSVD overwrites a.
 func squareSVD(a *mat.Dense, vectors bool) (u *mat.Dense, values []float64, v *mat.Dense, err error) {
 	scale, err := magnitude(a)
 	if err != nil {
@@ -131,12 +131,13 @@ func (t band) chase(first, last int, left, right *rotations) {
 		least = min(least, math.Abs(value))
 	}
 	if least < 4*epsilon {
-		// A shift would be lost in rounding. Without one, the tiny value sinks to
-		// the end and comes loose (Demmel and Kahan).
+		// A shift would be lost in rounding. Without one, the tiny value moves to
+		// the end of the block, where it splits off (Demmel and Kahan).
 		c, lc, ls := 1.0, 1.0, 0.0
 		for i := first; i < last; i++ {
 			var s, length float64
-			if c, s, length = right.turn(d[i]*c, e[i]); i > first {
+			c, s, length = right.turn(d[i]*c, e[i])
+			if i > first {
 				e[i-1] = ls * length
 			}
 			lc, ls, d[i] = left.turn(lc*length, d[i+1]*s)

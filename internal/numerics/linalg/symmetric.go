@@ -60,7 +60,8 @@ func symEigen(ctx context.Context, a *mat.Dense, count, k int) (values []float64
 	if err != nil {
 		return nil, nil, err
 	}
-	if floats.Scale(scale, values); math.IsInf(floats.Norm(values, math.Inf(1)), 0) {
+	floats.Scale(scale, values)
+	if math.IsInf(floats.Norm(values, math.Inf(1)), 0) {
 		return nil, nil, ErrNotFinite
 	}
 	return values, vectors, nil
@@ -69,7 +70,8 @@ func symEigen(ctx context.Context, a *mat.Dense, count, k int) (values []float64
 // SymLeading returns the k largest eigenpairs of the symmetric matrix a by the
 // quickest route.
 func SymLeading(ctx context.Context, a *mat.Dense, k int) (values []float64, vectors *mat.Dense, err error) {
-	if n, _ := a.Dims(); k > 0 && n > max(1100, 4*basisSize(k)) {
+	const lanczosOrder = 1100 // below it, the direct route is the quicker
+	if n, _ := a.Dims(); k > 0 && n > max(lanczosOrder, 4*basisSize(k)) {
 		// Give up after about the work of the direct route.
 		values, vectors, err = lanczos(ctx, func(dst, src *mat.Dense) { MulAdd(dst, 1, a, src) }, n, k, 2*n/3)
 		if !errors.Is(err, errNoConvergence) {

@@ -106,7 +106,8 @@ func TestLargeSymmetricMatrices(t *testing.T) {
 	const n = sharedOrder + 37
 	want := spectrumOf("repeated", n)
 	a := withSpectrum(rng.New(3, 0), want)
-	for _, solve := range []func(context.Context, *mat.Dense, int) ([]float64, *mat.Dense, error){SymEigen, SymLeading} {
+	type solver func(context.Context, *mat.Dense, int) ([]float64, *mat.Dense, error)
+	for _, solve := range []solver{SymEigen, SymLeading} {
 		sameForAnyWorkers(t, func() []float64 {
 			values, vectors, err := solve(t.Context(), a, 20)
 			if err != nil {

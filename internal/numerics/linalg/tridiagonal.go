@@ -13,12 +13,24 @@ import (
 	"github.com/tnkit/tnkit/internal/numerics/simd"
 )
 
-const epsilon = 0x1p-53
+const (
+	epsilon = 0x1p-53
+	// The square of a length below leastSquarable, or above its inverse, may leave the
+	// range of a float.
+	leastSquarable = 1e-140
+	// A length below leastDivisor is near the denormal numbers, and counts as zero.
+	leastDivisor = 1e-290
+	// The QR iteration takes two or three steps for an eigenvalue, and gives up at stepsPerValue.
+	stepsPerValue = 50
+	// From bisectOrder rows on, bisection and inverse iteration find up to a quarter of
+	// the eigenvectors sooner than the QR iteration does.
+	bisectOrder = 50
+)
 
 var errNoConvergence = errors.New("the eigenvalues did not converge")
 
 // band is a symmetric tridiagonal or an upper bidiagonal matrix, with d on the
-// diagonal and e[i] between i and i+1. Its methods use it up.
+// diagonal and e[i] between i and i+1. Its methods overwrite it.
 type band struct{ d, e []float64 }
 
 // normalise divides t by a power of two that brings its eigenvalues within ±1,
@@ -49,10 +61,10 @@ func powerAbove(x float64) float64 {
 	return math.Ldexp(1, min(max(exponent, -1022), 1023))
 }
 
-// iterate calls step on the last block of t that does not fall apart, until t
+// iterate calls step on the last block of t whose couplings are not negligible, until t
 // is diagonal. It must be normalised.
 func (t band) iterate(step func(first, last int)) error {
-	for last, left := len(t.d)-1, 50*len(t.d); last > 0; {
+	for last, left := len(t.d)-1, stepsPerValue*len(t.d); last > 0; {
 		first := last
 		for first > 0 && math.Abs(t.e[first-1]) > epsilon/2 {
 			first--
@@ -64,7 +76,8 @@ func (t band) iterate(step func(first, last int)) error {
 			last--
 			continue
 		}
-		if left--; left < 0 {
+		left--
+		if left < 0 {
 			return errNoConvergence
 		}
 		step(first, last)
@@ -116,7 +129,7 @@ func descending(values []float64, scale float64) []int {
 // the vectors of the first k of those.
 func (t band) eigen(ctx context.Context, count, k int) (values []float64, vectors *mat.Dense, err error) {
 	n, scale := len(t.d), t.normalise()
-	if n >= 50 && k <= n/4 {
+	if n >= bisectOrder && k <= n/4 {
 		values = make([]float64, count)
 		if err := (band{slices.Clone(t.d), slices.Clone(t.e)}).largest(values, make([]float64, 2*(n+7))); err != nil {
 			return nil, nil, err
@@ -154,7 +167,7 @@ func (t band) largest(out, space []float64) error {
 	}
 	simd.Bisect(out, space)
 	for i := range out {
-		out[i] = 0 - out[i]*scale
+		out[i] = 0 - out[i]*scale // unlike a negation, this gives no −0
 	}
 	return nil
 }

@@ -80,7 +80,16 @@ var tiles = [...][3][7]tileKernel{
 	},
 }
 
-func tile(rows, columns, k int, alpha float64, a *float64, aRow, aStep int, b *float64, bStep int, c *float64, cRow int) {
+func tile(
+	rows, columns, k int,
+	alpha float64,
+	a *float64,
+	aRow, aStep int,
+	b *float64,
+	bStep int,
+	c *float64,
+	cRow int,
+) {
 	tiles[active][rows/4][columns/4](k, a, aRow, aStep, b, bStep, c, cRow, alpha)
 }
 

@@ -24,7 +24,16 @@ func bisect(t *float64, blocks int, rank *int64, out, minors *float64, powers *u
 func gather(y, x *float64, rows *int32, n int, columns *int32, values *complex128, alpha, beta, gamma float64) {
 }
 
-func tile(rows, columns, k int, alpha float64, a *float64, aRow, aStep int, b *float64, bStep int, c *float64, cRow int) {
+func tile(
+	rows, columns, k int,
+	alpha float64,
+	a *float64,
+	aRow, aStep int,
+	b *float64,
+	bStep int,
+	c *float64,
+	cRow int,
+) {
 }
 
 func reduce(k Packing, a, v, w, u, p, q *float64, from, to int) {}

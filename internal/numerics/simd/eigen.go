@@ -203,7 +203,8 @@ type Sparse struct {
 
 // Reset empties s, and makes room for so many rows and entries.
 func (s *Sparse) Reset(rows, entries int) {
-	*s = Sparse{0, slices.Grow(s.rows[:0], 2*rows), slices.Grow(s.columns[:0], entries), slices.Grow(s.values[:0], entries)}
+	s.order, s.rows = 0, slices.Grow(s.rows[:0], 2*rows)
+	s.columns, s.values = slices.Grow(s.columns[:0], entries), slices.Grow(s.values[:0], entries)
 }
 
 // Row starts row i.

@@ -36,7 +36,16 @@ func TileSize() (rows, columns int) {
 // Tile adds alpha·A·B to the rows × columns matrix C, where A has k columns,
 // A(i,p) = a[i·aRow + p·aStep], B(p,j) = b[p·bStep + j] and C(i,j) = c[i·cRow + j].
 // Rows is a multiple of 4, and columns of a third of the most that fit.
-func Tile(rows, columns, k int, alpha float64, a []float64, aRow, aStep int, b []float64, bStep int, c []float64, cRow int) {
+func Tile(
+	rows, columns, k int,
+	alpha float64,
+	a []float64,
+	aRow, aStep int,
+	b []float64,
+	bStep int,
+	c []float64,
+	cRow int,
+) {
 	_, _, _ = a[(rows-1)*aRow+(k-1)*aStep], b[(k-1)*bStep+columns-1], c[(rows-1)*cRow+columns-1]
 	if active != portable {
 		tile(rows, columns, k, alpha, &a[0], 8*aRow, 8*aStep, &b[0], 8*bStep, &c[0], 8*cRow)

@@ -65,7 +65,8 @@ func (s isa) reduce(parts int) {
 	}
 	plus, minus := asm.VFMADD231PD, asm.VFNMADD231PD
 	j, diagonal, own := asm.GP64(), asm.GP64(), asm.GP64()
-	starts, sums := []reg.Register{a, asm.GP64()}, []int{sum, 14} // a second row has these, and other registers 16 higher
+	// A second row has its own start and sum, and its other registers are 16 higher.
+	starts, sums := []reg.Register{a, asm.GP64()}, []int{sum, 14}
 	block := func(rows int, offDiagonal bool) {
 		for offset := 0; offset < 64; offset += s.size() {
 			load(x, indexed(w, j, offset))
@@ -162,7 +163,8 @@ func (s isa) reduce(parts int) {
 // bisect follows three vectors of eigenvalues at once. It moves them by first, and
 // then by half as much each time, and leaves the last determinants in minors.
 func (s isa) bisect() {
-	s.begin("bisect", "func(t *float64, blocks int, rank *int64, out, minors *float64, powers *uint64, first float64, halvings int)")
+	s.begin("bisect",
+		"func(t *float64, blocks int, rank *int64, out, minors *float64, powers *uint64, first float64, halvings int)")
 	const x, p, q, count = 0, 3, 6, 9
 	d, e, tmp, width := s.v(12), s.v(13), s.v(14), s.v(15)
 	constant := func(bits uint64, dst reg.VecPhysical) {
@@ -231,7 +233,8 @@ func (s isa) bisect() {
 
 // gather multiplies a sparse complex matrix by eight vectors.
 func (s isa) gather() {
-	s.begin("gather", "func(y, x *float64, rows *int32, n int, columns *int32, values *complex128, alpha, beta, gamma float64)")
+	s.begin("gather",
+		"func(y, x *float64, rows *int32, n int, columns *int32, values *complex128, alpha, beta, gamma float64)")
 	y, x, rows, n, columns, values := arg("y"), arg("x"), arg("rows"), arg("n"), arg("columns"), arg("values")
 	halves := 8 / s.lanes
 	re, im, xr, xi, alpha, beta, gamma := s.v(8), s.v(9), s.v(10), s.v(11), s.v(12), s.v(13), s.v(14)

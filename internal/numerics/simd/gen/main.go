@@ -135,6 +135,8 @@ func fourRows(stride reg.Register) func(base reg.Register, row int) op.Mem {
 	triple := asm.GP64()
 	asm.LEAQ(op.Mem{Base: stride, Index: stride, Scale: 2}, triple)
 	return func(base reg.Register, row int) op.Mem {
-		return [...]op.Mem{at(base, 0), indexed(base, stride, 0), {Base: base, Index: stride, Scale: 2}, indexed(base, triple, 0)}[row]
+		return [...]op.Mem{
+			at(base, 0), indexed(base, stride, 0), {Base: base, Index: stride, Scale: 2}, indexed(base, triple, 0),
+		}[row]
 	}
 }

@@ -87,7 +87,8 @@ func (s isa) axpy() {
 func (s isa) tile(rows, vectors int) {
 	s.begin(fmt.Sprintf("tile%dx%d", rows, vectors*s.lanes),
 		"func(k int, a *float64, aRow, aStep int, b *float64, bStep int, c *float64, cRow int, alpha float64)")
-	k, aRow, aStep, b, bStep, c, cRow := arg("k"), arg("aRow"), arg("aStep"), arg("b"), arg("bStep"), arg("c"), arg("cRow")
+	k, aRow, aStep := arg("k"), arg("aRow"), arg("aStep")
+	b, bStep, c, cRow := arg("b"), arg("bStep"), arg("c"), arg("cRow")
 	a, row := []reg.Register{arg("a")}, fourRows(aRow)
 	if rows == 8 {
 		a = append(a, asm.GP64())
