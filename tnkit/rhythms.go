@@ -74,8 +74,7 @@ func periodWithInterval(axis temporal.Axis, r rhythm.Rhythm) string {
 // periodName writes a rhythm's period briefly, for a title or a label.
 func periodName(axis temporal.Axis, period float64) string {
 	unit, factor := axis.Natural(period)
-	scale := math.Pow10(2 - int(math.Floor(math.Log10(period*factor))))
-	return unit.Format(math.Round(period*factor*scale) / scale)
+	return unit.Format(roughly(period * factor))
 }
 
 func periodNames(axis temporal.Axis, rhythms []rhythm.Rhythm) string {

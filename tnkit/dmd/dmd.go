@@ -30,7 +30,7 @@ type Result struct {
 	Options Options
 	// RankRule says in a few words how the rank came about.
 	RankRule string
-	// ShuffledRank is the rank that the default rule gives once each link's times are
+	// ShuffledRank is the rank that the default rule gives once the links' times are
 	// shuffled. It is −1 unless that rule set the rank by comparing with noise, and
 	// for a record of over 1,200 snapshots.
 	ShuffledRank int

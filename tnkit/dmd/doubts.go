@@ -61,8 +61,8 @@ func (r *Result) doubtRank() {
 	}
 	// Shuffled data always keep the mean, which is one direction of an uncentred fit.
 	if r.ShuffledRank > r.Options.meanRank() {
-		doubt.Add(r, "rank_like_shuffled", "With each link's times shuffled the same rule gives rank %d, so modes may "+
-			"be single heavy links and no pattern. Binary weights or a network of groups make links more even.", r.ShuffledRank)
+		doubt.Add(r, "rank_like_shuffled", "With the links' times shuffled the same rule gives rank %d, so a mode may "+
+			"be a heavy link or a busy snapshot and no pattern of links.", r.ShuffledRank)
 	}
 }
 

@@ -99,6 +99,7 @@ func (r *Result) findModes(ctx context.Context) error {
 	eigen.LeftVectorsTo(&left)
 	r.shapes = gram.Placed(linalg.Mul(r.rule.inverse, r.realForm(&right)), 1, r.Len())
 	r.followModes(r.realForm(&left))
+	r.confirmOscillations()
 	r.fitAmplitudes()
 	r.checkDefect()
 	r.matchRhythms()

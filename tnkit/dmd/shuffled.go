@@ -1,9 +1,11 @@
 package dmd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/tnkit/tnkit/internal/numerics/gram"
 	"github.com/tnkit/tnkit/internal/numerics/rng"
@@ -11,10 +13,10 @@ import (
 	"github.com/tnkit/tnkit/internal/system/limit"
 )
 
-// shuffledRank returns the rank that the default rule finds when each link's
-// weights are put in a random order of their own (Horn's parallel analysis). That
-// leaves no pattern, but a link that is much heavier than the rest still makes a
-// direction of its own. It returns −1 if there is no memory for the copy.
+// shuffledRank returns the rank that the default rule finds when the links' times
+// are shuffled (Horn's parallel analysis). That leaves no pattern of links, but a
+// heavy link or a busy snapshot still makes a direction of its own.
+// It returns −1 if there is no memory for the copy.
 func (r *Result) shuffledRank(ctx context.Context) (int, error) {
 	shuffled, err := shuffleLinks(snap.Of(r.Network), r.Len(), rng.New(0, 0))
 	var data *gram.Data
@@ -34,58 +36,70 @@ func (r *Result) shuffledRank(ctx context.Context) (int, error) {
 	return len(basis.Values), nil
 }
 
-// shuffleLinks returns the first snapshots with each link's series permuted.
+// shuffleLinks returns the first snapshots with their times shuffled. Where links
+// are in many of the snapshots, each link's series is permuted. Otherwise the
+// snapshots keep their numbers of links.
 func shuffleLinks(snapshots snap.Matrix, length int, random *rand.Rand) (snap.Matrix, error) {
 	_, links := snapshots.Dims()
 	entries := 0
 	for t := range length {
 		entries += snapshots.Count(t)
 	}
-	const bytesPerEntry = 48 // the copy, its index by link, and the new times
+	const bytesPerEntry = 48 // the deck, the copy, and its index by link
 	if err := limit.Memory(bytesPerEntry*float64(entries), "the shuffled network", "set a rank"); err != nil {
 		return nil, err
 	}
-	if dense, ok := snapshots.(*snap.Dense); ok {
-		out := snap.NewDense(length, links)
-		for t := range length { // Fisher and Yates's shuffle of every column at once
-			for j, w := range dense.Values(t) {
-				other := random.IntN(t+1)*links + j
-				out.Data[t*links+j], out.Data[other] = out.Data[other], w
-			}
-		}
-		return out, nil
+	const denseShare = 0.25 // from here on, dealing would pile many occurrences on one another
+	if float64(entries) < denseShare*float64(length)*float64(links) {
+		return dealLinks(snapshots, length, entries, random), nil
 	}
+	out := snap.NewDense(length, links)
+	var buffer snap.Buffer
+	for t := range length {
+		row := out.Values(t)
+		index, weights := snapshots.Row(t, &buffer)
+		for e, j := range index {
+			row[j] = weights[e]
+		}
+		for j := range row { // Fisher and Yates's shuffle, of every column at once
+			other := &out.Data[random.IntN(t+1)*links+j]
+			row[j], *other = *other, row[j]
+		}
+	}
+	return out, nil
+}
 
-	weightsOf := make([][]float64, links)
+// dealLinks deals the occurrences of links out to the snapshots again, each
+// snapshot getting as many as it had. Those of one link in one snapshot add up.
+func dealLinks(snapshots snap.Matrix, length, entries int, random *rand.Rand) *snap.Sparse {
+	type occurrence struct {
+		link   int32
+		weight float64
+	}
+	deck := make([]occurrence, 0, entries)
 	var buffer snap.Buffer
 	for t := range length {
 		index, weights := snapshots.Row(t, &buffer)
 		for e, j := range index {
-			weightsOf[j] = append(weightsOf[j], weights[e])
+			deck = append(deck, occurrence{j, weights[e]})
 		}
 	}
-	// A partial shuffle of the times draws distinct ones for each link.
-	order, times := random.Perm(length), make([]int32, 0, entries)
-	out := &snap.Sparse{Links: links, Start: make([]int, length+1)}
-	for _, weights := range weightsOf {
-		for e := range weights {
-			other := e + random.IntN(length-e)
-			order[e], order[other] = order[other], order[e]
-			times = append(times, int32(order[e]))
-			out.Start[order[e]+1]++
-		}
-	}
-	next := make([]int, length)
+	random.Shuffle(len(deck), func(a, b int) { deck[a], deck[b] = deck[b], deck[a] })
+
+	_, links := snapshots.Dims()
+	out := &snap.Sparse{Links: links, Start: make([]int, 1, length+1)}
 	for t := range length {
-		next[t], out.Start[t+1] = out.Start[t], out.Start[t+1]+out.Start[t]
-	}
-	out.Index, out.Weight = make([]int32, entries), make([]float64, entries)
-	for j, weights := range weightsOf {
-		for _, w := range weights {
-			at := &next[times[0]]
-			out.Index[*at], out.Weight[*at] = int32(j), w
-			*at, times = *at+1, times[1:]
+		hand := deck[:snapshots.Count(t)]
+		deck = deck[len(hand):]
+		slices.SortStableFunc(hand, func(a, b occurrence) int { return cmp.Compare(a.link, b.link) })
+		for e, o := range hand {
+			if e > 0 && o.link == hand[e-1].link {
+				out.Weight[len(out.Weight)-1] += o.weight
+			} else {
+				out.Index, out.Weight = append(out.Index, o.link), append(out.Weight, o.weight)
+			}
 		}
+		out.Start = append(out.Start, len(out.Index))
 	}
-	return out, nil
+	return out
 }

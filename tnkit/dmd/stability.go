@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/tnkit/tnkit/internal/numerics/gram"
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
 )
 
@@ -78,4 +79,34 @@ func (r *Result) bearsOut(mode Mode, sizes []float64) bool {
 	}
 	total, sum := floats.Dot(sizes, sizes), floats.Sum(sizes)
 	return total-overlap*overlap/norm < (total-sum*sum/float64(len(sizes)))/2
+}
+
+// confirmOscillations checks the oscillations that still decay or grow against
+// the snapshots themselves, since with many delays a coordinate is smooth enough
+// to follow almost any fitted rate. From the first half of the record to the
+// second, the network's amplitude at the mode's frequency must change by at least
+// the square root of what the eigenvalue says, or else by a factor of 2.
+func (r *Result) confirmOscillations() {
+	half := r.Len() / 2
+	for i := range r.Modes {
+		mode := &r.Modes[i]
+		changes := mode.Stability == Decaying || mode.Stability == Growing
+		if !changes || math.IsNaN(mode.Period) || mode.Residual < exactResidual {
+			continue
+		}
+		modulus, angle := cmplx.Polar(mode.Eigenvalue)
+		waves := mat.NewDense(r.Len(), 4, nil)
+		for t := range 2 * half {
+			sin, cos := math.Sincos(angle * float64(t))
+			copy(waves.RawRowView(t)[2*(t/half):], []float64{cos, sin})
+		}
+		gram.Centre(gram.Rows(gram.Columns(waves, 0, 2), 0, half), half)
+		gram.Centre(gram.Rows(gram.Columns(waves, 2, 4), half, 2*half), half)
+		_, power := r.data.Products(waves)
+		seen := math.Log((power.At(2, 2)+power.At(3, 3))/(power.At(0, 0)+power.At(1, 1))) / 2
+		said := float64(half) * math.Log(modulus)
+		if !(seen*math.Copysign(1, said) >= min(math.Abs(said)/2, math.Ln2)) {
+			mode.Stability, mode.HalfLife = Unconfirmed, math.NaN()
+		}
+	}
 }

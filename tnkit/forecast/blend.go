@@ -31,6 +31,8 @@ type blend struct {
 	coefficients [][]float64
 	// loss is the squared error in the trials.
 	loss float64
+	// unexplained is that error as a share of the error of forecasting nothing.
+	unexplained float64
 }
 
 func stepRange(step int) int { return bits.Len(uint(step+1)) - 1 }
@@ -106,6 +108,7 @@ func (b *blend) fit(ctx context.Context, origins []int, steps int) error {
 		floats.AddConst(hedge/float64(size), x)
 		b.coefficients, b.loss = append(b.coefficients, x), b.loss+own.loss(x)
 	}
+	b.unexplained = min(1, b.loss/(all.total+math.SmallestNonzeroFloat64))
 	return nil
 }
 

@@ -73,7 +73,7 @@ func (m *model) forecaster() Forecaster {
 	return func(step int, chance, weight []float64) {
 		chances(m.known+step, chance)
 		for j, p := range chance {
-			chance[j] = min(p, 1)
+			chance[j] = saturate(p, m.chance.unexplained/2)
 		}
 		if m.weight == nil {
 			copy(weight, chance)
@@ -81,6 +81,16 @@ func (m *model) forecaster() Forecaster {
 			weights(m.known+step, weight)
 		}
 	}
+}
+
+// saturate turns an expected count into a chance. The last part of the way to 1,
+// of the given length, is bent so that 1 is never reached: a blend that often
+// errs is never certain, and its likeliest links keep their order.
+func saturate(count, bent float64) float64 {
+	if count <= 1-bent {
+		return count
+	}
+	return 1 - bent*math.Exp((1-bent-count)/bent)
 }
 
 // cycle gives each snapshot, known or not, its place in a rhythm.
