@@ -12,6 +12,7 @@ import (
 
 	"github.com/tnkit/tnkit/internal/numerics/gram"
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
+	"github.com/tnkit/tnkit/internal/system/limit"
 	"github.com/tnkit/tnkit/tnkit/doubt"
 	"github.com/tnkit/tnkit/tnkit/forecast"
 	"github.com/tnkit/tnkit/tnkit/rhythm"
@@ -32,7 +33,7 @@ type Result struct {
 	RankRule string
 	// ShuffledRank is the rank that the default rule gives once the links' times are
 	// shuffled. It is −1 unless that rule set the rank by comparing with noise, and
-	// for a record of over 1,200 snapshots.
+	// for a record so long that the rank is chosen on rough directions.
 	ShuffledRank int
 	// Energy is the share of the energy of S₁ that the rank keeps.
 	Energy float64
@@ -98,7 +99,12 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, err
 		return nil, err
 	}
 	r.Energy = min(1, floats.Sum(basis.Values)/basis.Total)
-	if len(basis.Values) > 0 {
+	if rank := len(basis.Values); rank > 0 {
+		what := fmt.Sprintf("DMD of rank %d on %d snapshots", rank, r.Len())
+		const copies = 7 // of a number for each snapshot and eigenvalue, at the peak
+		if err := limit.Memory(8*copies*float64(rank*r.Len()), what, "lower the rank or use wider bins"); err != nil {
+			return nil, err
+		}
 		if r.rule, err = regress(basis, opts); err == nil {
 			r.Operator = r.rule.operator
 			err = r.findModes(ctx)

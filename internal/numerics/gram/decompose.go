@@ -122,7 +122,7 @@ func (d *Data) Decompose(ctx context.Context, req Request) (*Basis, error) {
 		e.used--
 	}
 	most, accurate, screened := min(e.used, e.width), false, false
-	if req.Screen && most > screenAbove && e.route(req.Count) != direct {
+	if req.Screen && e.large() && e.route(req.Count) != direct {
 		b, sure, err := e.screen(ctx)
 		if err != nil || sure && len(b.Values) == 0 {
 			return b, err

@@ -9,17 +9,28 @@ import (
 )
 
 const (
-	// screenAbove is the smaller side of H from which a rough look saves time.
-	screenAbove = 1200
+	// A rough look saves time if both sides of H exceed screenSide. It saves memory if
+	// H has over screenRows rows, since every direction has a score for each.
+	screenSide, screenRows = 1200, 20_000
 	// ScreenCount is about the most directions that Keep may want of a rough basis.
 	ScreenCount = 32
+	// screenSpare is how many more are found, for Keep to see what follows them. A
+	// first look finds only so many.
+	screenSpare = 8
+	// lowRank is the rank below which data without noise are resolved in full.
+	lowRank = 200
 )
+
+// large reports whether H is worth a rough look.
+func (e embedding) large() bool {
+	return min(e.used, e.width) > screenSide || e.used > screenRows && e.width > lowRank
+}
 
 // screen returns the rough directions that Keep wants. It is not sure of them if
 // H is of exactly low rank, which the usual search resolves quickly and in full.
 func (e embedding) screen(ctx context.Context) (b *Basis, sure bool, err error) {
 	keep := 0
-	for _, k := range []int{8, ScreenCount + 8} {
+	for _, k := range []int{screenSpare, ScreenCount + screenSpare} {
 		var scale float64
 		if b, scale, err = e.squared(ctx, roughly, k); err != nil || b.above(usable*scale) < k {
 			return nil, false, err
@@ -30,13 +41,18 @@ func (e embedding) screen(ctx context.Context) (b *Basis, sure bool, err error) 
 		}
 	}
 	if keep >= ScreenCount {
-		const probes = 200
-		c, image := gaussian(e.used, probes), mat.NewDense(e.used, probes, nil)
-		e.operator(image, c)
-		values, _, err := linalg.SymEigen(ctx, linalg.Mul(c.T(), image), 0)
-		if err != nil || values[probes-1] < gramFloor*values[0] {
+		if low, err := e.hasLowRank(ctx); low || err != nil {
 			return nil, false, err
 		}
 	}
 	return b.Head(keep), true, nil
+}
+
+// hasLowRank reports whether H·Hᵀ is singular on lowRank random vectors.
+func (e embedding) hasLowRank(ctx context.Context) (bool, error) {
+	m := e.merged()
+	probes, images := gaussian(m.order(), lowRank), mat.NewDense(m.order(), lowRank, nil)
+	m.apply(images, probes)
+	values, _, err := linalg.SymEigen(ctx, linalg.Mul(probes.T(), images), 0)
+	return err == nil && values[lowRank-1] < gramFloor*values[0], err
 }

@@ -132,7 +132,9 @@ func (e embedding) squared(ctx context.Context, way route, k int) (*Basis, float
 	case byLinks:
 		b.Values, vectors, err = e.linkEigen(ctx, k)
 	case roughly:
-		b.Values, vectors, err = krylov(ctx, e.operator, e.used, k, k, true)
+		m := e.merged()
+		b.Values, vectors, err = krylov(ctx, m.apply, m.order(), k, k, true)
+		vectors = m.expanded(vectors)
 	default:
 		b.Values, vectors, err = e.iterate(ctx, k)
 	}
@@ -157,7 +159,9 @@ func (e embedding) plainSparse() (sparse, bool) {
 // iterate returns up to k eigenpairs of H·Hᵀ from products alone.
 func (e embedding) iterate(ctx context.Context, k int) ([]float64, *mat.Dense, error) {
 	if _, ok := e.plainSparse(); !ok {
-		return linalg.Leading(ctx, e.operator, e.used, k)
+		m := e.merged()
+		values, vectors, err := linalg.Leading(ctx, m.apply, m.order(), min(k, m.order()))
+		return values, m.expanded(vectors), err
 	}
 	o := e.LinkSeries().outerSum(nil)
 	values, vectors, err := o.leading(ctx, k)
@@ -229,32 +233,23 @@ func (e embedding) snapshotGram() *mat.Dense {
 // many empty rows, for which one row, √n times as long, can stand.
 func (e embedding) snapshotEigen(ctx context.Context, k int) ([]float64, *mat.Dense, error) {
 	g := e.snapshotGram()
-	rows, empty := e.distinct()
+	m := e.merged()
 	const worthMerging = 0.1 // the share of empty rows from which a smaller copy saves time
-	if float64(len(empty)) <= worthMerging*float64(e.used) {
+	if float64(len(m.empty)) <= worthMerging*float64(e.used) {
 		return linalg.SymLeading(ctx, g, k)
 	}
-	last, root := len(rows), math.Sqrt(float64(len(empty)))
-	rows = append(rows, empty[0])
-	merged := mat.NewDense(len(rows), len(rows), nil)
+	last, rows := len(m.filled), append(slices.Clip(m.filled), m.empty[0])
+	short := mat.NewDense(len(rows), len(rows), nil)
 	for i, s := range rows {
-		from, to := g.RawRowView(s), merged.RawRowView(i)
+		from, to := g.RawRowView(s), short.RawRowView(i)
 		for j, t := range rows {
 			to[j] = from[t]
 		}
-		to[last] *= root
+		to[last] *= m.root()
 	}
-	floats.Scale(root, merged.RawRowView(last))
-	values, short, err := linalg.SymLeading(ctx, merged, min(k, len(rows)))
-	if err != nil {
-		return nil, nil, err
-	}
-	floats.Scale(1/root, short.RawRowView(last))
-	vectors := mat.NewDense(e.used, len(values), nil)
-	for i, t := range append(rows, empty[1:]...) {
-		vectors.SetRow(t, short.RawRowView(min(i, last)))
-	}
-	return values, vectors, nil
+	floats.Scale(m.root(), short.RawRowView(last))
+	values, vectors, err := linalg.SymLeading(ctx, short, min(k, len(rows)))
+	return values, m.expanded(vectors), err
 }
 
 func (e embedding) linkEigen(ctx context.Context, k int) ([]float64, *mat.Dense, error) {
