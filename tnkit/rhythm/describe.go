@@ -103,7 +103,7 @@ func (r *Result) Amplitudes(k int) (snapshots []int, amplitudes []float64, err e
 	fr := newFrame(sig.values, nil, f, mergeFor(f))
 	f *= float64(fr.merged)
 	fit := fr.regress(f, fr.harmonics(f))
-	average := linalg.Mul(fit.coefficients.T(), fit.waves)
+	average := fit.combine(fit.coefficients)
 
 	columns := float64(fr.columns())
 	length := math.Ceil(max(leastColumns, columns/mostPoints)*f) / f

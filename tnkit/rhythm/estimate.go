@@ -86,9 +86,13 @@ func (fr *frame) maximise(f, reach float64, harmonics []int) (best float64, othe
 		}
 		f = grid[top]
 	}
-	for range 3 { // parabolas on ever closer points, which converge quadratically
-		f = min(0.5, f+step*vertex(explained(f-step), explained(f), explained(f+step)))
-		step /= 16
+	// Parabolas on ever closer points converge quadratically. Two place the peak to a
+	// hundred-thousandth of its width, which is enough unless there is hardly any noise.
+	const closer, nearlyAll = 16, 0.99
+	for round, top := 0, 0.0; round < 2 || round == 2 && top > nearlyAll*energy(fr.values); round++ {
+		top = explained(f)
+		f = min(0.5, f+step*vertex(explained(f-step), top, explained(f+step)))
+		step /= closer
 	}
 	return f, others
 }

@@ -50,7 +50,7 @@ func (fr *frame) jackknifeMargin(f float64, tests []harmonic) (float64, bool) {
 
 func (fr *frame) blocks(f float64, tests []harmonic) (blocks []block) {
 	fit := fr.regress(f, numbers(tests))
-	residual := fit.residual(fr.values)
+	residual := fit.residual()
 	// The first derivative of the fitted cycle, and its second with the sign changed,
 	// are sums of the same waves. The second counts only what is not noise.
 	rank, series := fit.coefficients.Dims()
@@ -64,7 +64,7 @@ func (fr *frame) blocks(f float64, tests []harmonic) (blocks []block) {
 		floats.ScaleTo(second.RawRowView(2*k), signal*speed*speed, cosines)
 		floats.ScaleTo(second.RawRowView(2*k+1), signal*speed*speed, sines)
 	}
-	scores, weights := linalg.Mul(first, residual), linalg.Mul(second, fr.values)
+	slopes, bends := fit.combine(first), fit.combine(second)
 
 	cycles := math.Ceil(float64(fr.columns()) * f / mostBlocks)
 	offset := 0
@@ -76,10 +76,10 @@ func (fr *frame) blocks(f float64, tests []harmonic) (blocks []block) {
 				hi = s.len()
 			}
 			b := block{time: float64(s.start) + float64(lo+hi)/2}
-			for k := range rank {
-				wave := fit.waves.RawRowView(k)[offset+lo : offset+hi]
-				b.score += linalg.Dot(wave, scores.RawRowView(k)[offset+lo:offset+hi])
-				b.weight += linalg.Dot(wave, weights.RawRowView(k)[offset+lo:offset+hi])
+			for k := range series {
+				part := func(m *mat.Dense) []float64 { return m.RawRowView(k)[offset+lo : offset+hi] }
+				b.score += linalg.Dot(part(slopes), part(residual))
+				b.weight += linalg.Dot(part(bends), part(fr.values))
 			}
 			blocks = append(blocks, b)
 		}

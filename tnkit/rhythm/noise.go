@@ -40,7 +40,7 @@ type noise struct {
 func newNoise(fr *frame, residual *mat.Dense, removed []float64) *noise {
 	series, columns := residual.Dims()
 	n := &noise{frame: fr, removed: removed, series: series, size: paddedSize(fr.spans[len(fr.spans)-1].end)}
-	if columns < bandReach*cycleSteps { // a narrow band needs a finer grid
+	if len(removed) > 0 && removed[0]*float64(columns) < bandReach { // a narrow band needs a finer grid
 		n.size *= 2
 	}
 	n.floor = noiseFloor*energy(fr.values)/float64(columns) + math.SmallestNonzeroFloat64
@@ -221,7 +221,7 @@ func (fr *frame) test(f float64, count int) []harmonic {
 	for k, h := range numbers {
 		removed[k] = f * float64(h)
 	}
-	left := newNoise(fr, fit.residual(fr.values), removed)
+	left := newNoise(fr, fit.residual(), removed)
 	tests := make([]harmonic, min(count, len(numbers)))
 	for k := range tests {
 		h := harmonic{number: numbers[k], amplitudes: fit.amplitudes(k), noise: left.around(removed[k])}

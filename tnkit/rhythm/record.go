@@ -130,6 +130,10 @@ func (rec *record) read(snapshots snap.Matrix) (total, sketch *mat.Dense, counts
 	for step := range rec.length {
 		var sums [2 * mostSeries]float64
 		for t := step * rec.merged; t < (step+1)*rec.merged; t++ {
+			if dense, ok := snapshots.(*snap.Dense); ok { // quicker than listing its links
+				counts[step] += rec.addDense(&sums, slot, dense.Values(t))
+				continue
+			}
 			index, weights := snapshots.Row(t, &buffer)
 			counts[step] += len(index)
 			for e, w := range weights {
@@ -144,6 +148,17 @@ func (rec *record) read(snapshots snap.Matrix) (total, sketch *mat.Dense, counts
 		}
 	}
 	return total, sketch, counts
+}
+
+// addDense adds a weight for every link to the sums, and returns how many are not zero.
+func (rec *record) addDense(sums *[2 * mostSeries]float64, slot []uint8, weights []float64) (count int) {
+	for j, w := range weights {
+		if w != 0 {
+			sums[slot[j]] += rec.tempered(w)
+			count++
+		}
+	}
+	return count
 }
 
 // add takes the trends off the values, and keeps them as a signal unless only

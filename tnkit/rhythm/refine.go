@@ -46,15 +46,17 @@ func (s *search) refine() {
 		for _, l := range s.lines {
 			before := l.estimate
 			s.refineLine(l)
-			moved = moved || len(s.lines) > 1 && math.Abs(l.frequency-before.frequency) > l.width()/8 ||
-				round == 0 && s.crowded(l)
+			const settled = 0.1 // of the interval's width
+			if s.crowded(l) && (round == 0 || math.Abs(l.frequency-before.frequency) > settled*l.width()) {
+				moved = true
+			}
 		}
 	}
 }
 
 // crowded reports whether another line is so near that its leakage counts.
 func (s *search) crowded(l *line) bool {
-	const reach = 10 // resolved frequencies, at which a line leaks 0.1% of its power
+	const reach = 16 // resolved frequencies, at which a line leaks 0.04% of its power
 	return slices.ContainsFunc(s.lines, func(other *line) bool {
 		return other != l && math.Abs(other.frequency-l.frequency) < reach*s.resolution()
 	})
@@ -64,27 +66,38 @@ func (s *search) crowded(l *line) bool {
 func (s *search) refineLine(l *line) {
 	var best *estimate
 	for _, c := range slices.Backward(s.channels) { // the activity comes last, so its share stays
-		values := s.without(c, l)
-		fr := s.frame(values, l.frequency)
-		if fr == nil {
+		const hopeless = 0.05 // a chance in the scan from which the full test is not worth its time
+		if c != l.found && !s.slow(l.frequency) && c.scan.chance(l.frequency, c.scan.at(l.frequency)) > hopeless {
 			continue
 		}
-		f := l.frequency * float64(fr.merged)
-		if l.seen[c.kind] = c == l.found || fr.test(f, 1)[0].p <= seenLevel; !l.seen[c.kind] {
+		values := s.without(c, l)
+		e, seen := s.estimateIn(c, values, l)
+		if l.seen[c.kind] = seen; !seen {
 			continue
 		}
 		l.share = s.share(c, values, l.frequency)
-		e := l.estimate
-		if c != l.found || len(s.lines) > 1 {
-			e = fr.estimate(f, s.taken(l.frequency))
-		}
 		if best == nil || e.width() < best.width() {
 			best = &e
 		}
 	}
-	if best != nil {
-		l.estimate = *best
+	l.estimate = *best
+}
+
+// estimateIn estimates a line from the values of a signal, and reports whether they have it.
+func (s *search) estimateIn(c *channel, values *mat.Dense, l *line) (e estimate, seen bool) {
+	taken, found := s.taken(l.frequency), c == l.found
+	if found && !s.crowded(l) && !slices.ContainsFunc(l.harmonics, taken) { // no other line has disturbed it
+		return l.estimate, true
 	}
+	fr := s.frame(values, l.frequency)
+	if fr == nil {
+		return l.estimate, found
+	}
+	f := l.frequency * float64(fr.merged)
+	if !found && fr.test(f, 1)[0].p > seenLevel {
+		return e, false
+	}
+	return fr.estimate(f, taken), true
 }
 
 // share returns the part of a signal's variance that the harmonics of f explain in the given values.

@@ -35,7 +35,7 @@ type channel struct {
 	scan *scan
 	// rest is the signal less the fitted cycles of some lines.
 	rest   *mat.Dense
-	cycles map[*line]*fitted
+	cycles map[*line]*regression
 }
 
 // search finds the rhythms of a record one after another.
@@ -52,7 +52,7 @@ func newSearch(rec *record, calendar []float64, level float64) *search {
 	s := &search{record: rec, level: level}
 	s.calendar = slices.DeleteFunc(calendar, func(f float64) bool { return f < s.lowest() || f > 0.5 })
 	for _, sig := range rec.signals {
-		s.channels = append(s.channels, &channel{signal: sig, scan: newScan(sig), cycles: map[*line]*fitted{}})
+		s.channels = append(s.channels, &channel{signal: sig, scan: newScan(sig), cycles: map[*line]*regression{}})
 	}
 	return s
 }
@@ -62,6 +62,9 @@ func (s *search) resolution() float64 { return 1 / float64(s.length) }
 
 // lowest is the least frequency that is searched. A little slack admits exactly two cycles.
 func (s *search) lowest() float64 { return (leastCycles - 0.05) * s.resolution() }
+
+// slow reports whether f has too few cycles for the scan to judge it.
+func (s *search) slow(f float64) bool { return f < scanCycles*s.resolution() }
 
 // onCalendar returns the calendar's frequency that cannot be told from f, or 0.
 func (s *search) onCalendar(f float64) float64 {
@@ -104,7 +107,7 @@ func (s *search) run(ctx context.Context) ([]*line, error) {
 // candidates returns the peaks that are worth a test, the most powerful first.
 func (s *search) candidates(c *channel) []peak {
 	peaks := slices.DeleteFunc(c.scan.peaks(s.lowest()), func(p peak) bool {
-		if s.onCalendar(p.frequency) != 0 || p.frequency < scanCycles*s.resolution() {
+		if s.onCalendar(p.frequency) != 0 || s.slow(p.frequency) {
 			return false
 		}
 		return c.scan.chance(p.frequency, p.power)*s.trials(p.frequency) > 1
@@ -135,14 +138,15 @@ func (s *search) confirm(c *channel, f, mostTrials float64) *line {
 		crossings := 1 + math.Sqrt(-math.Pi/3*math.Log(max(p, math.SmallestNonzeroFloat64)))
 		return p * min(s.trials(f)*crossings, mostTrials)
 	}
-	p := searched(fr.test(f*merged, 1)[0].p)
-	if known != 0 && p > 0 {
-		p = min(p, fr.test(known*merged, 1)[0].p*float64(len(s.calendar)))
+	// The signals share the error rate equally, and so do the calendar and the search.
+	shares, p := float64(len(s.channels)*(1+min(len(s.calendar), 1))), 1.0
+	if known != 0 {
+		p = shares * float64(len(s.calendar)) * fr.test(known*merged, 1)[0].p
 	}
-	if len(s.calendar) > 0 {
-		p *= 2
+	if p > s.level {
+		p = shares * searched(fr.test(f*merged, 1)[0].p)
 	}
-	if p *= float64(len(s.channels)); p > s.level {
+	if p > s.level {
 		return nil
 	}
 	return &line{estimate: fr.estimate(f*merged, s.taken(f)), p: p, found: c}
@@ -184,7 +188,7 @@ func (s *search) accept(l *line) {
 		// The factors make all divisors together a fifth as likely to err as the search.
 		f, trials := l.frequency/float64(divisor), float64(5*divisor*(divisor-1))
 		for _, c := range s.channels {
-			faint := c.scan.chance(f, c.scan.at(f))*trials > 1 && f > scanCycles*s.resolution()
+			faint := c.scan.chance(f, c.scan.at(f))*trials > 1 && (divisor > scanCycles || !s.slow(f))
 			if faint || len(s.lines) == mostRhythms || s.belongs(f, c.scan) {
 				continue
 			}
