@@ -42,7 +42,7 @@ func rhythmFinding(r *rhythm.Result) string {
 		return "The record is too short to look for a rhythm."
 	case len(r.Rhythms) == 0:
 		return fmt.Sprintf("No rhythm stands out from the noise, at any period from %s to %s.",
-			r.Axis.Format(r.Shortest), r.Axis.Format(r.Longest))
+			periodName(r.Axis, r.Shortest), periodName(r.Axis, r.Longest))
 	}
 	texts := make([]string, len(r.Rhythms))
 	for k, found := range r.Rhythms {
@@ -90,7 +90,7 @@ func (r *RhythmResult) Card() display.Figure {
 	facts := []display.Fact{snapshotsFact(r.Axis, r.Network.Len())}
 	var figures []display.Figure
 	if r.tested() {
-		searched := r.Axis.Format(r.Shortest) + " to " + r.Axis.Format(r.Longest)
+		searched := periodName(r.Axis, r.Shortest) + " to " + periodName(r.Axis, r.Longest)
 		facts = append(facts, display.Fact{Name: "Periods searched", Value: searched})
 		figures = append(figures, r.Periodogram())
 	}

@@ -32,21 +32,13 @@ func (r *RhythmResult) Periodogram() display.Figure {
 	unit, factor := r.Axis.Natural(typical)
 	var panels []display.Figure
 	for _, s := range spectra {
-		marks := display.Points{Name: "Rhythm", Color: display.Orange, Size: 8}
-		for _, found := range r.Rhythms {
-			if s.Links && found.Links || !s.Links && found.Activity {
-				marks.X, marks.Y = append(marks.X, factor*found.Period), append(marks.Y, s.PowerAt(found.Period))
-				marks.Labels = append(marks.Labels, periodName(r.Axis, found.Period))
-			}
-		}
+		marks := r.peakMarks(s, factor)
 		floats.Scale(factor, s.Periods)
 		layers := []display.Layer{
 			display.Line{Name: "Power", X: s.Periods, Y: s.Power, Color: display.Blue, Width: 1},
 			display.Line{Name: "Noise level", X: s.Periods, Y: s.Noise, Color: display.Gray, Dashed: true},
 		}
-		if len(marks.X) > 0 {
-			layers = append(layers, marks)
-		}
+		layers = append(layers, marks...)
 		title := "Periodogram of the activity"
 		if s.Links {
 			title = "Periodogram of the links"
@@ -60,6 +52,31 @@ func (r *RhythmResult) Periodogram() display.Figure {
 		return panels[0]
 	}
 	return display.Row(panels...)
+}
+
+// peakMarks marks the rhythms that a spectrum has, and their harmonics. The factor converts the periods.
+func (r *RhythmResult) peakMarks(s rhythm.Spectrum, factor float64) (layers []display.Layer) {
+	rhythms := display.Points{Name: "Rhythm", Color: display.Orange, Size: 9}
+	harmonics := display.Points{Name: "Harmonic", Color: display.Orange, Size: 4}
+	for _, found := range r.Rhythms {
+		if s.Links && !found.Links || !s.Links && !found.Activity {
+			continue
+		}
+		rhythms.Labels = append(rhythms.Labels, periodName(r.Axis, found.Period))
+		for _, h := range found.Harmonics {
+			marks, period := &harmonics, found.Period/float64(h)
+			if h == 1 {
+				marks = &rhythms
+			}
+			marks.X, marks.Y = append(marks.X, factor*period), append(marks.Y, s.PowerAt(period))
+		}
+	}
+	for _, marks := range []display.Points{rhythms, harmonics} {
+		if len(marks.X) > 0 {
+			layers = append(layers, marks)
+		}
+	}
+	return layers
 }
 
 // Cycle draws the average cycle of rhythm k: the mean total weight at each time
@@ -149,7 +166,7 @@ func (r *RhythmResult) Amplitude(k int) display.Figure {
 	}
 	times, x := timesOf(r.Axis, r.Network.Len(), snapshots)
 	const mostMarkers = 60
-	return display.Plot(display.Axes{X: x, Y: display.Axis{Label: "Amplitude, relative to the average"}},
+	return display.Plot(display.Axes{X: x, Y: display.Axis{Label: "Relative amplitude"}},
 		display.HLine{Y: 0}, display.Line{X: times, Y: amplitudes, Markers: len(times) <= mostMarkers},
 	).Title("Strength of the rhythm of " + periodName(r.Axis, r.Rhythms[k-1].Period)).Interactive()
 }

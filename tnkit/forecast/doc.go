@@ -10,7 +10,7 @@
 //     are each a blend of averages over the past. The averages forget exponentially,
 //     at several speeds, and some look only at the same place in the cycle.
 //
-// The blends are stacked regressions (L. Breiman, "Stacked regressions"): their
+// The blends are stacked regressions: their
 // coefficients are not negative, and minimise the squared error of forecasts that
 // start at earlier points of the record. Near and far steps get their own.
 //

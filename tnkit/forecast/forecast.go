@@ -126,6 +126,10 @@ func (r *Result) addDoubts() {
 		doubt.Add(r, "beyond_record", "The forecast of %d snapshots is longer than the record of %d that it rests on.",
 			r.Options.Steps, r.Network.Len())
 	}
+	axis := r.Network.Axis()
+	if hasCalendar(r.Rhythms, rhythm.Day) && !spansWeek(r.Network.Len(), axis) {
+		doubt.Add(r, "under_a_week", "The record is shorter than a week, so the forecast treats all days alike, weekends too.")
+	}
 	if share := newLinkShare(snap.Of(r.Network)); share > 0.5 {
 		doubt.Add(r, "mostly_new_links", "In the last quarter of the record, %.0f%% of the links had not occurred before. "+
 			"The forecast names only links that have.", 100*share)

@@ -140,15 +140,20 @@ func commonRhythm(a, b rhythm.Rhythm) (rhythm.Rhythm, bool) {
 	return rhythm.Rhythm{}, false
 }
 
+func hasCalendar(rhythms []rhythm.Rhythm, c rhythm.Calendar) bool {
+	return slices.ContainsFunc(rhythms, func(r rhythm.Rhythm) bool { return r.Calendar == c })
+}
+
+func spansWeek(snapshots int, axis temporal.Axis) bool {
+	return float64(snapshots)*axis.Width() >= rhythm.Week.Length(axis.Unit)
+}
+
 // profile returns the usual number of links at the place of each snapshot in the
 // rhythms: the mean times a factor for each rhythm, from the fastest to the slowest.
 func profile(counts []float64, length int, rhythms []rhythm.Rhythm, axis temporal.Axis) []float64 {
-	has := func(c rhythm.Calendar) bool {
-		return slices.ContainsFunc(rhythms, func(r rhythm.Rhythm) bool { return r.Calendar == c })
-	}
 	rhythms = slices.Clone(rhythms)
-	// People who keep days keep weeks, though one weekend is too little to prove it.
-	if has(rhythm.Day) && !has(rhythm.Week) && float64(len(counts))*axis.Width() >= rhythm.Week.Length(axis.Unit) {
+	// Activity with a daily rhythm mostly has a weekly one too, though one weekend is too little for the test.
+	if hasCalendar(rhythms, rhythm.Day) && !hasCalendar(rhythms, rhythm.Week) && spansWeek(len(counts), axis) {
 		rhythms = append(rhythms, rhythm.Rhythm{Period: rhythm.Week.Length(axis.Unit), Calendar: rhythm.Week})
 	}
 	slices.SortFunc(rhythms, func(a, b rhythm.Rhythm) int { return cmp.Compare(a.Period, b.Period) })

@@ -1,8 +1,7 @@
 // Package rhythm finds the periods with which a temporal network repeats.
 //
-// The test is the periodogram F-test for a line in a continuous spectrum
-// (E. J. Hannan, "Testing for a jump in the spectral function"): the power at a
-// frequency is divided by the level of the noise at the frequencies around it.
+// The test is the periodogram F-test for a line in a continuous spectrum: the power
+// at a frequency is divided by the level of the noise at the frequencies around it.
 // Bursts, memory and trends raise that level smoothly, and so make no line.
 //
 // It is applied to two signals. The activity is the total of all links. The

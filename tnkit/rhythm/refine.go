@@ -65,7 +65,7 @@ func (s *search) crowded(l *line) bool {
 // refineLine sets a line's estimate and share, and finds which signals have it.
 func (s *search) refineLine(l *line) {
 	var best *estimate
-	for _, c := range slices.Backward(s.channels) { // the activity comes last, so its share stays
+	for _, c := range slices.Backward(s.channels) { // the activity comes last, so its share is kept
 		const hopeless = 0.05 // a chance in the scan from which the full test is not worth its time
 		if c != l.found && !s.slow(l.frequency) && c.scan.chance(l.frequency, c.scan.at(l.frequency)) > hopeless {
 			continue
@@ -76,7 +76,9 @@ func (s *search) refineLine(l *line) {
 			continue
 		}
 		l.share = s.share(c, values, l.frequency)
-		if best == nil || e.width() < best.width() {
+		// Taking the narrower of two like intervals would make them too narrow on average.
+		const preference = 2 // for the activity
+		if best == nil || e.width() < preference*best.width() {
 			best = &e
 		}
 	}

@@ -147,12 +147,19 @@ func (r *Result) width() float64 { return r.Axis.Width() * float64(r.record.merg
 func (r *Result) addDoubts() {
 	if r.record.merged > 1 {
 		doubt.Add(r, "merged_snapshots", "There are so many snapshots that the test for rhythms merged them %d at a time. "+
-			"To look for periods under %s, take a part of the record.", r.record.merged, r.Axis.Format(r.Shortest))
+			"A period under %s would be missed or seem longer; to look for one, take a part of the record.",
+			r.record.merged, r.Axis.Format(r.Shortest))
 	}
 	for _, rhythm := range r.Rhythms {
 		if cycles := r.Longest * leastCycles / rhythm.Period; cycles < fewCycles && rhythm.Low < rhythm.High {
 			doubt.Add(r, "few_cycles", "The record holds only %.1f cycles of %s, so that period is rough.",
 				cycles, r.Axis.Format(rhythm.Period))
+		}
+		// The calendar's period may lie just outside a 95% interval by chance, but seldom twice as far out.
+		period := rhythm.Clock(r.Axis, 2).Period
+		if width := rhythm.High - rhythm.Low; width > 0 && math.Abs(period-rhythm.Period) > width {
+			doubt.Add(r, "shifting_cycle", "A period is close to a %s but not quite one: its cycle shifts over the "+
+				"record, as it does when clocks or habits change.", rhythm.Calendar)
 		}
 	}
 }
