@@ -20,10 +20,12 @@ func init() {
 	}
 	rows = append(rows,
 		generated(dense, with(0), row{
-			name: "dmd", work: "DMD, dense, 100 nodes × 300 steps, rank 20", peer: "PyDMD", target: 5, python: "dmd.plain", tolerance: 1e-8,
+			name: "dmd", work: "DMD, dense, 100 nodes × 300 steps, rank 20", peer: "PyDMD", target: 5,
+			python: "dmd.plain", tolerance: 1e-8,
 		}),
 		generated(dense, with(10), row{
-			name: "dmd-delays", work: "The same with 10 delays", peer: "PyDMD", target: 50, python: "dmd.delayed", tolerance: 1e-8,
+			name: "dmd-delays", work: "The same with 10 delays", peer: "PyDMD", target: 50, python: "dmd.delayed",
+			tolerance: 1e-8,
 		}),
 	)
 }
@@ -39,7 +41,9 @@ func dmdAnswer(net *temporal.Network, delays int) (answer, error) {
 	for k := range order {
 		order[k] = k
 	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(real(r.Modes[a].Eigenvalue), real(r.Modes[b].Eigenvalue)) })
+	slices.SortFunc(order, func(a, b int) int {
+		return cmp.Compare(real(r.Modes[a].Eigenvalue), real(r.Modes[b].Eigenvalue))
+	})
 	n := net.Nodes()
 	a := answer{"modes": make([]float64, len(order)*n*n)}
 	for i, k := range order {

@@ -55,7 +55,8 @@ func workingWeeks(hours int) (*temporal.Network, error) {
 			b.Add(t, from, (from+1+int(8*random.ExpFloat64()))%people, 1)
 		}
 	}
-	return b.Build(temporal.Spec{Labels: temporal.Numbered(people), Snapshots: hours, Axis: temporal.Axis{Unit: temporal.Hour}})
+	return b.Build(temporal.Spec{Labels: temporal.Numbered(people), Snapshots: hours,
+		Axis: temporal.Axis{Unit: temporal.Hour}})
 }
 
 // rhythmAnswer returns the frequencies of the rhythms, the strongest first.

@@ -26,7 +26,8 @@ func (s *DMDSweepResult) Card() display.Figure {
 	}
 	const leastRows, mostRows = 5, 20
 	table := s.table(min(max(stay, leastRows), mostRows))
-	return basis{provenance: s.Network.Provenance()}.card("DMD over delays and ranks", facts, s.UnitCircle(), s.Plot(), table)
+	return basis{provenance: s.Network.Provenance()}.card("DMD over delays and ranks", facts, s.UnitCircle(), s.Plot(),
+		table)
 }
 
 // UnitCircle draws the eigenvalues of all fits, and rings those that over half of them share.
@@ -84,7 +85,8 @@ func (s *DMDSweepResult) unit() (temporal.Unit, float64) {
 func (s *DMDSweepResult) JSON() any {
 	clusters := make([]map[string]any, len(s.Clusters))
 	for k, c := range s.Clusters {
-		clusters[k] = map[string]any{"eigenvalue": c.Eigenvalue, "period": c.Period, "share": c.Share, "spread": c.Spread}
+		clusters[k] = map[string]any{"eigenvalue": c.Eigenvalue, "period": c.Period, "share": c.Share,
+			"spread": c.Spread}
 	}
 	return jsonvalue.Of(clusters)
 }

@@ -47,15 +47,21 @@ func (r *ForecastResult) Finding() string {
 	if r.HoldOut != nil {
 		return r.HoldOut.Verdict()
 	}
-	count := func(links float64) string { return display.Format(math.Round(links)) }
+	count := func(links float64) string {
+		if links < 1 {
+			return display.Format(math.Round(10*links) / 10)
+		}
+		return display.Format(math.Round(links))
+	}
 	least, most := count(floats.Min(r.Links)), count(floats.Max(r.Links))
+	const opening = "The number of links expected in "
 	switch {
 	case r.Options.Steps == 1:
-		return fmt.Sprintf("The number of links expected in the next snapshot is about %s.", most)
+		return fmt.Sprintf(opening+"the next snapshot is about %s.", most)
 	case least == most:
-		return fmt.Sprintf("The number of links expected in each of the next %d snapshots is about %s.", r.Options.Steps, most)
+		return fmt.Sprintf(opening+"each of the next %d snapshots is about %s.", r.Options.Steps, most)
 	}
-	return fmt.Sprintf("The number of links expected in the next %d snapshots runs from %s to %s.", r.Options.Steps, least, most)
+	return fmt.Sprintf(opening+"the next %d snapshots runs from %s to %s.", r.Options.Steps, least, most)
 }
 
 // Card summarises the forecast, with its scores if snapshots were held out, and its likeliest links.
@@ -63,10 +69,14 @@ func (r *ForecastResult) Card() display.Figure {
 	const mostLinks = 5
 	axis := r.Network.Axis()
 	ahead := snapshotsFact(axis.Shift(r.Network.Len()), r.Options.Steps)
+	followed := periodNames(axis, r.Rhythms)
+	if r.Weekdays {
+		followed += ", and the days of the week"
+	}
 	facts := []display.Fact{
 		snapshotsFact(axis, r.Network.Len()),
 		{Name: "Snapshots forecast", Value: ahead.Value},
-		{Name: "Rhythms followed", Value: periodNames(axis, r.Rhythms)},
+		{Name: "Rhythms followed", Value: followed},
 	}
 	figures := []display.Figure{r.Plot()}
 	if r.HoldOut != nil {
@@ -150,7 +160,8 @@ func (r *ForecastResult) Table() display.Figure {
 	for step := range r.All() {
 		for j, link := range net.Links() {
 			if step.Chance[j] > 0 {
-				rows = append(rows, []any{step.Number, names[link.From], names[link.To], step.Chance[j], step.Weight[j]})
+				rows = append(rows,
+					[]any{step.Number, names[link.From], names[link.To], step.Chance[j], step.Weight[j]})
 			}
 		}
 	}

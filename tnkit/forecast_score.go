@@ -31,7 +31,8 @@ func shownPast(steps int) int { return max(4*steps, 40) }
 const markedSteps = 12
 
 func forecastLine(name string, times, values []float64) display.Line {
-	return display.Line{Name: name, X: times, Y: values, Color: display.Blue, Width: 2, Markers: len(times) <= markedSteps}
+	return display.Line{Name: name, X: times, Y: values, Color: display.Blue, Width: 2,
+		Markers: len(times) <= markedSteps}
 }
 
 func (h heldOut) plot() display.Figure {

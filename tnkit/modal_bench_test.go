@@ -11,7 +11,8 @@ import (
 func BenchmarkDecompositions(b *testing.B) {
 	white := func(nodes, snapshots int, density float64) func() (*temporal.Network, error) {
 		return func() (*temporal.Network, error) {
-			return generators.WhiteER(generators.WhiteEROptions{Nodes: nodes, Snapshots: snapshots, Density: &density, Directed: true})
+			return generators.WhiteER(generators.WhiteEROptions{Nodes: nodes, Snapshots: snapshots, Density: &density,
+				Directed: true})
 		}
 	}
 	waves := func(nodes, snapshots int, noise float64) func() (*temporal.Network, error) {

@@ -24,7 +24,8 @@ func ExampleRhythms() {
 func ExampleForecast() {
 	net := Must(generators.PeriodicER(generators.PeriodicEROptions{Period: 7}))
 	score := Must(Forecast(net, ForecastOptions{HoldOut: 14})).HoldOut
-	fmt.Printf("average precision %.2f; the mean's is %.2f\n", score.Model.AveragePrecision, score.Mean.AveragePrecision)
+	fmt.Printf("average precision %.2f; the mean's is %.2f\n", score.Model.AveragePrecision,
+		score.Mean.AveragePrecision)
 	// Output: average precision 1.00; the mean's is 0.46
 }
 
@@ -40,7 +41,8 @@ func shiftWork(axis temporal.Axis) *temporal.Network {
 		}
 	}
 	spec := temporal.Spec{Labels: []string{"a", "b", "c", "d"}, Snapshots: snapshots, Undirected: true, Axis: axis}
-	return testutil.Must(testutil.Must(b.Build(spec)).WithAttribute("shift", []string{"early", "early", "late", "late"}))
+	return testutil.Must(testutil.Must(b.Build(spec)).WithAttribute("shift",
+		[]string{"early", "early", "late", "late"}))
 }
 
 var twentyMinutes = temporal.Axis{Step: 20, Unit: temporal.Minute}
@@ -85,6 +87,9 @@ func TestPeriodsHaveNaturalUnitsAndTheDigitsThatTheirIntervalBears(t *testing.T)
 		if got := periodWithInterval(twentyMinutes, r); got != want {
 			t.Errorf("%q, want %q", got, want)
 		}
+	}
+	if name := snapshotName(twentyMinutes, 851); name != "Hour 283:40" {
+		t.Errorf("snapshot 851 is called %q", name)
 	}
 	times, x := timeline(twentyMinutes, 360)
 	if x.Label != "Time (hours)" || math.Abs(times[72]-24) > 1e-12 {

@@ -109,7 +109,8 @@ func (r *RhythmResult) Cycle(k int, groupBy ...string) display.Figure {
 	}
 	layers := make([]display.Layer, max(1, len(cycle.Groups)))
 	for g := range layers {
-		line := display.Line{X: times, Y: cycle.Weight.RawRowView(g), Markers: len(layers) == 1 && len(times) <= mostMarkers}
+		line := display.Line{X: times, Y: cycle.Weight.RawRowView(g), Markers: len(layers) == 1 &&
+			len(times) <= mostMarkers}
 		if cycle.Groups != nil {
 			line.Name = cycle.Groups[g]
 		}
@@ -185,14 +186,16 @@ func (r *RhythmResult) StrongestLinks(k, count int) display.Figure {
 	for _, j := range largestShares(carriers, count) {
 		link := net.Links()[j]
 		rows = append(rows, []any{
-			net.Label(int(link.From)), net.Label(int(link.To)), display.Percent(carriers[j].Share), face.name(carriers[j].Peak),
+			net.Label(int(link.From)), net.Label(int(link.To)), display.Percent(carriers[j].Share),
+			face.name(carriers[j].Peak),
 		})
 	}
 	header := []string{"Source", "Target", "Share", "Peaks at"}
 	if !net.Directed() {
 		header[0], header[1] = "Node", "Other node"
 	}
-	return display.Table(header, rows).Title("Links that carry the rhythm of " + periodName(r.Axis, r.Rhythms[k-1].Period))
+	return display.Table(header,
+		rows).Title("Links that carry the rhythm of " + periodName(r.Axis, r.Rhythms[k-1].Period))
 }
 
 // GroupShares lists the part of rhythm k that each group of a node attribute carries, and when it peaks.

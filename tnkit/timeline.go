@@ -2,6 +2,7 @@ package tnkit
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"time"
 
@@ -50,10 +51,21 @@ func timesOf(axis temporal.Axis, length int, snapshots []int) ([]float64, displa
 	return times, display.Axis{Label: "Time (" + unit.Plural() + ")"}
 }
 
-// snapshotName returns the start of snapshot t as a heading: a date, or "Day 17".
+// snapshotName returns the start of snapshot t as a heading: a date, "Day 17", or
+// for many minutes or seconds "Hour 283:40".
 func snapshotName(axis temporal.Axis, t int) string {
 	if axis.Dated() {
 		return axis.Label(t)
+	}
+	const minute, hour = 60, 3600
+	seconds := axis.Value(t) * axis.Unit.Seconds()
+	if axis.Unit.Seconds() < hour && seconds >= 2*hour && seconds == math.Round(seconds) {
+		whole := int64(seconds)
+		name := fmt.Sprintf("Hour %d:%02d", whole/hour, whole%hour/minute)
+		if axis.Unit == temporal.Second {
+			name += fmt.Sprintf(":%02d", whole%minute)
+		}
+		return name
 	}
 	unit := strings.TrimSuffix(axis.Unit.Plural(), "s")
 	return strings.ToUpper(unit[:1]) + unit[1:] + " " + axis.Label(t)

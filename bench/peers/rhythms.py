@@ -113,7 +113,7 @@ def estimate(x: Floats, merged: int, f: float, faster: list[Line]) -> Line:
     numbers = harmonics(f)
     keep = test(x, f, HARMONICS) <= 0.02 / numbers**2
     for line in faster:
-        keep &= numbers % round(line.frequency * merged / f) > 0
+        keep &= 2 * numbers <= line.frequency * merged / f
     numbers = numbers[keep | (numbers == 1)]
     f = maximise(x, f, numbers)
 

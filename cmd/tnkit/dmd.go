@@ -46,7 +46,8 @@ func dmdCommand() *cobra.Command {
 	flags.Float64Var(&opts.Energy, "energy", 0, "use the least rank that holds this `SHARE` of the energy, such as 0.9")
 	flags.BoolVar(&opts.FullRank, "full", false, "use the full numerical rank")
 	flags.BoolVar(&opts.TotalLeastSquares, "tls", false, "fit by total least squares, which noise biases less")
-	flags.IntVar(&opts.HoldOut, "hold-out", 0, "keep the last `N` snapshots out of the fit and score a forecast of them")
+	flags.IntVar(&opts.HoldOut, "hold-out", 0,
+		"keep the last `N` snapshots out of the fit and score a forecast of them")
 	flags.Float64Var(&opts.Tolerance, "tolerance", 0,
 		"`DISTANCE` from the unit circle within which a mode is steady (default at most 0.002)")
 	flags.BoolVar(&sweep, "sweep", false, "also fit several delays and ranks, to see which eigenvalues stay put")

@@ -20,16 +20,20 @@ func TestDMDCommand(t *testing.T) {
 	}
 	weekly := cmplx.Rect(1, 2*math.Pi/7)
 	report := analyseWeekly(t, &got, "dmd", "--hold-out", "7", "--sweep")
-	testutil.SameSpectrum(t, "affine", testutil.Complexes(got.Eigenvalues), []complex128{weekly, cmplx.Conj(weekly)}, 1e-9)
-	testutil.Close(t, "period, skill, sweep", append(got.Periods, got.HoldOut.Skill, got.Sweep[0].Period, got.Sweep[0].Share), []float64{7, 1, 7, 1}, 1e-9)
+	testutil.SameSpectrum(t, "affine", testutil.Complexes(got.Eigenvalues), []complex128{weekly, cmplx.Conj(weekly)},
+		1e-9)
+	testutil.Close(t, "period, skill, sweep",
+		append(got.Periods, got.HoldOut.Skill, got.Sweep[0].Period, got.Sweep[0].Share), []float64{7, 1, 7, 1}, 1e-9)
 	for _, want := range []string{"7 days", "Forecast against truth", "Phase", "Periods of each fit"} {
 		if !strings.Contains(report, want) {
 			t.Errorf("the report lacks %q", want)
 		}
 	}
 	analyseWeekly(t, &got, "dmd", "--centering", "none", "--delays", "1", "--rank", "3")
-	testutil.SameSpectrum(t, "uncentred", testutil.Complexes(got.Eigenvalues), []complex128{1, weekly, cmplx.Conj(weekly)}, 1e-9)
-	if _, err := execute(t, "dmd", weeklyFile(t), "--bin", "1d", "--delays", "40"); err == nil || !strings.Contains(err.Error(), "at most 25 delays") {
+	testutil.SameSpectrum(t, "uncentred", testutil.Complexes(got.Eigenvalues),
+		[]complex128{1, weekly, cmplx.Conj(weekly)}, 1e-9)
+	if _, err := execute(t, "dmd", weeklyFile(t), "--bin", "1d", "--delays", "40"); err == nil ||
+		!strings.Contains(err.Error(), "at most 25 delays") {
 		t.Errorf("too many delays: %v", err)
 	}
 }
@@ -44,7 +48,8 @@ func TestRhythmsCommand(t *testing.T) {
 		t.Fatalf("%+v", got)
 	}
 	week := got.Rhythms[0]
-	testutil.Close(t, "period, interval, p", []float64{week.Period, week.Low, week.High, week.P}, []float64{7, 7, 7, 0}, 1e-9)
+	testutil.Close(t, "period, interval, p", []float64{week.Period, week.Low, week.High, week.P}, []float64{7, 7, 7, 0},
+		1e-9)
 }
 
 func TestForecastCommand(t *testing.T) {

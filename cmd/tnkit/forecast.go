@@ -30,7 +30,8 @@ func forecastCommand() *cobra.Command {
 	})
 	flags := cmd.Flags()
 	flags.IntVar(&opts.Steps, "steps", 0, "forecast `H` snapshots (default: those of --hold-out, or one cycle, or 1)")
-	flags.IntVar(&opts.HoldOut, "hold-out", 0, "also forecast the last `H` snapshots from the earlier ones, and score that")
+	flags.IntVar(&opts.HoldOut, "hold-out", 0,
+		"also forecast the last `H` snapshots from the earlier ones, and score that")
 	flags.StringVar(&shape.group, "group", "", groupUsage)
 	return cmd
 }

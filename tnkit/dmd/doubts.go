@@ -111,7 +111,8 @@ func (r *Result) doubtModes() {
 
 // doubtRhythm names the strongest rhythm if no mode has its period.
 func (r *Result) doubtRhythm() {
-	if len(r.RhythmTest.Rhythms) == 0 || r.free() <= 0 || len(r.Modes) > 0 && r.Modes[0].Of == 1 && r.Modes[0].Harmonic == 1 {
+	carried := len(r.Modes) > 0 && r.Modes[0].Of == 1 && r.Modes[0].Harmonic == 1
+	if carried || len(r.RhythmTest.Rhythms) == 0 || r.free() <= 0 {
 		return
 	}
 	// More delays than this are dear, and wider bins need fewer.

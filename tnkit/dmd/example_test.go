@@ -19,7 +19,8 @@ func ExampleFit() {
 		log.Fatal(err)
 	}
 	mode := result.Modes[0]
-	fmt.Printf("rank %d, period %.1f, %s, forecast skill %.2f\n", result.Rank(), mode.Period, mode.Stability, result.HoldOut.Skill())
+	fmt.Printf("rank %d, period %.1f, %s, forecast skill %.2f\n", result.Rank(), mode.Period, mode.Stability,
+		result.HoldOut.Skill())
 	// Output: rank 2, period 10.0, steady, forecast skill 0.47
 }
 
@@ -32,6 +33,7 @@ func ExampleSweep() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("period %.1f in %.0f%% of %d fits\n", sweep.Clusters[0].Period, 100*sweep.Clusters[0].Share, len(sweep.Fits))
+	fmt.Printf("period %.1f in %.0f%% of %d fits\n", sweep.Clusters[0].Period, 100*sweep.Clusters[0].Share,
+		len(sweep.Fits))
 	// Output: period 10.0 in 100% of 6 fits
 }

@@ -30,9 +30,11 @@ func TestPaperFigure4(t *testing.T) {
 		for seed := range uint64(5) {
 			net := testutil.Must(generators.Permutation(generators.PermutationOptions{Cycles: cycles, Seed: seed}))
 			what, want := fmt.Sprint(cycles, seed), roots(cycles...)
-			testutil.SameSpectrum(t, what+" uncentred", fit(t, net, dmd.Options{Centering: dmd.None, FullRank: true}).Eigenvalues, want, 1e-8)
+			testutil.SameSpectrum(t, what+" uncentred",
+				fit(t, net, dmd.Options{Centering: dmd.None, FullRank: true}).Eigenvalues, want, 1e-8)
 			testutil.SameSpectrum(t, what+" by default", fit(t, net, dmd.Options{}).Eigenvalues, want[1:], 1e-8)
-			testutil.SameSpectrum(t, what+" less the mean", fit(t, net, dmd.Options{Centering: dmd.Mean, FullRank: true}).Eigenvalues, want[1:], 1e-3)
+			testutil.SameSpectrum(t, what+" less the mean",
+				fit(t, net, dmd.Options{Centering: dmd.Mean, FullRank: true}).Eigenvalues, want[1:], 1e-3)
 		}
 	}
 }
@@ -43,7 +45,8 @@ func TestPaperFigure5(t *testing.T) {
 	for seed := range uint64(seeds) {
 		net := testutil.Must(generators.NoisySinusoid(generators.NoisySinusoidOptions{Seed: seed}))
 		moduli := func(delays int) (descending []float64) {
-			for _, z := range fit(t, net, dmd.Options{Centering: dmd.None, FullRank: true, Delays: delays}).Eigenvalues {
+			for _, z := range fit(t, net,
+				dmd.Options{Centering: dmd.None, FullRank: true, Delays: delays}).Eigenvalues {
 				descending = append(descending, cmplx.Abs(z))
 			}
 			slices.Sort(descending)
@@ -54,8 +57,10 @@ func TestPaperFigure5(t *testing.T) {
 		if delayed := moduli(10); delayed[0] >= 1.002 || delayed[2] >= 0.99 {
 			t.Errorf("seed %d: the moduli with ten delays begin %v", seed, delayed[:3])
 		}
-		testutil.SameSpectrum(t, "rank 2", fit(t, net, dmd.Options{Centering: dmd.Mean, Delays: 10, Rank: 2}).Eigenvalues, pair(1, 10), 2e-3)
-		testutil.SameSpectrum(t, "centred, full rank", fit(t, net, dmd.Options{Centering: dmd.Mean, FullRank: true}).Eigenvalues, roots(50)[1:], 1e-9)
+		testutil.SameSpectrum(t, "rank 2",
+			fit(t, net, dmd.Options{Centering: dmd.Mean, Delays: 10, Rank: 2}).Eigenvalues, pair(1, 10), 2e-3)
+		testutil.SameSpectrum(t, "centred, full rank",
+			fit(t, net, dmd.Options{Centering: dmd.Mean, FullRank: true}).Eigenvalues, roots(50)[1:], 1e-9)
 		r := fit(t, net, dmd.Options{Delays: 10})
 		testutil.SameSpectrum(t, "by default", r.Eigenvalues, pair(1, 10), 2e-3)
 		if m := r.Modes[0]; !m.Rhythm || m.Stability != dmd.Steady {

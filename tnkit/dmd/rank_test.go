@@ -18,7 +18,8 @@ import (
 
 func TestIndependentGraphsAreForecastNoBetterThanByTheirMean(t *testing.T) {
 	for seed := range uint64(20) {
-		r := fit(t, testutil.Must(generators.WhiteER(generators.WhiteEROptions{Snapshots: 25, Seed: seed})), dmd.Options{HoldOut: 5})
+		r := fit(t, testutil.Must(generators.WhiteER(generators.WhiteEROptions{Snapshots: 25, Seed: seed})),
+			dmd.Options{HoldOut: 5})
 		if r.Rank() != 0 || !doubts(r, "no better than the mean") || r.HoldOut.Skill() > 0 {
 			t.Errorf("seed %d: rank %d, skill %g, doubts %q", seed, r.Rank(), r.HoldOut.Skill(), r.Doubts)
 		}
@@ -32,7 +33,8 @@ func TestNoiseOfManyKindsClaimsNoPeriod(t *testing.T) {
 		random, walk := rng.New(seed, 0), 0.0
 		for _, m := range []int{10, 60} {
 			for _, net := range []*temporal.Network{
-				testutil.Must(generators.WhiteER(generators.WhiteEROptions{Snapshots: m, Density: new(0.02), Seed: seed})),
+				testutil.Must(generators.WhiteER(generators.WhiteEROptions{Snapshots: m, Density: new(0.02),
+					Seed: seed})),
 				testutil.Must(generators.DARN(generators.DARNOptions{Snapshots: m, Seed: seed})),
 				testutil.Must(generators.RandomWalk(generators.RandomWalkOptions{Snapshots: m, Seed: seed})),
 				star(1, m, steps, func(float64, int) float64 { return random.NormFloat64() }),
@@ -89,7 +91,8 @@ func TestUnitsAndOffsetsChangeNothing(t *testing.T) {
 
 func TestPeriodicGraphsKeepEveryHarmonic(t *testing.T) {
 	for _, c := range [][2]int{{2, 10}, {7, 24}, {20, 30}, {30, 450}, {60, 1300}} {
-		r := fit(t, testutil.Must(generators.PeriodicER(generators.PeriodicEROptions{Nodes: 40, Directed: true, Period: c[0], Snapshots: c[1]})), dmd.Options{})
+		r := fit(t, testutil.Must(generators.PeriodicER(generators.PeriodicEROptions{Nodes: 40, Directed: true,
+			Period: c[0], Snapshots: c[1]})), dmd.Options{})
 		testutil.SameSpectrum(t, fmt.Sprint(c), r.Eigenvalues, roots(c[0])[1:], 1e-9)
 		unmatched := slices.ContainsFunc(r.Modes, func(m dmd.Mode) bool { return !m.Rhythm })
 		if !slices.Equal(r.Rhythms(), []float64{float64(c[0])}) || r.Modes[0].Harmonic != 1 || unmatched {
@@ -110,7 +113,8 @@ func TestLongRecordsGetTheSameRankFromARoughLook(t *testing.T) {
 		r := fit(t, net, dmd.Options{Delays: 2})
 		testutil.SameSpectrum(t, fmt.Sprint(c), r.Eigenvalues, c.want, 0.05)
 		if c.want != nil {
-			testutil.SameSpectrum(t, "as at rank 2", r.Eigenvalues, fit(t, net, dmd.Options{Delays: 2, Rank: 2}).Eigenvalues, 1e-9)
+			testutil.SameSpectrum(t, "as at rank 2", r.Eigenvalues,
+				fit(t, net, dmd.Options{Delays: 2, Rank: 2}).Eigenvalues, 1e-9)
 		}
 	}
 }
@@ -193,9 +197,11 @@ func TestTheRankIsAboveTheNoiseOnlyIfShuffledDataHaveNone(t *testing.T) {
 }
 
 func TestARhythmThatNoModeCarriesIsNamed(t *testing.T) {
-	net, _, err := netio.Load(t.Context(), testutil.Data(t, "snap/CollegeMsg.txt.gz"), netio.Options{Columns: "source,target,time", Bin: "1h"})
+	net, _, err := netio.Load(t.Context(), testutil.Data(t, "snap/CollegeMsg.txt.gz"),
+		netio.Options{Columns: "source,target,time", Bin: "1h"})
 	for delays, remedy := range map[int]string{0: "Try 24 delays", 24: "too rare"} {
-		if r := fit(t, testutil.Must(net, err), dmd.Options{Delays: delays}); !r.Doubted("rhythm_without_mode") || !doubts(r, remedy) {
+		r := fit(t, testutil.Must(net, err), dmd.Options{Delays: delays})
+		if !r.Doubted("rhythm_without_mode") || !doubts(r, remedy) {
 			t.Errorf("%d delays: %q", delays, r.Doubts)
 		}
 	}
@@ -203,11 +209,13 @@ func TestARhythmThatNoModeCarriesIsNamed(t *testing.T) {
 
 func TestAWeakRhythmInAWideNetwork(t *testing.T) {
 	for seed := range uint64(2) {
-		net := testutil.Must(generators.Shipments(generators.ShipmentsOptions{Holdings: 10_000, Days: 200, PerDay: 600, Seed: seed}))
+		net := testutil.Must(generators.Shipments(generators.ShipmentsOptions{Holdings: 10_000, Days: 200, PerDay: 600,
+			Seed: seed}))
 		// A stack that is no whole number of periods mixes the two frequencies of a
 		// pair, and then the period is only good to the resolution of the record.
 		for delays, within := range map[int]float64{6: 0.1, 7: 7 * 7 / 200.0, 13: 0.05, 14: 0.1} {
-			if periods := fit(t, net, dmd.Options{Delays: delays}).Rhythms(); len(periods) == 0 || math.Abs(periods[0]-7) > within {
+			periods := fit(t, net, dmd.Options{Delays: delays}).Rhythms()
+			if len(periods) == 0 || math.Abs(periods[0]-7) > within {
 				t.Errorf("seed %d, %d delays: periods %v", seed, delays, periods)
 			}
 		}
@@ -215,7 +223,8 @@ func TestAWeakRhythmInAWideNetwork(t *testing.T) {
 }
 
 func TestManyDelaysBuildNoHankelMatrix(t *testing.T) {
-	net := testutil.Must(generators.WhiteER(generators.WhiteEROptions{Nodes: 500, Snapshots: 365, Density: new(0.0008), Directed: true}))
+	net := testutil.Must(generators.WhiteER(generators.WhiteEROptions{Nodes: 500, Snapshots: 365, Density: new(0.0008),
+		Directed: true}))
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	fit(t, net, dmd.Options{Delays: 30})

@@ -40,6 +40,8 @@ type Result struct {
 	Options Options
 	// Rhythms are those that the forecast follows.
 	Rhythms []rhythm.Rhythm
+	// Weekdays reports that it also tells the days of the week apart, though no weekly rhythm was found.
+	Weekdays bool
 	// Links is the expected number of links at each step, those never seen before included.
 	Links []float64
 	// HoldOut scores the method on the snapshots held out. It is nil if there are none.
@@ -69,7 +71,7 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, err
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{Network: net, Options: opts, Rhythms: rhythms}
+	r := &Result{Network: net, Options: opts, Rhythms: rhythms, Weekdays: assumesWeek(rhythms, net.Len(), net.Axis())}
 	r.Options.Steps = cmp.Or(opts.Steps, opts.HoldOut, min(cycleSnapshots(rhythms, net.Axis()), mostDefaultSteps), 1)
 	if r.model, err = newModel(ctx, net, net.Len(), r.Options.Steps, rhythms); err != nil {
 		return nil, err
@@ -128,11 +130,12 @@ func (r *Result) addDoubts() {
 	}
 	axis := r.Network.Axis()
 	if hasCalendar(r.Rhythms, rhythm.Day) && !spansWeek(r.Network.Len(), axis) {
-		doubt.Add(r, "under_a_week", "The record is shorter than a week, so the forecast treats all days alike, weekends too.")
+		doubt.Add(r, "under_a_week", "The record is shorter than a week, so "+
+			"the forecast treats all days alike, weekends too.")
 	}
 	if share := newLinkShare(snap.Of(r.Network)); share > 0.5 {
-		doubt.Add(r, "mostly_new_links", "In the last quarter of the record, %.0f%% of the links had not occurred before. "+
-			"The forecast names only links that have.", 100*share)
+		doubt.Add(r, "mostly_new_links", "In the last quarter of the record, %.0f%% of the links "+
+			"had not occurred before. The forecast names only links that have.", 100*share)
 	}
 }
 

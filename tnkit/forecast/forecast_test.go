@@ -30,7 +30,8 @@ func star(links, snapshots int, weight func(t, j int) float64) *temporal.Network
 			}
 		}
 	}
-	spec := temporal.Spec{Labels: temporal.Numbered(links), Snapshots: snapshots, Axis: temporal.Axis{Unit: temporal.Hour}}
+	spec := temporal.Spec{Labels: temporal.Numbered(links), Snapshots: snapshots,
+		Axis: temporal.Axis{Unit: temporal.Hour}}
 	return testutil.Must(b.Build(spec))
 }
 
@@ -102,7 +103,8 @@ func TestChancesAreThoseOfTheModel(t *testing.T) {
 
 func TestMemoryHelpsTheNextStepAndNothingHurts(t *testing.T) {
 	lasting := testutil.Must(generators.DARN(generators.DARNOptions{Snapshots: 200, Density: new(0.1)}))
-	if s := fit(t, lasting, forecast.Options{HoldOut: 4}).HoldOut; s.Model.AveragePrecision < 2*s.Mean.AveragePrecision {
+	s := fit(t, lasting, forecast.Options{HoldOut: 4}).HoldOut
+	if s.Model.AveragePrecision < 2*s.Mean.AveragePrecision {
 		t.Errorf("lasting links: %s", s.Verdict())
 	}
 	for seed := range uint64(5) {
@@ -270,7 +272,9 @@ func TestTinyNetworksGetChances(t *testing.T) {
 
 func TestErrorsSayWhatIsNeeded(t *testing.T) {
 	net := coins(1, 5, 20, func(int, int) float64 { return 0.5 })
-	for want, opts := range map[string]forecast.Options{"not -1": {Steps: -1}, "0 to 18 can be held out": {HoldOut: 19}} {
+	for want, opts := range map[string]forecast.Options{
+		"not -1": {Steps: -1}, "0 to 18 can be held out": {HoldOut: 19},
+	} {
 		if _, err := forecast.Fit(t.Context(), net, opts); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("error %v, want one about %q", err, want)
 		}

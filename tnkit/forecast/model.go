@@ -102,7 +102,8 @@ type cycle struct {
 }
 
 func newCycle(clock rhythm.Clock, axis temporal.Axis, length int) *cycle {
-	c := &cycle{slot: make([]int32, length), snapshots: clock.Period / axis.Width(), members: make([][]int32, clock.Slots)}
+	c := &cycle{slot: make([]int32, length), members: make([][]int32, clock.Slots)}
+	c.snapshots = clock.Period / axis.Width()
 	for t := range c.slot {
 		slot := clock.Slot(t)
 		c.slot[t], c.members[slot] = int32(slot), append(c.members[slot], int32(t))
@@ -148,12 +149,17 @@ func spansWeek(snapshots int, axis temporal.Axis) bool {
 	return float64(snapshots)*axis.Width() >= rhythm.Week.Length(axis.Unit)
 }
 
+// assumesWeek reports whether the forecast tells the days of the week apart though no weekly
+// rhythm was found. A daily rhythm mostly comes with one, and one weekend is too little for the test.
+func assumesWeek(rhythms []rhythm.Rhythm, snapshots int, axis temporal.Axis) bool {
+	return hasCalendar(rhythms, rhythm.Day) && !hasCalendar(rhythms, rhythm.Week) && spansWeek(snapshots, axis)
+}
+
 // profile returns the usual number of links at the place of each snapshot in the
 // rhythms: the mean times a factor for each rhythm, from the fastest to the slowest.
 func profile(counts []float64, length int, rhythms []rhythm.Rhythm, axis temporal.Axis) []float64 {
 	rhythms = slices.Clone(rhythms)
-	// Activity with a daily rhythm mostly has a weekly one too, though one weekend is too little for the test.
-	if hasCalendar(rhythms, rhythm.Day) && !hasCalendar(rhythms, rhythm.Week) && spansWeek(len(counts), axis) {
+	if assumesWeek(rhythms, len(counts), axis) {
 		rhythms = append(rhythms, rhythm.Rhythm{Period: rhythm.Week.Length(axis.Unit), Calendar: rhythm.Week})
 	}
 	slices.SortFunc(rhythms, func(a, b rhythm.Rhythm) int { return cmp.Compare(a.Period, b.Period) })

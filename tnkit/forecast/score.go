@@ -60,7 +60,9 @@ func Evaluate(ctx context.Context, net *temporal.Network, holdOut int, forecast 
 	return evaluate(ctx, net, net.Len()-holdOut, forecast, rhythms)
 }
 
-func evaluate(ctx context.Context, net *temporal.Network, known int, model Forecaster, rhythms []rhythm.Rhythm) (*Score, error) {
+func evaluate(
+	ctx context.Context, net *temporal.Network, known int, model Forecaster, rhythms []rhythm.Rhythm,
+) (*Score, error) {
 	j := newJudge(net, known)
 	s := &Score{TotalWeight: make([]float64, j.steps)}
 	totalled := func(step int, likelihood, weight []float64) {

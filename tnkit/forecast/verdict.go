@@ -53,7 +53,8 @@ func (s *Score) Skill() float64 {
 	return defined(1 - ratio*ratio)
 }
 
-// ranksLinks reports whether average precision says anything: some links occur in the snapshots held out, and some do not.
+// ranksLinks reports whether average precision says anything: some links occur in
+// the snapshots held out, and some do not.
 func (s *Score) ranksLinks() bool { return s.Empty.AveragePrecision < 1 }
 
 // rounded returns x to so many significant digits.
@@ -90,7 +91,8 @@ func (c comparison) String() string {
 	default:
 		relation = fmt.Sprintf("%g%% below", rounded(100*(1-ratio), 2))
 	}
-	return fmt.Sprintf("%s, %s that of the best baseline (%s, %s)", number(c.model), relation, c.name, number(c.baseline))
+	return fmt.Sprintf("%s, %s that of the best baseline (%s, %s)", number(c.model), relation, c.name,
+		number(c.baseline))
 }
 
 func number(x float64) string { return strconv.FormatFloat(x, 'g', 8, 64) }
@@ -106,7 +108,8 @@ func (s *Score) Verdict() string {
 	case math.IsNaN(s.Model.RMS):
 		return opening + ", the forecast overflows."
 	case s.ranksLinks():
-		return fmt.Sprintf("%s, the forecast's average precision is %v, and its error is %v.", opening, precision, distance)
+		return fmt.Sprintf("%s, the forecast's average precision is %v, and its error is %v.", opening, precision,
+			distance)
 	}
 	return fmt.Sprintf("%s, the forecast's error is %v.", opening, distance)
 }
@@ -120,7 +123,8 @@ func (s *Score) Cautions() (c doubt.Cautions) {
 		return c
 	}
 	if math.IsNaN(s.Empty.AveragePrecision) {
-		doubt.Add(&c, "empty_hold_out", "The snapshots held out have no links, so the scores say little. Hold out more.")
+		doubt.Add(&c, "empty_hold_out",
+			"The snapshots held out have no links, so the scores say little. Hold out more.")
 		return c
 	}
 	if s.ranksLinks() && precision.model < 1 && precision.model <= precision.baseline {

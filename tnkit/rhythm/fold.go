@@ -5,8 +5,12 @@ import (
 	"slices"
 )
 
-// clearly is the ratio of powers by which one peak is clearly stronger than another.
-const clearly = 3
+const (
+	// clearly is the ratio of powers by which one peak is clearly stronger than another.
+	clearly = 3
+	// mostWander is how far a harmonic may stray, as a share of the distance between harmonics.
+	mostWander = 0.1
+)
 
 // belongs reports whether the peak at f is part of one of the rhythms found: a
 // harmonic, the alias of a harmonic, a side peak, or a combination tone of two.
@@ -43,7 +47,6 @@ func (s *search) multiple(f float64, l *line) int {
 // the error of the estimate, a cycle's phase wanders, as when clocks change, and
 // that moves harmonic h by h times as much.
 func (s *search) tolerance(h float64, l *line) float64 {
-	const mostWander = 0.1 // of the distance between harmonics
 	wander := min(h*s.resolution()/2, mostWander*l.frequency)
 	return max(s.resolution()/2, wander) + h*l.width()/2
 }

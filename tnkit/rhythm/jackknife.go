@@ -10,8 +10,14 @@ import (
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
 )
 
-// The jackknife cuts the record into leastBlocks to mostBlocks blocks of whole cycles.
-const leastBlocks, mostBlocks = 8, 24
+const (
+	// The jackknife cuts the record into leastBlocks to mostBlocks blocks of whole cycles.
+	leastBlocks, mostBlocks = 8, 24
+	// A phase that wanders slowly makes neighbouring blocks err alike. So the jackknife
+	// is repeated on longBlocks blocks, and that counts if its variance is more than
+	// wandering times as high, as it is by chance in about one record in ten.
+	longBlocks, wandering = 6, 2.5
+)
 
 // block is a part of a record. Near the fitted frequency, shifting the cycle by
 // s columns changes the block's sum of squares by weight·s² − 2·score·s.
@@ -23,29 +29,41 @@ type block struct{ time, score, weight float64 }
 // phase wanders. It reports false if there are too few cycles.
 func (fr *frame) jackknifeMargin(f float64, tests []harmonic) (float64, bool) {
 	blocks := fr.blocks(f, tests)
-	count := float64(len(blocks))
-	if count < leastBlocks {
+	if len(blocks) < leastBlocks {
 		return 0, false
 	}
-	// The relative error of the frequency is the slope of the blocks' shifts over time.
-	slopes := make([]float64, len(blocks))
-	for out := range blocks {
+	count, variance := len(blocks), jackknife(blocks, len(blocks))
+	if long := jackknife(blocks, longBlocks); count >= 2*longBlocks && long > wandering*variance {
+		count, variance = longBlocks, long
+	}
+	student := distuv.StudentsT{Sigma: 1, Nu: float64(count - 2)}
+	return student.Quantile(0.975) * f * math.Sqrt(variance), !math.IsNaN(variance)
+}
+
+// jackknife returns the variance of the slope of the blocks' shifts over time, which
+// is the relative error of the frequency. It leaves out each of so many runs of
+// blocks in turn. The result is NaN if the rest does not always fix a slope.
+func jackknife(blocks []block, runs int) float64 {
+	slopes := make([]float64, runs)
+	for out := range slopes {
 		var weight, first, second, score, moment float64
 		for i, b := range blocks {
-			if i != out {
-				weight, first, second = weight+b.weight, first+b.weight*b.time, second+b.weight*b.time*b.time
-				score, moment = score+b.score, moment+b.score*b.time
+			if i*runs/len(blocks) != out {
+				weight += b.weight
+				first += b.weight * b.time
+				second += b.weight * b.time * b.time
+				score += b.score
+				moment += b.score * b.time
 			}
 		}
 		spread := second - first*first/weight
 		if !(weight > 0 && spread > 0) {
-			return 0, false
+			return math.NaN()
 		}
 		slopes[out] = (moment - score*first/weight) / spread
 	}
-	floats.AddConst(-floats.Sum(slopes)/count, slopes)
-	student := distuv.StudentsT{Sigma: 1, Nu: count - 2}
-	return student.Quantile(0.975) * f * math.Sqrt((count-1)/count*floats.Dot(slopes, slopes)), true
+	floats.AddConst(-floats.Sum(slopes)/float64(runs), slopes)
+	return float64(runs-1) / float64(runs) * floats.Dot(slopes, slopes)
 }
 
 func (fr *frame) blocks(f float64, tests []harmonic) (blocks []block) {

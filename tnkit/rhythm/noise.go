@@ -110,7 +110,8 @@ func (n *noise) around(f float64) level {
 				power += abs2(z)
 			}
 			grid = append(grid, k)
-			b = append(b, ordinate{x: math.Log(float64(k) / centre), power: power + exposure*n.floor, exposure: exposure})
+			b = append(b, ordinate{x: math.Log(float64(k) / centre), power: power + exposure*n.floor,
+				exposure: exposure})
 		}
 	}
 	if len(b) < 3 {

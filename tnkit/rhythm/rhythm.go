@@ -114,7 +114,8 @@ func fit(ctx context.Context, r *Result) (*Result, error) {
 	rec := r.record
 	r.Shortest, r.Longest = math.NaN(), math.NaN()
 	if rec.length < leastSnapshots {
-		doubt.Add(r, "few_snapshots", "A test for rhythms needs at least %d snapshots. Use narrower bins.", leastSnapshots)
+		doubt.Add(r, "few_snapshots", "A test for rhythms needs at least %d snapshots. Use narrower bins.",
+			leastSnapshots)
 		return r, nil
 	}
 	width := r.width()
@@ -146,8 +147,9 @@ func (r *Result) width() float64 { return r.Axis.Width() * float64(r.record.merg
 
 func (r *Result) addDoubts() {
 	if r.record.merged > 1 {
-		doubt.Add(r, "merged_snapshots", "There are so many snapshots that the test for rhythms merged them %d at a time. "+
-			"A period under %s would be missed or seem longer; to look for one, take a part of the record.",
+		doubt.Add(r, "merged_snapshots",
+			"There are so many snapshots that the test for rhythms merged them %d at a time. "+
+				"A period under %s would be missed or seem longer; to look for one, take a part of the record.",
 			r.record.merged, r.Axis.Format(r.Shortest))
 	}
 	for _, rhythm := range r.Rhythms {

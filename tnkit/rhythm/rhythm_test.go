@@ -44,24 +44,30 @@ func TestThePapersModelsKeepTheirPeriods(t *testing.T) {
 			wantPeriods(t, opts, testutil.Must(generators.PeriodicER(opts)), 1e-12, float64(c[0]))
 		}
 		for _, c := range []struct{ periods, want []float64 }{
-			{[]float64{20, 10}, []float64{20}}, {[]float64{6, 4}, []float64{4, 6}}, {[]float64{12, 10}, []float64{10, 12}},
+			{[]float64{20, 10}, []float64{20}}, {[]float64{6, 4}, []float64{4, 6}},
+			{[]float64{12, 10}, []float64{10, 12}},
 			{[]float64{10, 10 * math.Sqrt2}, []float64{10, 10 * math.Sqrt2}}, {[]float64{7.3}, []float64{7.3}},
 		} {
 			for noise, tolerance := range map[float64]float64{0: 1e-6, 0.5: 2e-3} {
 				for _, spread := range []float64{1, 2 * math.Pi} {
-					opts := generators.SinusoidsOptions{Nodes: 20, Periods: c.periods, Noise: &noise, Spread: &spread, Seed: seed}
-					wantPeriods(t, fmt.Sprint(c.periods, noise, spread), testutil.Must(generators.Sinusoids(opts)), tolerance, c.want...)
+					opts := generators.SinusoidsOptions{Nodes: 20, Periods: c.periods, Noise: &noise, Spread: &spread,
+						Seed: seed}
+					wantPeriods(t, fmt.Sprint(c.periods, noise, spread), testutil.Must(generators.Sinusoids(opts)),
+						tolerance, c.want...)
 				}
 			}
 		}
 		for _, c := range []struct {
 			cycles []int
 			want   []float64
-		}{{[]int{10}, []float64{10}}, {[]int{7, 3}, []float64{3, 7}}, {[]int{6, 4}, []float64{4, 6}}, {[]int{5, 5}, []float64{5}}} {
+		}{
+			{[]int{10}, []float64{10}}, {[]int{7, 3}, []float64{3, 7}}, {[]int{6, 4}, []float64{4, 6}}, {[]int{5, 5}, []float64{5}},
+		} {
 			opts := generators.PermutationOptions{Cycles: c.cycles, Seed: seed}
 			wantPeriods(t, opts, testutil.Must(generators.Permutation(opts)), 1e-12, c.want...)
 		}
-		wantPeriods(t, "Figure 5", testutil.Must(generators.NoisySinusoid(generators.NoisySinusoidOptions{Seed: seed})), 1e-3, 10)
+		wantPeriods(t, "Figure 5", testutil.Must(generators.NoisySinusoid(generators.NoisySinusoidOptions{Seed: seed})),
+			1e-3, 10)
 	}
 }
 
@@ -109,29 +115,44 @@ func TestRecordsAsTheyCome(t *testing.T) {
 		{"one weekend", 280, hours, working, []float64{24}},
 		{"working weeks", 6 * 168, hours, working, []float64{24, 168}},
 		{"working weeks without a unit", 6 * 168, temporal.Axis{}, working, []float64{24, 168}},
-		{"quiet weekends", 4 * 168, hours, func(t, _ int) float64 { return office(float64(t), 0.3) }, []float64{24, 168}},
-		{"two rush hours", 400, hours, func(t, _ int) float64 { return 2 + wave(t, 12, 0) + 0.6*wave(t, 24, 1) }, []float64{24}},
+		{"quiet weekends", 4 * 168, hours, func(t, _ int) float64 {
+			return office(float64(t), 0.3)
+		}, []float64{24, 168}},
+		{"two rush hours", 400, hours, func(t, _ int) float64 {
+			return 2 + wave(t, 12, 0) + 0.6*wave(t, 24, 1)
+		}, []float64{24}},
 		{"two visits, far apart", 1000, hours, func(t, j int) float64 {
 			return map[bool]float64{true: daily(t, j)}[t < 120 || t >= 880]
 		}, []float64{24}},
-		{"growth", 500, hours, func(t, j int) float64 { return daily(t, j) * math.Exp(float64(t-400)/100) }, []float64{24}},
-		{"months", 48, temporal.Axis{Unit: temporal.Month}, func(t, _ int) float64 { return 3 + 2.5*wave(t, 12, 0) }, []float64{12}},
+		{"growth", 500, hours, func(t, j int) float64 {
+			return daily(t, j) * math.Exp(float64(t-400)/100)
+		}, []float64{24}},
+		{"months", 48, temporal.Axis{Unit: temporal.Month}, func(t, _ int) float64 {
+			return 3 + 2.5*wave(t, 12, 0)
+		}, []float64{12}},
 		{"days in bins of 5 hours", 300, temporal.Axis{Step: 5, Unit: temporal.Hour}, func(t, _ int) (sum float64) {
 			for hour := range 5 {
 				sum += office(float64(5*t+hour), 1)
 			}
 			return sum
 		}, []float64{24}},
-		{"jumps between bins", 400, temporal.Axis{}, func(t, _ int) float64 { return office(float64(t)*24/7.3, 1) }, []float64{7.3}},
-		{"a market day", 300, temporal.Axis{}, func(t, _ int) float64 { return 0.2 + 8*float64((t%30)/29) }, []float64{30}},
+		{"jumps between bins", 400, temporal.Axis{}, func(t, _ int) float64 {
+			return office(float64(t)*24/7.3, 1)
+		}, []float64{7.3}},
+		{"a market day", 300, temporal.Axis{}, func(t, _ int) float64 {
+			return 0.2 + 8*float64((t%30)/29)
+		}, []float64{30}},
 		{"odd and even", 100, temporal.Axis{}, func(t, _ int) float64 { return 0.3 + 2*float64(t%2) }, []float64{2}},
-		{"two shifts", 200, hours, func(t, j int) float64 { return 1 + wave(t, 24, math.Pi*float64(j%2)) }, []float64{24}},
+		{"two shifts", 200, hours, func(t, j int) float64 {
+			return 1 + wave(t, 24, math.Pi*float64(j%2))
+		}, []float64{24}},
 	} {
 		wrong := 0
 		const trials = 6 // each may find a second, false period one time in fifty
 		for seed := range uint64(trials) {
 			random := rng.New(seed, 0)
-			net := sample(random, c.snapshots, c.axis, shared(logAutoregression(random, c.snapshots, 0.7, 0.3)), c.cycle)
+			net := sample(random, c.snapshots, c.axis, shared(logAutoregression(random, c.snapshots, 0.7, 0.3)),
+				c.cycle)
 			if seed%2 == 1 {
 				net = net.Binary()
 			}
@@ -173,7 +194,8 @@ func TestUnitsOfWeightChangeNothing(t *testing.T) {
 	want := in(1)
 	for _, unit := range []float64{1e-200, 1e200, -1} {
 		got := in(unit)
-		testutil.Close(t, fmt.Sprint(unit), []float64{got.Period, got.Low, got.Share}, []float64{want.Period, want.Low, want.Share}, 1e-7)
+		testutil.Close(t, fmt.Sprint(unit), []float64{got.Period, got.Low, got.Share},
+			[]float64{want.Period, want.Low, want.Share}, 1e-7)
 	}
 }
 
@@ -204,18 +226,21 @@ func TestDescriptions(t *testing.T) {
 	})
 	r := fit(t, testutil.Must(net.WithAttribute("side", []string{"hub", "day", "night"})))
 	links := testutil.Must(r.Links(1))
-	testutil.Close(t, "shares and peaks", []float64{links[0].Share, links[1].Share, 24 * links[1].Peak, 24 * links[2].Peak},
+	testutil.Close(t, "shares and peaks",
+		[]float64{links[0].Share, links[1].Share, 24 * links[1].Peak, 24 * links[2].Peak},
 		[]float64{0, 0.8, 15, 3}, 1e-6)
 	names, groups, err := r.Groups(1, "side")
 	if err != nil || names[2] != "night" || math.Abs(groups[2].Share-0.1) > 1e-6 {
 		t.Errorf("groups %v, %+v, %v", names, groups, err)
 	}
 	cycle := testutil.Must(r.Cycle(1, "side"))
-	testutil.Close(t, "the day's group at 15:00", cycle.Weight.RawRowView(0)[15:16], []float64{(12*12 + 14*14) / 4}, 1e-9)
+	testutil.Close(t, "the day's group at 15:00", cycle.Weight.RawRowView(0)[15:16], []float64{(12*12 + 14*14) / 4},
+		1e-9)
 	_, amplitudes, _ := r.Amplitudes(1)
 	testutil.Close(t, "amplitudes", []float64{amplitudes[2], amplitudes[17]}, []float64{2.0 / 3, 4.0 / 3}, 0.01)
 	s := r.Spectra()[0]
-	if top := slices.Index(s.Power, slices.Max(s.Power)); math.Abs(s.Periods[top]-24) > 0.3 || s.Noise[top] > s.Power[top]/100 {
+	top := slices.Index(s.Power, slices.Max(s.Power))
+	if math.Abs(s.Periods[top]-24) > 0.3 || s.Noise[top] > s.Power[top]/100 {
 		t.Errorf("the peak is at %g with power %g over noise %g", s.Periods[top], s.Power[top], s.Noise[top])
 	}
 	if _, err := r.Cycle(len(r.Rhythms)+1, ""); err == nil {
@@ -243,7 +268,8 @@ func TestOddInputs(t *testing.T) {
 		r.Spectra()
 		for k, found := range r.Rhythms {
 			_, _, err := r.Amplitudes(k + 1)
-			if err != nil || !(found.Low <= found.Period && found.Period <= found.High && found.P <= rhythm.DefaultLevel) {
+			if err != nil ||
+				!(found.Low <= found.Period && found.Period <= found.High && found.P <= rhythm.DefaultLevel) {
 				t.Errorf("seed %d: %+v, %v", seed, found, err)
 			}
 		}
@@ -275,7 +301,8 @@ func TestRealRecords(t *testing.T) {
 		{"sociopatterns/ht2009_contact_list.dat.gz", contacts, day},
 		{"snap/CollegeMsg.txt.gz", messages, map[string][]float64{"1h": {24, 168}, "1d": {7}}},
 		{"snap/email-Eu-core-temporal.txt.gz", messages, map[string][]float64{"1d": {7}, "1w": nil}},
-		{"konect/out.radoslaw_email.gz", "", map[string][]float64{"1h": {24, 168}, "5h": {24, 168}, "1d": {7}, "2d": {7}}},
+		{"konect/out.radoslaw_email.gz", "",
+			map[string][]float64{"1h": {24, 168}, "5h": {24, 168}, "1d": {7}, "2d": {7}}},
 		{"livestock/epicontacttrace_transfers.csv.gz", "", map[string][]float64{"1d": {7}}},
 		{"snap/soc-sign-bitcoinalpha.csv.gz", "source,target,weight,time", map[string][]float64{"1w": nil}},
 	} {

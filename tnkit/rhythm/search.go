@@ -152,11 +152,19 @@ func (s *search) confirm(c *channel, f, mostTrials float64) *line {
 	return &line{estimate: fr.estimate(f*merged, s.taken(f)), p: p, found: c}
 }
 
-// taken returns a test of whether a harmonic of f is one of a faster line, as the week's seventh is the day.
+// taken returns a test of whether a harmonic of f goes with a faster line. That is
+// so if it is one of that line's harmonics, as the week's seventh is the day. If the
+// line is itself a harmonic of f, it is also so for the side peaks from half its
+// frequency on, which follow the phase of the faster cycle.
 func (s *search) taken(f float64) func(harmonic int) bool {
 	return func(h int) bool {
-		return slices.ContainsFunc(s.lines, func(l *line) bool {
-			return l.frequency > f+s.resolution() && s.multiple(f*float64(h), l) > 0
+		return h > 1 && slices.ContainsFunc(s.lines, func(l *line) bool {
+			if l.frequency < f+s.resolution() {
+				return false
+			}
+			ratio := l.frequency / f
+			nested := math.Abs(math.Remainder(ratio, 1)) < mostWander
+			return s.multiple(f*float64(h), l) > 0 || nested && float64(2*h) > ratio
 		})
 	}
 }

@@ -189,7 +189,8 @@ func (a Axis) reached(text string) (func(t int) bool, error) {
 	if !a.Dated() {
 		value, err := strconv.ParseFloat(text, 64)
 		if err != nil || math.IsNaN(value) {
-			return nil, fmt.Errorf("the snapshots have no dates, so a time is a number of %s, not %q", a.Unit.Plural(), text)
+			return nil, fmt.Errorf("the snapshots have no dates, so a time is a number of %s, not %q", a.Unit.Plural(),
+				text)
 		}
 		return func(t int) bool { return a.Value(t) >= value-1e-9*a.Width() }, nil
 	}
