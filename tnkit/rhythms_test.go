@@ -1,6 +1,7 @@
 package tnkit
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"strings"
@@ -26,7 +27,7 @@ func ExampleForecast() {
 	score := Must(Forecast(net, ForecastOptions{HoldOut: 14})).HoldOut
 	fmt.Printf("average precision %.2f; the mean's is %.2f\n", score.Model.AveragePrecision,
 		score.Mean.AveragePrecision)
-	// Output: average precision 1.00; the mean's is 0.46
+	// Output: average precision 1.00; the mean's is 0.47
 }
 
 // shiftWork returns five days in bins of 20 minutes. The early shift meets from
@@ -52,8 +53,8 @@ func TestRhythmViews(t *testing.T) {
 	dated.Origin = time.Date(2024, 1, 1, 0, 0, 0, 0, time.UTC)
 	r := testutil.Must(Rhythms(shiftWork(dated), RhythmOptions{}))
 	wantText(t, r.Card(), "The network has a rhythm of 24.0", "hours", "40 minutes to 2.5 days")
-	wantText(t, r.StrongestLinks(1, 1), "c d 8", "15:00")
-	wantText(t, r.GroupShares(1, "shift"), "late 8", "early")
+	wantText(t, r.StrongestLinks(1, 1), "c d 79.9% 15:00")
+	wantText(t, r.GroupShares(1, "shift"), "late 79.9% 15:00", "early 20.1% 09:00")
 	wantInPicture(t, r.Periodogram(), "Noise level", "24 hours", "Period (hours)")
 	wantInPicture(t, r.Cycle(1, "shift"), "Hour of the day", "early", "late")
 	wantInPicture(t, r.Amplitude(1), "Relative amplitude")
@@ -101,7 +102,8 @@ func TestASmallUnitCircleKeepsItsPeriod(t *testing.T) {
 	r := testutil.Must(DMD(shiftWork(twentyMinutes), DMDOptions{Delays: 72, Rank: 6}))
 	wantText(t, r.Card(), "Periods found 24 hours", "Period (hours)")
 	wantInPicture(t, display.Row(r.UnitCircle(), r.UnitCircle()).Size(648, 240), ">24 hours<")
-	if page := written(t, r.UnitCircle().Interactive(), "html"); !strings.Contains(page, `"24 hours"`) {
+	chart := testutil.Must(json.Marshal(testutil.Must(r.UnitCircle().ECharts())))
+	if !strings.Contains(string(chart), "24 hours") {
 		t.Error("the interactive chart has no period to show on hover")
 	}
 }

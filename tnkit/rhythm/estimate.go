@@ -43,9 +43,12 @@ func (fr *frame) estimate(f float64, taken func(harmonic int) bool) estimate {
 	})
 	numbers := numbers(used)
 	f, curve := fr.maximise(f, reach, numbers)
-	margin, ok := fr.jackknifeMargin(f, used)
-	if !ok {
-		margin = fr.spectralMargin(used)
+	margin := fr.spectralMargin(used)
+	if blocks, ok := fr.jackknifeMargin(f, used); ok {
+		// The jackknife rests on few blocks, and is sometimes far too narrow by chance. The
+		// spectral margin is steadier, and bursts make it too wide by a third or so.
+		const leastShare = 0.75
+		margin = max(blocks, leastShare*margin)
 	}
 	margin = min(margin, 1/float64(longest.len()))
 	e := estimate{frequency: f, low: f - margin, high: f + margin}

@@ -76,8 +76,12 @@ func (s *search) refineLine(l *line) {
 			continue
 		}
 		l.share = s.share(c, values, l.frequency)
-		// Taking the narrower of two like intervals would make them too narrow on average.
-		const preference = 2 // for the activity
+		// Taking the narrower of two like intervals would make them too narrow on average,
+		// so the activity is preferred. Close lines need every bit of precision to come apart.
+		preference := 2.0
+		if s.crowded(l) {
+			preference = 1
+		}
 		if best == nil || e.width() < preference*best.width() {
 			best = &e
 		}
