@@ -14,7 +14,10 @@ import (
 	"github.com/tnkit/tnkit/internal/testutil"
 )
 
-var goBlock = regexp.MustCompile("(?ms)^```go\n(.*?)^```$")
+var (
+	goBlock    = regexp.MustCompile("(?ms)^```go\n(.*?)^```$")
+	importLine = regexp.MustCompile(`(?m)^import .*"$`)
+)
 
 // program joins the Go blocks of a page as the kernel joins cells: what stands
 // above %% is declared for the whole page, and what follows it is a body.
@@ -28,7 +31,8 @@ func program(name, page string) string {
 		}
 		fmt.Fprintf(&source, "\n//line %s:%d\n%s", name, line, block)
 	}
-	return source.String()
+	imports := strings.Join(importLine.FindAllString(source.String(), -1), "\n")
+	return imports + importLine.ReplaceAllString(source.String(), "")
 }
 
 // The manual's code must compile with the imports that a cell gets unasked.
