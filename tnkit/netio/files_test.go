@@ -60,15 +60,15 @@ func TestPaths(t *testing.T) {
 		t.Errorf("%+v, %+v", p, record.Report)
 	}
 	for paths, want := range map[string]string{
-		"~/c.csv":         "does not exist in the folder " + dir + `, which has "a.csv" and "b[1].csv"`,
-		"~/*.dat":         "does not exist in the folder " + dir,
-		"~/no/c.csv":      "nor does its folder",
+		"~/c.csv":         "directory in the folder " + dir + `, which has "a.csv" and "b[1].csv"`,
+		"~/*.dat":         "directory in the folder " + dir,
+		"~/no/c.csv":      "is not there either",
 		"~":               "this is a folder",
 		"~/a.csv ~/*.csv": "named twice",
 	} {
 		_, err := LoadRecord(t.Context(), strings.Fields(paths), Options{})
 		expect(t, paths, outcome(nil, err), want)
-		if strings.Contains(err.Error(), "exist") != errors.Is(err, fs.ErrNotExist) {
+		if strings.Contains(err.Error(), "no such file") != errors.Is(err, fs.ErrNotExist) {
 			t.Errorf("%s: %v", paths, err)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/tnkit/tnkit/internal/system/atomicfile"
 	"github.com/tnkit/tnkit/internal/system/progress"
@@ -105,7 +106,7 @@ func missingFile(path string) error {
 	folder, _ := filepath.Abs(filepath.Dir(path)) // without a working folder, none is named
 	entries, err := os.ReadDir(folder)
 	if err != nil {
-		return fmt.Errorf("%s: %w, nor does its folder %s", path, fs.ErrNotExist, folder)
+		return fmt.Errorf("%s: %w; the folder %s is not there either", path, syscall.ENOENT, folder)
 	}
 	var alike []string
 	for _, entry := range entries {
@@ -114,9 +115,10 @@ func missingFile(path string) error {
 		}
 	}
 	if alike == nil {
-		return fmt.Errorf("%s: %w in the folder %s", path, fs.ErrNotExist, folder)
+		return fmt.Errorf("%s: %w in the folder %s", path, syscall.ENOENT, folder)
 	}
-	return fmt.Errorf("%s: %w in the folder %s, which has %s", path, fs.ErrNotExist, folder, quoteAll(alike, mostShown))
+	return fmt.Errorf("%s: %w in the folder %s, which has %s", path, syscall.ENOENT, folder,
+		quoteAll(alike, mostShown))
 }
 
 // eachFile calls visit for the content of r, or for each file in it if it is an
