@@ -24,6 +24,8 @@ const (
 	DefaultK      = 18
 )
 
+const mostTolerance = 1e-3
+
 // All is the value of [Options].K that asks for every eigenvalue.
 const All = -1
 
@@ -48,6 +50,9 @@ type Options struct {
 	AllNodes bool
 	// SelfLoops counts links from a node to itself, which are otherwise ignored.
 	SelfLoops bool
+	// Tolerance is the error that is allowed in the eigenvalues of large pieces, up
+	// to 0.001. Zero means 1e-11, which is also the least. Small pieces are exact.
+	Tolerance float64
 }
 
 // Result holds the spectrum of every snapshot.
@@ -85,6 +90,9 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, err
 	}
 	if opts.K < All {
 		return nil, fmt.Errorf("the number K of eigenvalues must be positive, or magnetic.All, not %d", opts.K)
+	}
+	if !(opts.Tolerance >= 0 && opts.Tolerance <= mostTolerance) {
+		return nil, fmt.Errorf("the tolerance must lie between 0 and %g, not %g", mostTolerance, opts.Tolerance)
 	}
 	r := &Result{K: opts.K, KeepZeros: opts.KeepZeros || opts.K == All, Charge: *opts.Charge, Axis: net.Axis()}
 	if opts.K == All {

@@ -244,6 +244,10 @@ func TestZerosAreToldFromTinyEigenvalues(t *testing.T) {
 		t.Errorf("the cycles have %v zeros", got.Zeros)
 	}
 	want := []float64{1 - math.Cos(2*math.Pi/n), 1 - math.Cos(math.Pi/2/(n+1))}
+	rough := fit(network(n+1, cycle(0, n), cycle(0, n+1)), magnetic.Options{K: 1, Tolerance: 1e-5})
+	if !slices.Equal(rough.Zeros, got.Zeros) {
+		t.Errorf("with a wide tolerance they have %v zeros", rough.Zeros)
+	}
 	testutil.Close(t, "smallest", slices.Concat(got.Values...), want, 1e-11)
 }
 
@@ -292,6 +296,7 @@ func TestErrors(t *testing.T) {
 		{negative, magnetic.Options{Unweighted: true}, "has weight -4"},
 		{good, magnetic.Options{Charge: new(math.NaN())}, "charge"},
 		{good, magnetic.Options{Charge: new(25.0)}, "not 25"},
+		{good, magnetic.Options{Tolerance: 0.1}, "tolerance"},
 		{good, magnetic.Options{K: -2}, "not -2"},
 	} {
 		if _, err := magnetic.Fit(t.Context(), c.net, c.opts); err == nil || !strings.Contains(err.Error(), c.want) {

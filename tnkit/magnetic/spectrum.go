@@ -56,6 +56,7 @@ func (s *solver) spectrum(ctx context.Context, net *temporal.Network, t int, opt
 	if opts.AllNodes {
 		day.nodes, day.zeros = net.Nodes(), net.Nodes()-len(s.nodes)
 	}
+	s.hermitian.Tolerance = max(opts.Tolerance, linalg.LeastTolerance)
 	wanted := min(opts.K, len(s.nodes))
 	s.values = s.values[:0]
 	for range min(s.mergeLeaves(), wanted) {
@@ -85,8 +86,8 @@ func (s *solver) spectrum(ctx context.Context, net *temporal.Network, t int, opt
 const (
 	// roundingError is the error of the direct solver, and of a quotient of weights.
 	roundingError = 1e-14
-	// An eigenvalue above nearZero is not 0, whichever solver found it.
-	nearZero = 1e-9
+	// An eigenvalue of more than nearZero times the solver's tolerance is not 0.
+	nearZero = 100
 )
 
 // solve appends to s.values the smallest eigenvalues of c that are not zero, at
@@ -111,7 +112,7 @@ func (s *solver) solve(ctx context.Context, c component, wanted int) (hasZero bo
 		}
 		found[i] = min(max(1-value, 0), 2)
 	}
-	hasZero = c.flat() || found[0] < nearZero && phasesCancel(c.nodes, entries)
+	hasZero = c.flat() || found[0] < nearZero*s.hermitian.Tolerance && phasesCancel(c.nodes, entries)
 	if hasZero {
 		s.values = slices.Delete(s.values, start, start+1)
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/tnkit/tnkit/generators"
 	"github.com/tnkit/tnkit/internal/numerics/rng"
 	"github.com/tnkit/tnkit/internal/testutil"
@@ -118,16 +120,23 @@ func TestShiftTurnsEachSeriesByItsOwnAmount(t *testing.T) {
 		weighted := testutil.Must(b.Build(temporal.Spec{Labels: temporal.Numbered(nodes), Snapshots: days}))
 		for _, net := range []*temporal.Network{weighted, weighted.Binary()} {
 			shifted := testutil.Must(null.Shift(net)(r))
+			dense := func(n *temporal.Network) (matrices []*mat.Dense) {
+				for day := range days {
+					matrices = append(matrices, mat.DenseCopyOf(n.Snapshot(day)))
+				}
+				return matrices
+			}
+			before, after := dense(net), dense(shifted)
 			offsets := map[int]bool{}
 			for _, link := range net.Links() {
-				series := func(n *temporal.Network, offset int) (values []float64) {
+				series := func(n []*mat.Dense, offset int) (values []float64) {
 					for day := range days {
-						values = append(values, n.Snapshot((day+offset)%days).At(int(link.From), int(link.To)))
+						values = append(values, n[(day+offset)%days].At(int(link.From), int(link.To)))
 					}
 					return values
 				}
 				offset := 0
-				for offset < days && !slices.Equal(series(net, 0), series(shifted, offset)) {
+				for offset < days && !slices.Equal(series(before, 0), series(after, offset)) {
 					offset++
 				}
 				offsets[offset] = true

@@ -66,8 +66,12 @@ const SpectralDistance = "spectral distance"
 
 // Spectrum measures the curves "spectral distance", which says how far each
 // snapshot's magnetic spectrum lies from the mean spectrum of that snapshot, and
-// "zero eigenvalues", which counts those.
+// "zero eigenvalues", which counts those. The tolerance of the options is 1e-5 unless
+// it is given: the spectra of replicates differ from each other by far more.
 func Spectrum(opts magnetic.Options) Statistic {
+	const tolerance = 1e-5
+	name := withSettings("spectrum", opts)
+	opts.Tolerance = cmp.Or(opts.Tolerance, tolerance)
 	measure := func(ctx context.Context, net *temporal.Network) ([]Curve, error) {
 		width := cmp.Or(opts.K, magnetic.DefaultK)
 		if width == magnetic.All || width > max(net.Nodes(), magnetic.DefaultK) {
@@ -88,5 +92,5 @@ func Spectrum(opts magnetic.Options) Statistic {
 		distance := Curve{Name: SpectralDistance, Values: coarsen(values), Width: width}
 		return []Curve{distance, countCurve("zero eigenvalues", r.Zeros)}, nil
 	}
-	return Statistic{Name: withSettings("spectrum", opts), Measure: measure, PerSnapshot: true}
+	return Statistic{Name: name, Measure: measure, PerSnapshot: true}
 }

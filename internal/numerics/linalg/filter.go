@@ -59,8 +59,6 @@ func (s *subspace) findFloor() float64 {
 }
 
 const (
-	// valueTolerance is the error that is allowed in an eigenvalue.
-	valueTolerance = 1e-11
 	// A vector whose residual is below exactResidual is filtered no more.
 	exactResidual = 1e-13
 	// maxGrowth bounds how much more a filter magnifies one part of a vector than
@@ -71,11 +69,13 @@ const (
 // targetResidual returns the residual at which a Ritz value is good enough. Its
 // error is at most the residual r, and at most r²/gap for a gap to the eigenvalues
 // that have not been found.
-func targetResidual(gap float64) float64 { return math.Sqrt(valueTolerance * max(gap, valueTolerance)) }
+func targetResidual(tolerance, gap float64) float64 {
+	return math.Sqrt(tolerance * max(gap, tolerance))
+}
 
 // target returns the [targetResidual] of value i.
 func (s *subspace) target(i int) float64 {
-	return targetResidual(s.values[i] - s.values[s.size-1] - s.residuals[s.size-1])
+	return targetResidual(s.tolerance, s.values[i]-s.values[s.size-1]-s.residuals[s.size-1])
 }
 
 // plan returns the next filter, of at most the given degree, and the degree that

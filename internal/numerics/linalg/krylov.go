@@ -32,7 +32,7 @@ const (
 	// Random matrices take about 70 steps for up to krylovValues eigenvalues.
 	krylovValues, krylovSteps = 32, 128
 	// Convergence is tested after every checkEvery steps from firstCheck on.
-	firstCheck, checkEvery = 48, 8
+	firstCheck, checkEvery = 40, 8
 	// The Ritz values stay accurate while the loss of orthogonality is below about √ε
 	// (Simon, "The Lanczos algorithm with partial reorthogonalization"). It is restored
 	// in good time, and the method gives up if one step still takes it too far.
@@ -47,7 +47,7 @@ func suitsKrylov(n, entries, k int) bool {
 }
 
 // iterateKrylov fills out with the largest eigenvalues, or returns errNoConvergence.
-func iterateKrylov(ctx context.Context, out []float64, n int, entries []Entry) error {
+func iterateKrylov(ctx context.Context, out []float64, n int, entries []Entry, tolerance float64) error {
 	const width = stripWidth*krylovSteps + 8 // rows a power of two apart would compete for the cache
 	size := n * width
 	if limit.Memory(8*float64(size)+sparseRowsBytes*float64(len(entries)), "a Krylov basis", "ask for fewer") != nil {
@@ -61,7 +61,7 @@ func iterateKrylov(ctx context.Context, out []float64, n int, entries []Entry) e
 			return err
 		}
 		if s.steps >= firstCheck && s.steps%checkEvery == 0 {
-			if done, err := s.values(ctx, out, rest); done || err != nil {
+			if done, err := s.values(ctx, out, rest, tolerance); done || err != nil {
 				return err
 			}
 		}
@@ -124,7 +124,7 @@ func (s *krylov) project(strip *mat.Dense, first int) *mat.Dense {
 
 // values fills out with the Ritz values if they are good enough. The residual of a
 // Ritz vector is rest times its last eight coordinates.
-func (s *krylov) values(ctx context.Context, out []float64, rest *mat.Dense) (done bool, err error) {
+func (s *krylov) values(ctx context.Context, out []float64, rest *mat.Dense, tolerance float64) (done bool, err error) {
 	var h hermitian
 	order, count := 8*s.steps, len(out)+8
 	h.reset(order, simd.Complex)
@@ -140,10 +140,10 @@ func (s *krylov) values(ctx context.Context, out []float64, rest *mat.Dense) (do
 	residual := func(i int) float64 { return math.Sqrt(max(squares.At(i, i), 0)) }
 	outside := values[count-1] + residual(count-1)
 	for i := range out {
-		if residual(i) > targetResidual(values[i]-outside) {
+		if residual(i) > targetResidual(tolerance, values[i]-outside) {
 			return false, nil
 		}
-		if values[i]-values[i+7] < clusterWidth {
+		if values[i]-values[i+7] < max(clusterWidth, 10*tolerance) {
 			return false, errNoConvergence
 		}
 	}

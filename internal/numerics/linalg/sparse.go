@@ -19,7 +19,16 @@ type Entry struct {
 
 // HermitianSolver finds eigenvalues of sparse Hermitian matrices, one after
 // another in the same space. Its zero value is ready to use.
-type HermitianSolver struct{ dense hermitian }
+type HermitianSolver struct {
+	// Tolerance is the error at which an iteration on a large matrix may stop. It
+	// counts as [LeastTolerance] if it is less.
+	Tolerance float64
+
+	dense hermitian
+}
+
+// LeastTolerance is about the least error that the iterations can vouch for.
+const LeastTolerance = 1e-11
 
 // A dense matrix of up to smallOrder rows, 8 MB, is neither checked against the
 // memory limit nor given back after use.
@@ -27,10 +36,11 @@ const smallOrder = 1000
 
 // Largest fills out with the largest eigenvalues, descending and with their
 // multiplicities, of a matrix of order n whose norm is at most 1. They are right
-// to about 1e-11.
+// to about the solver's tolerance.
 func (s *HermitianSolver) Largest(ctx context.Context, out []float64, n int, entries []Entry) error {
+	tolerance := max(s.Tolerance, LeastTolerance)
 	if suitsKrylov(n, len(entries), len(out)) {
-		if err := iterateKrylov(ctx, out, n, entries); !errors.Is(err, errNoConvergence) {
+		if err := iterateKrylov(ctx, out, n, entries, tolerance); !errors.Is(err, errNoConvergence) {
 			return err
 		}
 	}
@@ -49,7 +59,7 @@ func (s *HermitianSolver) Largest(ctx context.Context, out []float64, n int, ent
 		if tooLarge != nil {
 			budget = math.Inf(1)
 		}
-		if err := iterateSubspace(ctx, out, n, entries, budget); !errors.Is(err, errNoConvergence) {
+		if err := iterateSubspace(ctx, out, n, entries, tolerance, budget); !errors.Is(err, errNoConvergence) {
 			return err
 		}
 	}

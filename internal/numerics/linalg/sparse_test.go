@@ -136,10 +136,14 @@ func TestSubspaceIterationMatchesTheDirectRoute(t *testing.T) {
 				if err := new(HermitianSolver).Largest(t.Context(), want, n, entries); err != nil {
 					t.Fatal(what, err)
 				}
-				if err := iterateSubspace(t.Context(), got, n, entries, math.Inf(1)); err != nil {
+				if err := iterateSubspace(t.Context(), got, n, entries, LeastTolerance, math.Inf(1)); err != nil {
 					t.Error(what, err)
 				}
 				testutil.Close(t, what, got, want[:k], 3e-11)
+				if k == 18 {
+					testutil.Must(0, iterateSubspace(t.Context(), got, n, entries, 1e-5, math.Inf(1)))
+					testutil.Close(t, what+" roughly", got, want[:k], 3e-5)
+				}
 			}
 		}
 	}
@@ -150,7 +154,7 @@ func TestKrylovIsRightOrGivesUp(t *testing.T) {
 	for name := range graphs {
 		entries, want, got := normalised(name, n), make([]float64, n), make([]float64, k)
 		testutil.Must(0, new(HermitianSolver).Largest(t.Context(), want, n, entries))
-		err := iterateKrylov(t.Context(), got, n, entries)
+		err := iterateKrylov(t.Context(), got, n, entries, LeastTolerance)
 		if err == nil {
 			testutil.Close(t, name, got, want[:k], 3e-11)
 		} else if !errors.Is(err, errNoConvergence) || name == "dense" || name == "dense with a tail" {
@@ -164,7 +168,8 @@ func TestKrylovIsRightOrGivesUp(t *testing.T) {
 			copies = append(copies, Entry{first + e.Row, first + e.Column, e.Value})
 		}
 	}
-	if err := iterateKrylov(t.Context(), make([]float64, k), 9*80, copies); !errors.Is(err, errNoConvergence) {
+	err := iterateKrylov(t.Context(), make([]float64, k), 9*80, copies, LeastTolerance)
+	if !errors.Is(err, errNoConvergence) {
 		t.Errorf("nine copies give %v", err)
 	}
 }
@@ -217,7 +222,7 @@ func TestCrowdedEigenvaluesOfAWheelAndATorus(t *testing.T) {
 		slices.Reverse(want)
 		got := make([]float64, k)
 		// The budget, in cycles, is a tenth of what polynomials of the wheel alone would take.
-		if err := iterateSubspace(t.Context(), got, n, entries, 3e9); err != nil {
+		if err := iterateSubspace(t.Context(), got, n, entries, LeastTolerance, 3e9); err != nil {
 			t.Error(name, err)
 		}
 		testutil.Close(t, name, got, want[:k], 3e-11)

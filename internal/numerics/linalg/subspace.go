@@ -23,6 +23,7 @@ type subspace struct {
 	n, size           int
 	x, spare          *mat.Dense // a vector to a column; rows are in complex packing
 	values, residuals []float64
+	tolerance         float64     // the error that is allowed in a value
 	floor             float64     // no eigenvalue lies below
 	locked            int         // the leading vectors that are exact
 	strips            [][]float64 // for each worker, three strips
@@ -64,7 +65,7 @@ const (
 
 // iterateSubspace fills out with the largest eigenvalues, or gives up when its
 // cost would pass the budget.
-func iterateSubspace(ctx context.Context, out []float64, n int, entries []Entry, budget float64) error {
+func iterateSubspace(ctx context.Context, out []float64, n int, entries []Entry, tolerance, budget float64) error {
 	b, cost := subspaceSize(len(out)), subspaceCost(n, len(entries), len(out))
 	workers := parallel.Workers(b / 8)
 	bytes := float64(n)*float64(2*16*b+3*8*stripWidth*workers) + sparseRowsBytes*float64(len(entries))
@@ -72,7 +73,7 @@ func iterateSubspace(ctx context.Context, out []float64, n int, entries []Entry,
 		return err
 	}
 	s := subspace{
-		matrix: sparseRows(n, entries), n: n, size: b, floor: -1,
+		matrix: sparseRows(n, entries), n: n, size: b, floor: -1, tolerance: tolerance,
 		residuals: make([]float64, b), strips: make([][]float64, workers),
 		x: mat.NewDense(n, 2*b, simd.Floats(2*n*b)), spare: mat.NewDense(n, 2*b, simd.Floats(2*n*b)),
 	}
