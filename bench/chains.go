@@ -51,7 +51,8 @@ func init() {
 // realFile finds a file that may not be redistributed: in the folder that TNKIT_DATA
 // names, or else beside the repository.
 func realFile(names ...string) (path string, found bool) {
-	path = filepath.Join(cmp.Or(os.Getenv("TNKIT_DATA"), filepath.Join("..", "shared", "data")), filepath.Join(names...))
+	folder := cmp.Or(os.Getenv("TNKIT_DATA"), filepath.Join("..", "shared", "data"))
+	path = filepath.Join(folder, filepath.Join(names...))
 	_, err := os.Stat(path)
 	return path, err == nil
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"sync"
 
-	"github.com/tnkit/tnkit/internal/system/parallel"
 	"github.com/tnkit/tnkit/tnkit/doubt"
 	"github.com/tnkit/tnkit/tnkit/events"
 )
@@ -64,54 +63,6 @@ func Fit(ctx context.Context, log *events.Log, opts Options) (*Result, error) {
 		r.Pairs += size
 	}
 	return r, nil
-}
-
-// countSmallChains counts the outgoing chains for which a search costs less than a
-// source's share of a sweep, and marks their nodes. If that holds for under half of a
-// sample of the nodes, it leaves all to the sweeps.
-func (r *Result) countSmallChains(ctx context.Context, index *index) (counted []bool, err error) {
-	const sample, nodesPerJob = 64, 1024
-	n := len(r.OutChain)
-	budget, counted := (len(index.arcs)+n)/setSize, make([]bool, n)
-	jobs := (n + nodesPerJob - 1) / nodesPerJob
-	searchers, ingoing := make([]*searcher, parallel.Workers(jobs)), make([][]int32, parallel.Workers(jobs))
-	searchers[0] = newSearcher(index)
-	large := 0
-	for k := range sample {
-		if _, finished := searchers[0].explore(int32(k*n/sample), budget); !finished {
-			large++
-		}
-	}
-	if 2*large > sample {
-		return counted, nil
-	}
-	err = parallel.For(ctx, jobs, func(worker, job int) error {
-		if searchers[worker] == nil {
-			searchers[worker] = newSearcher(index)
-		}
-		if ingoing[worker] == nil {
-			ingoing[worker] = make([]int32, n)
-		}
-		for u := job * nodesPerJob; u < min(n, (job+1)*nodesPerJob); u++ {
-			var steps []step
-			if steps, counted[u] = searchers[worker].explore(int32(u), budget); !counted[u] {
-				continue
-			}
-			for _, s := range steps {
-				if s.fresh {
-					ingoing[worker][s.node]++
-					r.OutChain[u]++
-				}
-			}
-		}
-		return nil
-	})
-	for _, counts := range ingoing {
-		for v, count := range counts {
-			r.InChain[v] += int(count)
-		}
-	}
-	return counted, err
 }
 
 // A tally counts how many sets each source was in. Entry d holds binary digit d of

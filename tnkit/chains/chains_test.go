@@ -142,6 +142,26 @@ func TestChainsAndTracesAgreeWithANaiveSearch(t *testing.T) {
 	})
 }
 
+// Among many idle nodes every chain is small enough for a search, and among few none is.
+func TestSearchesAgreeWithSweeps(t *testing.T) {
+	const active = 12
+	idle := temporal.Numbered(5000)
+	variants(t, func(t *testing.T, lasting, undirected bool, opts chains.Options, _ int) {
+		for seed := range uint64(25) {
+			r := rand.New(rand.NewPCG(seed, 2))
+			log := randomLog(r, active, 5+r.IntN(35), 1+r.IntN(16), lasting, undirected)
+			padded := testutil.Must(events.New(events.Spec{Labels: idle, Undirected: undirected}, log.Rows()))
+			want := testutil.Must(chains.Fit(t.Context(), log, opts))
+			got := testutil.Must(chains.Fit(t.Context(), padded, opts))
+			if !slices.Equal(got.InChain[:active], want.InChain) ||
+				!slices.Equal(got.OutChain[:active], want.OutChain) {
+				t.Fatalf("seed %d: chains %v and %v, want %v and %v",
+					seed, got.InChain[:active], got.OutChain[:active], want.InChain, want.OutChain)
+			}
+		}
+	})
+}
+
 func TestSeveralSweepsAgreeWithTracesOnAnyNumberOfCores(t *testing.T) {
 	variants(t, func(t *testing.T, lasting, undirected bool, opts chains.Options, _ int) {
 		log := randomLog(rand.New(rand.NewPCG(7, 1)), 1500, 5000, 12, lasting, undirected)

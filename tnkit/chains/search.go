@@ -80,10 +80,10 @@ func newSearcher(x *index) *searcher {
 }
 
 // explore searches breadth first, so that each arc is first crossed in the fewest
-// steps. A lasting arc is crossed again whenever that can be done earlier. It gives up
-// after looking at budget arcs. The steps, of which the first is the root itself, hold
-// until the next call.
-func (s *searcher) explore(root int32, budget int) (steps []step, finished bool) {
+// steps. A lasting arc is crossed again whenever that can be done earlier. The steps, of
+// which the first is the root itself, hold until the next call. Each arc that it looks
+// at takes 1 from the budget; if less than nothing is left, it gives up.
+func (s *searcher) explore(root int32, budget int) (steps []step, left int) {
 	for _, k := range s.touched {
 		s.crossed[k], s.skip[k], s.soonest[s.sent[k].to] = never, 0, never
 	}
@@ -94,14 +94,14 @@ func (s *searcher) explore(root int32, budget int) (steps []step, finished bool)
 		ended, _ := slices.BinarySearch(s.latest[begin:end], here.ready)
 		for k := s.pending(begin + int32(ended)); k < end && s.sent[k].first <= here.deadline; k = s.pending(k + 1) {
 			if budget--; budget < 0 {
-				return nil, false
+				return nil, budget
 			}
 			if at := max(s.sent[k].first, here.ready); at <= s.sent[k].last && at < s.crossed[k] {
 				s.cross(k, at, int32(i))
 			}
 		}
 	}
-	return s.steps, true
+	return s.steps, budget
 }
 
 // pending returns the first position from k on whose arc may yet be crossed earlier.

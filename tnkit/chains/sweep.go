@@ -189,7 +189,7 @@ func (s *sweep) holding(u int32) *set {
 // with the arc if they will expire, and otherwise with its target.
 func (s *sweep) cell(i int32) (*set, int32) {
 	if s.waiting != nil {
-		return &s.waiting.carried[i], i
+		return &s.waiting.carried[s.waiting.slot[i]], i
 	}
 	return &s.reached[s.arcs[i].to], s.arcs[i].to
 }
