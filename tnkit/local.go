@@ -72,7 +72,7 @@ func (r *LocalBlockResult) Finding() string {
 
 // localFinding counts the determined eigenvalues. It names the period of the one
 // that adds most to a record of so many samples, among those that complete two
-// cycles. Driven series need ten, as their slow swings can pass for a few.
+// cycles.
 func localFinding(s local.Spectrum, samples int, components []complex128) string {
 	determined, _ := splitEigenvalues(s)
 	finding := fmt.Sprintf("The data determine %d of the model's %d eigenvalues", len(determined), len(s.Eigenvalues))
@@ -85,17 +85,13 @@ func localFinding(s local.Spectrum, samples int, components []complex128) string
 	case len(determined) == 0:
 		finding = fmt.Sprintf("The data determine none of the model's %d eigenvalues", len(s.Eigenvalues))
 	}
-	cycles := 2.0
-	if s.Driven {
-		cycles = 10
-	}
 	period, strongest := math.NaN(), math.Inf(-1)
 	for i, p := range s.Periods() {
 		size := 0.0 // of the mode, in logarithms, at the middle of the record
 		if components != nil && !cmplx.IsNaN(components[i]) {
 			size = math.Log(cmplx.Abs(components[i])) + float64(samples)/2*math.Log(cmplx.Abs(s.Eigenvalues[i]))
 		}
-		if s.Determined[i] && cycles*p <= float64(samples) && size > strongest {
+		if s.Determined[i] && 2*p <= float64(samples) && size > strongest {
 			period, strongest = p, size
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/tnkit/tnkit/internal/numerics/rng"
 	"github.com/tnkit/tnkit/internal/testutil"
@@ -170,6 +171,70 @@ func TestALineIsFoundUnderAWalk(t *testing.T) {
 		if m := fit(t, series); !hasPeriod(m.Spectrum, 7, 0.01) {
 			t.Errorf("seed %d: periods %v, determined %v", seed, m.Periods(), m.Determined)
 		}
+	}
+}
+
+// shiftingCounts returns bursty counts whose level jumps at a few random times, and
+// that rise and fall by the given share with the given period.
+func shiftingCounts(n int, period, depth float64, random *rand.Rand) []float64 {
+	const jumps, burst = 5, 0.7
+	level := 3.0
+	return sampled(n, func(k float64) float64 {
+		if random.IntN(n) < jumps {
+			level = 3 * math.Exp(burst*random.NormFloat64())
+		}
+		rate := level * math.Exp(burst*random.NormFloat64()) * (1 + depth*math.Cos(2*math.Pi*k/period))
+		return distuv.Poisson{Lambda: rate, Src: random}.Rand()
+	})
+}
+
+// shiftingClaims fits such counts. It reports whether a period other than the true
+// one is determined, and whether that one is.
+func shiftingClaims(ctx context.Context, n int, period, depth float64, seed uint64) (wrong, right bool) {
+	m := must(local.Fit(ctx, shiftingCounts(n, period, depth, rng.New(seed, uint64(n))), local.Options{}))
+	for i, found := range m.Periods() {
+		if m.Determined[i] && !math.IsNaN(found) {
+			cycles := math.Abs(float64(n)/found - float64(n)/period) // by which they differ in the record
+			wrong, right = wrong || depth == 0 || cycles > 1, right || depth > 0 && cycles <= 1
+		}
+	}
+	return wrong, right
+}
+
+func TestChangesOfLevelAreNoCycles(t *testing.T) {
+	for seed := range uint64(6) {
+		if wrong, _ := shiftingClaims(t.Context(), 3000, 1, 0, seed); wrong {
+			t.Errorf("seed %d: a period is determined", seed)
+		}
+	}
+	if _, right := shiftingClaims(t.Context(), 3000, 100, 0.6, 0); !right {
+		t.Error("a slow cycle was lost among changes of level")
+	}
+	few := sampled(2000, func(k float64) float64 { return math.Cos(2 * math.Pi * k / 600) })
+	floats.AddScaled(few, 0.3, driven(2000, []complex128{0.6}, rng.New(1, 0).NormFloat64))
+	if m := fit(t, few); !hasPeriod(m.Spectrum, 600, 20) {
+		t.Errorf("three cycles on a steady level give the periods %.0f, determined %v", m.Periods(), m.Determined)
+	}
+}
+
+// BenchmarkChangesOfLevel measures how often counts whose level jumps get a false
+// period, and how often a true one of 100 steps is found.
+func BenchmarkChangesOfLevel(b *testing.B) {
+	for _, depth := range []float64{0, 0.6} {
+		b.Run(fmt.Sprint("depth ", depth), func(b *testing.B) {
+			var wrongs, rights float64
+			for seed := uint64(100); b.Loop(); seed++ {
+				wrong, right := shiftingClaims(b.Context(), 1000<<(seed%4), 100, depth, seed)
+				if wrong {
+					wrongs++
+				}
+				if right {
+					rights++
+				}
+			}
+			b.ReportMetric(100*wrongs/float64(b.N), "%false")
+			b.ReportMetric(100*rights/float64(b.N), "%found")
+		})
 	}
 }
 

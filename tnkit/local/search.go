@@ -39,6 +39,9 @@ const (
 // frequencies gains 2 ln n in pure noise; a pair of modes then costs 6 ln n.
 func parameterCost(n int) float64 { return 1.5 * math.Log(float64(n)) }
 
+// pairParameters counts those of a pair of modes: a complex eigenvalue and its amplitude.
+const pairParameters = 4
+
 // search returns the model of a noisy record with the lowest score that it finds.
 // The Hankel matrix proposes modes, above all those that fade, and the periodogram
 // those that last. Each is kept only if it pays for its parameters.

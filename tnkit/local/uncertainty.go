@@ -28,7 +28,7 @@ func (f *regression) rivalNoise() (autoregression, error) {
 		return noise, nil
 	}
 	rival, err := f.regress(nil, noise)
-	if err != nil || rival.score() > f.score()+4*parameterCost(f.samples()) {
+	if err != nil || rival.score() > f.score()+pairParameters*parameterCost(f.samples()) {
 		return nil, err
 	}
 	return noise, nil
@@ -71,7 +71,12 @@ func (f *regression) eigenvalues(rival autoregression) (values []complex128, err
 	if err != nil {
 		return nil, nil, err
 	}
+	var unsupported []int
+	swings := f.swings()
 	for j, m := range f.modes {
+		if swings[j] {
+			unsupported = append(unsupported, len(values), len(values)+1)
+		}
 		value := complex(f.rate*real(m), f.rate*imag(m))
 		e := max(cmplx.Abs(value), dense.Epsilon*dense.Epsilon) * (relative[j] + dense.Epsilon)
 		values, errs = append(values, value), append(errs, e)
@@ -86,6 +91,9 @@ func (f *regression) eigenvalues(rival autoregression) (values []complex128, err
 		// shift by δ²τ, where τ = 1/(2(ρ − |λ|)) is the number of steps for which the
 		// mode's power lasts beside that of the largest, of modulus ρ.
 		errs[i] = max(e, math.Sqrt(2*e*(radius-cmplx.Abs(value))))
+	}
+	for _, i := range unsupported {
+		errs[i] = math.Inf(1)
 	}
 	return values, errs, nil
 }

@@ -20,18 +20,23 @@ const (
 	// chanceDeviations of their standard deviations, and by minExcess of their
 	// distance from 1. Two runs of the Louvain method on one graph can differ by as much.
 	chanceDeviations, minExcess = 3, 0.03
+	// Groups whose modularity lies this share of the way to 1 are barely joined, and are
+	// taken whatever chance would give. Newman and Girvan, in "Finding and evaluating
+	// community structure in networks", call higher values rare.
+	barelyJoined = 0.7
 	// Up to maxRuns searches are made, on the graph and again on its copies, but no
 	// more than cover runLinks links. The modularity of a large graph varies little.
 	maxRuns, runLinks = 10, 200_000
 )
 
-// groupsBeyondChance returns the Louvain method's groups if they show structure
-// that the given groups lack, and otherwise nil. Modularity alone cannot tell: it
-// rewards splitting a large random block, and merging two small ones.
-func (g *graph) groupsBeyondChance(ctx context.Context, groups []int, seed uint64) ([]int, error) {
+// finerGroups returns the Louvain method's groups if they show structure that the
+// given groups lack, and otherwise nil. Modularity alone cannot tell: it rewards
+// splitting a large random block, and merging two small ones. A path or a tree falls
+// apart as easily as its rewired copies do; it is divided too, and byChance says so.
+func (g *graph) finerGroups(ctx context.Context, groups []int, seed uint64) (finer []int, byChance bool, err error) {
 	runs := min(max(2*runLinks/len(g.weights.Value), 1), maxRuns)
 	found, scores := make([][]int, 2*runs), make([]float64, 2*runs)
-	err := parallel.For(ctx, 2*runs, func(_, i int) (err error) {
+	err = parallel.For(ctx, 2*runs, func(_, i int) (err error) {
 		random, weights := rng.New(seed, uint64(i)), g.weights
 		if i >= runs {
 			if weights, err = g.rewired(groups, random); err != nil {
@@ -44,15 +49,17 @@ func (g *graph) groupsBeyondChance(ctx context.Context, groups []int, seed uint6
 		return err
 	})
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	own, copies := scores[:runs], scores[runs:]
+	given, reached := louvain.Modularity(g.weights, groups), stat.Mean(own, nil)
 	chance, deviation := stat.PopMeanStdDev(copies, nil)
-	chance = max(chance, louvain.Modularity(g.weights, groups))
-	if stat.Mean(own, nil) <= chance+max(chanceDeviations*deviation, minExcess*(1-chance)) {
-		return nil, nil
+	chance = max(chance, given)
+	byChance = reached <= chance+max(chanceDeviations*deviation, minExcess*(1-chance))
+	if byChance && reached <= given+barelyJoined*(1-given) {
+		return nil, false, nil
 	}
-	return found[floats.MaxIdx(own)], nil
+	return found[floats.MaxIdx(own)], byChance, nil
 }
 
 // rewired returns a random graph with no structure but the groups. The links

@@ -15,6 +15,7 @@ import (
 	"slices"
 
 	"github.com/tnkit/tnkit/internal/numerics/kmeans"
+	"github.com/tnkit/tnkit/tnkit/doubt"
 	"github.com/tnkit/tnkit/tnkit/local"
 	"github.com/tnkit/tnkit/tnkit/local/internal/louvain"
 	"github.com/tnkit/tnkit/tnkit/temporal"
@@ -98,8 +99,8 @@ func (c *Clustering) Gather() []int { return slices.Clone(c.Groups) }
 // The groups are those of spectral clustering, with as many as L has eigenvalues
 // before its widest gap, unless the graph has structure that they miss. That is
 // so if the Louvain method reaches a higher modularity in the graph than in
-// copies that are rewired at random within those groups. Its groups are then
-// taken. Time and memory are about linear in the size of the graph.
+// copies that are rewired at random within those groups, or one that lies 70% of
+// the way from theirs to 1. Its groups are then taken. Time and memory are about linear in the size of the graph.
 func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Clustering, error) {
 	g, err := newGraph(net, opts.Clusters)
 	if err != nil {
@@ -113,12 +114,16 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Clustering,
 		return nil, err
 	}
 	if opts.Clusters == 0 {
-		finer, err := g.groupsBeyondChance(ctx, c.Groups, opts.Seed)
+		finer, byChance, err := g.finerGroups(ctx, c.Groups, opts.Seed)
 		if err != nil {
 			return nil, err
 		}
 		if finer != nil {
 			c.Groups, c.Method = finer, Louvain
+		}
+		if byChance {
+			doubt.Add(c, "sparse_groups", "Few links join the groups, but a random graph as sparse divides as well, "+
+				"so other borders between them may be as good.")
 		}
 	}
 	c.Modularity = louvain.Modularity(g.weights, c.Groups)

@@ -148,6 +148,29 @@ func TestMoreBlocksThanTheGapCanCount(t *testing.T) {
 	testutil.Close(t, "modularity", []float64{c.Modularity}, []float64{gonumModularity(graph, c.Groups)}, 1e-12)
 }
 
+func TestPathsAndGridsAreDivided(t *testing.T) {
+	for _, shape := range [][2]int{{1, 100}, {1, 2000}, {2, 100}, {10, 10}, {12, 12}, {15, 15}, {30, 30}} {
+		rows, columns := shape[0], shape[1]
+		var b temporal.Builder
+		for v := range rows * columns {
+			if v%columns > 0 {
+				b.Add(0, v-1, v, 1)
+			}
+			if v >= columns {
+				b.Add(0, v-columns, v, 1)
+			}
+		}
+		grid := must(b.Build(temporal.Spec{Labels: temporal.Numbered(rows * columns), Snapshots: 1}))
+		c, g := must(cluster.Fit(t.Context(), grid, quick)), must(grid.Symmetrised()).Aggregate().Graph()
+		peer := community.Q(g, community.Modularize(g, 1, rand.NewPCG(1, 1)).Communities(), 1)
+		// A path's rewired copies are paths and rings.
+		if c.Modularity < 0.85*peer || c.Doubted("sparse_groups") != (rows == 1) {
+			t.Errorf("%d by %d: %d groups of modularity %.3f, against %.3f; doubts %q",
+				rows, columns, c.Clusters(), c.Modularity, peer, c.DoubtCodes)
+		}
+	}
+}
+
 func TestEachLargePartIsDivided(t *testing.T) {
 	var b temporal.Builder
 	for part := range 2 {
