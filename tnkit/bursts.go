@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/tnkit/tnkit/display"
 	"github.com/tnkit/tnkit/tnkit/bursts"
@@ -51,14 +52,17 @@ func (r *BurstsResult) Finding() string {
 	} else if r.Burstiness < -margin {
 		verdict = "more regular than random ones"
 	}
-	return fmt.Sprintf("The events of a %s are %s: the median burstiness of %s is %.2f, "+
+	value := strings.Replace(fmt.Sprintf("%.2f", r.Burstiness), "-", "−", 1)
+	return fmt.Sprintf("The events of a %s are %s: the median burstiness of %s is %s, "+
 		"on a scale from −1 (regular) through 0 (random) to 1.",
-		r.owner(), verdict, counted(r.Measured, r.owner()), r.Burstiness)
+		r.owner(), verdict, counted(r.Measured, r.owner()), value)
 }
 
 // Card summarises the gaps, with their distribution.
 func (r *BurstsResult) Card() display.Figure {
-	facts := []display.Fact{{Name: "Gaps", Value: display.Format(len(r.Gaps)) + ", of " + counted(len(r.Series), r.owner())}}
+	facts := []display.Fact{
+		{Name: "Gaps", Value: display.Format(len(r.Gaps)) + ", of " + counted(len(r.Series), r.owner())},
+	}
 	if clock := r.Log.Clock(); len(r.Gaps) > 0 {
 		facts = append(facts,
 			display.Fact{Name: "Median gap", Value: lengthText(clock, r.Gaps[len(r.Gaps)/2])},
@@ -81,7 +85,8 @@ func (r *BurstsResult) Distribution() display.Figure {
 	shortest, longest := r.Gaps[0], r.Gaps[len(r.Gaps)-1]
 	scale := lengthScale(r.Log.Clock(), "Gap", math.Sqrt(shortest*longest))
 	scale.axis.Log = true
-	observed, random := display.Line{Name: "Observed"}, display.Line{Name: "Random times", Dashed: true, Color: display.Gray}
+	observed := display.Line{Name: "Observed"}
+	random := display.Line{Name: "Random times", Dashed: true, Color: display.Gray}
 	for k := range points + 1 {
 		gap := min(longest, shortest*math.Pow(longest/shortest, float64(k)/points))
 		share, expected := r.Tail(gap)

@@ -42,11 +42,35 @@ func (r *ChainsResult) Finding() string {
 	if r.Pairs == 0 {
 		return "No row leads from one node to another."
 	}
-	out, in := largest(r.OutChain), largest(r.InChain)
-	return fmt.Sprintf("By paths that respect time a node reaches %s of the %s others on average; "+
-		"node %q reaches the most (%s), and node %q is reached by the most (%s).",
-		display.Format(roughly(float64(r.Pairs)/float64(n))), display.Format(n-1),
-		r.Log.Label(out), display.Format(r.OutChain[out]), r.Log.Label(in), display.Format(r.InChain[in]))
+	if r.Pairs == n*(n-1) {
+		return "By paths that respect time every node reaches every other."
+	}
+	return fmt.Sprintf("By paths that respect time a node reaches %s of the %s on average; "+
+		"the largest outgoing chain has %s, and the largest ingoing one %s.",
+		meanOutOf(float64(r.Pairs)/float64(n), n-1), counted(n-1, "other"), r.record(r.OutChain), r.record(r.InChain))
+}
+
+// record writes the greatest size with its node, or with the number of nodes that tie for it.
+func (r *ChainsResult) record(sizes []int) string {
+	first, ties := largest(sizes), 0
+	for _, size := range sizes {
+		if size == sizes[first] {
+			ties++
+		}
+	}
+	holder := fmt.Sprintf("that of %q", r.Log.Label(first))
+	if ties > 1 {
+		holder = fmt.Sprintf("a tie of %s", display.Format(ties))
+	}
+	return fmt.Sprintf("%s (%s)", counted(sizes[first], "node"), holder)
+}
+
+// meanOutOf rounds a mean for a sentence, but never up to the most that it can be.
+func meanOutOf(mean float64, most int) string {
+	if roughly(mean) >= float64(most) && mean < float64(most) {
+		return "nearly all"
+	}
+	return display.Format(roughly(mean))
 }
 
 // Card summarises the chains, with their distribution and the largest.
@@ -59,7 +83,8 @@ func (r *ChainsResult) Card() display.Figure {
 		{Name: "Rows", Value: display.Format(r.Log.Len()) + ", from " + spanOf(r.Log)},
 		{Name: "Paths", Value: pathRule(r.Options)},
 		{Name: "Ordered pairs joined", Value: fmt.Sprintf("%s (%s of all), %s of them directly",
-			display.Format(r.Pairs), display.Format(display.Percent(float64(r.Pairs)/(n*(n-1)))), display.Format(direct))},
+			display.Format(r.Pairs), display.Format(display.Percent(float64(r.Pairs)/(n*(n-1)))),
+			display.Format(direct))},
 	}
 	return r.basis().card("Contact chains", facts, r.Distribution(), r.Largest(10)).Lead(r.Finding())
 }
@@ -120,7 +145,8 @@ func (r *ChainsResult) Growth() display.Figure {
 	}
 	scale := logScale(r.Log)
 	x := scale.all(growth.Times)
-	caption := fmt.Sprintf("The band spans %d logs with the same links, in which the times are shuffled.", growth.Shuffles)
+	caption := fmt.Sprintf("The band spans %d logs with the same links, in which the times are shuffled.",
+		growth.Shuffles)
 	if growth.Sample < r.Log.Nodes() {
 		caption += fmt.Sprintf(" All curves are means over the same %s random nodes.", display.Format(growth.Sample))
 	}

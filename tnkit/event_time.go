@@ -100,7 +100,8 @@ func lengthScale(clock events.Clock, label string, ticks float64) timeScale {
 	if unit != temporal.Steps && unit != temporal.Month {
 		unit, _ = temporal.Axis{Unit: temporal.Second}.Natural(ticks * clock.In(1, temporal.Second))
 	}
-	return timeScale{axis: display.Axis{Label: label + " (" + unit.Plural() + ")"}, unit: unit, perTick: clock.In(1, unit)}
+	axis := display.Axis{Label: label + " (" + unit.Plural() + ")"}
+	return timeScale{axis: axis, unit: unit, perTick: clock.In(1, unit)}
 }
 
 // lengthText writes a length of so many ticks in the unit that suits it.

@@ -45,8 +45,10 @@ func (g geography) atlas() *geo.Map {
 	if g.boundaries != nil {
 		return g.boundaries
 	}
-	for _, code := range distinctOf(g.regions()) {
-		if slices.ContainsFunc(geo.COROP(), func(p geo.Place) bool { return p.Code == strings.ToUpper(geo.RegionKey(code)) }) {
+	places := geo.COROP()
+	for _, region := range distinctOf(g.regions()) {
+		code := strings.ToUpper(geo.RegionKey(region))
+		if slices.ContainsFunc(places, func(p geo.Place) bool { return p.Code == code }) {
 			return geo.Netherlands()
 		}
 	}
@@ -73,22 +75,36 @@ type mapView struct {
 	bound   orb.Bound
 	// strangers are the regions that were drawn beside the map, for want of a place.
 	strangers []string
-	scattered bool
+	// means holds the places that were found for regions without boundaries.
+	means map[string]orb.Point
+	// located says that some nodes have coordinates.
+	located bool
+	// strays are the nodes whose coordinates were set aside.
+	strays []string
+	// scattered and centred say that a node without coordinates was put at a random place
+	// in its region, or amid the region's other nodes.
+	scattered, centred bool
 }
+
+var nowhere = orb.Point{math.NaN(), math.NaN()}
 
 func (g geography) view() (*mapView, error) {
 	if !g.known() {
 		return nil, errors.New("the nodes have no places: give them coordinates, or their regions' boundaries with On")
 	}
-	v := &mapView{atlas: g.atlas(), regions: g.regions(), members: map[string][]int32{}}
-	v.points = slices.Repeat([]orb.Point{{math.NaN(), math.NaN()}}, g.net.Nodes())
+	v := &mapView{atlas: g.atlas(), regions: g.regions(), members: map[string][]int32{}, means: map[string]orb.Point{}}
+	v.points = slices.Repeat([]orb.Point{nowhere}, g.net.Nodes())
 	if x, y, located := geo.CoordinateAttributes(g.net.Network); located {
 		var err error
 		if v.points, err = geo.Coordinates(g.net.Network, x, y); err != nil {
 			return nil, err
 		}
 	}
-	known := slices.DeleteFunc(slices.Clone(v.points), func(p orb.Point) bool { return !geo.Known(p) })
+	// Registers write (0, 0) for a place that they do not know.
+	known := slices.DeleteFunc(slices.Clone(v.points), func(p orb.Point) bool {
+		return !geo.Known(p) || p == orb.Point{}
+	})
+	v.setStraysAside(known, g.net)
 	if v.atlas == nil || v.atlas.Schematic && v.atlas.Check(known) != nil {
 		v.atlas = geo.Blank(known)
 	} else if err := v.atlas.Check(known); err != nil {
@@ -99,19 +115,38 @@ func (g geography) view() (*mapView, error) {
 	}
 	v.atlas = v.atlas.Crop(v.used())
 	var corners orb.MultiPoint
-	for i, p := range v.points {
-		if geo.Known(p) {
-			v.points[i] = v.atlas.Project(p[0], p[1])
-			corners = append(corners, v.points[i])
-		}
-	}
 	for _, region := range v.atlas.Regions {
 		for _, ring := range region.Rings {
 			corners = append(corners, ring.Bound().Min, ring.Bound().Max)
 		}
 	}
+	for i, p := range v.points {
+		v.points[i] = v.atlas.Project(p[0], p[1])
+	}
+	v.setStraysAside(corners, g.net)
+	for _, p := range v.points {
+		if geo.Known(p) {
+			corners, v.located = append(corners, p), true
+		}
+	}
 	v.bound = corners.Bound()
 	return v, nil
+}
+
+// setStraysAside forgets the points that lie so far from the box around the corners
+// that they would shrink the map to a fraction: over its width plus its height.
+func (v *mapView) setStraysAside(corners orb.MultiPoint, net *Network) {
+	box := corners.Bound()
+	reach := box.Right() - box.Left() + box.Top() - box.Bottom()
+	if len(corners) == 0 || reach == 0 {
+		return
+	}
+	box = box.Pad(reach)
+	for i, p := range v.points {
+		if geo.Known(p) && !box.Contains(p) {
+			v.points[i], v.strays = nowhere, append(v.strays, net.Label(i))
+		}
+	}
 }
 
 // used returns the regions of the atlas that hold nodes.
@@ -164,6 +199,14 @@ func (v *mapView) centre(code string) orb.Point {
 	if k, found := v.atlas.Find(code); found {
 		return v.atlas.Regions[k].Centre
 	}
+	if _, found := v.means[code]; !found {
+		v.means[code] = v.mean(code)
+	}
+	return v.means[code]
+}
+
+// mean is [mapView.centre] for a region that the map lacks. It is called once for each.
+func (v *mapView) mean(code string) orb.Point {
 	var sum orb.Point
 	count := 0.0
 	for _, i := range v.members[code] {
@@ -174,12 +217,10 @@ func (v *mapView) centre(code string) orb.Point {
 	if count > 0 && code != noRegion {
 		return orb.Point{sum[0] / count, sum[1] / count}
 	}
-	if !slices.Contains(v.strangers, code) {
-		v.strangers = append(v.strangers, code)
-	}
+	v.strangers = append(v.strangers, code)
 	// Steps of the golden ratio spread any number of them evenly.
 	const margin = 0.05
-	_, share := math.Modf(margin + float64(slices.Index(v.strangers, code))*(math.Phi-1))
+	_, share := math.Modf(margin + float64(len(v.strangers)-1)*(math.Phi-1))
 	box := v.bound
 	return orb.Point{box.Left() - margin*(box.Right()-box.Left()), box.Top() - share*(box.Top()-box.Bottom())}
 }
@@ -193,7 +234,9 @@ func (v *mapView) position(node int32) orb.Point {
 	code := v.regions[node]
 	k, found := v.atlas.Find(code)
 	if !found {
-		return v.centre(code)
+		at := v.centre(code)
+		v.centred = v.centred || !slices.Contains(v.strangers, code)
+		return at
 	}
 	v.scattered = true
 	for m, at := range v.atlas.Regions[k].Scatter(len(v.members[code]), 0) {
@@ -210,8 +253,16 @@ func (v *mapView) caption() string {
 	if v.atlas.Schematic {
 		sentences = append(sentences, "Schematic boundaries.")
 	}
-	if v.scattered {
+	if len(v.strays) > 0 {
+		sentences = append(sentences, "Coordinates far off the map are not used: "+someOf(v.strays)+".")
+	}
+	if v.scattered && v.located {
+		sentences = append(sentences, "Farms without coordinates have random positions.")
+	} else if v.scattered {
 		sentences = append(sentences, "Farm positions are random.")
+	}
+	if v.centred {
+		sentences = append(sentences, "Farms without coordinates lie amid the others of their region.")
 	}
 	if len(v.strangers) > 0 {
 		sentences = append(sentences, "Not on the map, and drawn to its left: "+someOf(v.strangers)+".")

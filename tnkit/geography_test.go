@@ -64,3 +64,25 @@ func TestPathsOfAHybridNetworkAreThoseOfItsHoldings(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestStrayCoordinatesDoNotShrinkAMap(t *testing.T) {
+	rows := "time,source,target\n0,A1,A2\n1,A2,A3\n"
+	net := testutil.Must(testutil.Must(Read(strings.NewReader(rows), LoadOptions{})).RegionsFromIDs("^."))
+	square := testutil.Must(geo.Read(strings.NewReader(`{"type":"FeatureCollection","features":[
+		{"properties":{"code":"A"},"geometry":{"type":"Polygon","coordinates":[[[4,52],[5,52],[5,53],[4,53]]]}}
+	]}`), geo.Options{}))
+	for _, c := range []struct {
+		boundaries      *geo.Map
+		lon, lat, where string
+	}{{nil, "0", "0", "amid"}, {square, "0", "0", "random"}, {square, "52.5", "4.5", "random"}} {
+		located := testutil.Must(net.WithAttribute("lon", []string{"4.25", "4.75", c.lon}))
+		located = testutil.Must(located.WithAttribute("lat", []string{"52.4", "52.6", c.lat}))
+		opts, caption, err := geography{located, c.boundaries}.place([]int32{0, 1, 2})
+		if err != nil || !strings.Contains(caption, "not used: A3.") || !strings.Contains(caption, c.where) {
+			t.Fatalf("%+v: %q, %v", c, caption, err)
+		}
+		if kilometres := math.Hypot(opts.X[2]-opts.X[0], opts.Y[2]-opts.Y[0]); !(kilometres < 130) {
+			t.Errorf("%+v: the stray farm is drawn %g km away", c, kilometres)
+		}
+	}
+}

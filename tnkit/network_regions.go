@@ -52,7 +52,8 @@ func (n *Network) RegionsFromMap(boundaries *geo.Map) (*Network, error) {
 	case boundaries == nil:
 		return nil, errors.New("the map is nil")
 	case !found:
-		return nil, fmt.Errorf("the nodes have no coordinates with usual names; their attributes are %q", n.Attributes())
+		return nil, fmt.Errorf("the nodes have no coordinates with usual names; their attributes are %q",
+			n.Attributes())
 	}
 	points, err := geo.Coordinates(n.Network, x, y)
 	if err == nil {
@@ -83,7 +84,8 @@ func (n *Network) withRegions(regions []string, step, failure string) (*Network,
 	}
 	provenance := n.Provenance().Then(step)
 	if len(missing) > 0 {
-		doubt.Add(&provenance, "nodes_without_region", "Some nodes have no region, since %s %s.", failure, someOf(missing))
+		doubt.Add(&provenance, "nodes_without_region", "Some nodes have no region, since %s %s.",
+			failure, someOf(missing))
 	}
 	return n.part(n.Network.WithProvenance(provenance).WithAttribute(hybrid.RegionAttribute, regions))
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/tnkit/tnkit/display"
 	"github.com/tnkit/tnkit/tnkit/events"
@@ -44,7 +45,9 @@ func (r *RegionsResult) basis() basis { return basis{r.Log.Provenance(), r.Optio
 
 // Finding names the region with the highest import pressure.
 func (r *RegionsResult) Finding() string {
-	top := slices.MaxFunc(r.Regions, func(a, b watch.Region) int { return cmp.Compare(a.ImportPressure(), b.ImportPressure()) })
+	top := slices.MaxFunc(r.Regions, func(a, b watch.Region) int {
+		return cmp.Compare(a.ImportPressure(), b.ImportPressure())
+	})
 	imports := 0.0
 	for _, region := range r.Regions {
 		imports += region.Imports
@@ -52,10 +55,20 @@ func (r *RegionsResult) Finding() string {
 	if imports == 0 {
 		return "No row leads from one region to another."
 	}
-	return fmt.Sprintf("Of %s, %q (%s) has the highest import pressure: "+
+	return fmt.Sprintf("Of %s, %s with %s has the highest import pressure: "+
 		"a weight of %s for each holding, against %s in all regions together.",
-		counted(len(r.Regions), "region"), top.Code, counted(top.Holdings, "holding"),
+		counted(len(r.Regions), "region"), r.name(top.Code), counted(top.Holdings, "holding"),
 		display.Format(roughly(top.ImportPressure())), display.Format(roughly(imports/float64(r.Log.Nodes()))))
+}
+
+// name writes a region for a sentence, with the name that its map gives it.
+func (r *RegionsResult) name(code string) string {
+	if atlas := r.setting.atlas(); atlas != nil {
+		if k, found := atlas.Find(code); found {
+			return regionName(atlas.Regions[k])
+		}
+	}
+	return strconv.Quote(code)
 }
 
 // Card shows the map of import pressure, and the table.

@@ -40,7 +40,13 @@ func (r *SpreadResult) On(boundaries *geo.Map) *SpreadResult {
 	return &SpreadResult{r.Result, geography{r.setting.net, boundaries}}
 }
 
-func (r *SpreadResult) basis() basis { return rowsBasis(r.Log, r.Options, r.Cautions) }
+func (r *SpreadResult) basis() basis {
+	options := r.Options
+	if slices.Contains(r.Log.Provenance().Settings, "Start "+options.Start) { // the load has said so
+		options.Start = ""
+	}
+	return rowsBasis(r.Log, options, r.Cautions)
+}
 
 // seeded reports whether all runs begin at the same nodes and time.
 func (r *SpreadResult) seeded() bool { return len(r.Options.From) > 0 }
@@ -70,10 +76,10 @@ func (r *SpreadResult) measures() string {
 func (r *SpreadResult) Finding() string {
 	size := r.Size()
 	text := fmt.Sprintf("An outbreak from %s infects on average %s of the %s nodes (%s to %s in nine runs of ten)",
-		r.origin(), display.Format(roughly(size.Mean)), display.Format(r.Log.Nodes()),
+		r.origin(), meanOutOf(size.Mean, r.Log.Nodes()), display.Format(r.Log.Nodes()),
 		display.Format(int(size.Low)), display.Format(int(size.High)))
 	if r.Controlled != nil {
-		text += fmt.Sprintf(", and %s with %s", display.Format(roughly(r.Controlled.Size().Mean)), r.measures())
+		text += fmt.Sprintf(", and %s with %s", meanOutOf(r.Controlled.Size().Mean, r.Log.Nodes()), r.measures())
 	}
 	return text + "."
 }
@@ -96,7 +102,8 @@ func (r *SpreadResult) Card() display.Figure {
 		start = "at " + r.origin() + ", " + timeText(r.Log.Clock(), r.Start)
 	}
 	facts := []display.Fact{
-		{Name: "Model", Value: fmt.Sprintf("%s; each %s transmits with chance %g", model, trial, r.Options.Transmission)},
+		{Name: "Model", Value: fmt.Sprintf("%s; each %s transmits with chance %g",
+			model, trial, r.Options.Transmission)},
 		{Name: "Runs", Value: display.Format(len(r.Sizes)) + ", each beginning " + start},
 		{Name: "Rows", Value: display.Format(r.Log.Len()) + ", from " + spanOf(r.Log)},
 		{Name: "Size, seeds included", Value: sizeFact(&r.Outcome)},

@@ -48,8 +48,14 @@ func (r *WatchResult) SentinelNames() []string { return r.names(r.Sentinels.Node
 // scored reports whether there are sentinels, and outbreaks to score them on.
 func (r *WatchResult) scored() bool { return len(r.Sentinels.Nodes) > 0 && r.Sentinels.Outbreaks > 0 }
 
+// detected writes the share that all the nodes detect. It is 100% only if they miss nothing.
 func detected(d spread.Detection) string {
-	return fmt.Sprintf("%.1f%%", 100*d.Share[len(d.Share)-1])
+	const nearlyAll = 0.999
+	share := d.Share[len(d.Share)-1]
+	if share < 1 {
+		share = min(share, nearlyAll)
+	}
+	return fmt.Sprintf("%.1f%%", 100*share)
 }
 
 // saturated is the share of the outbreaks above which one node makes a choice pointless.
@@ -152,7 +158,8 @@ func (r *WatchResult) JSON() map[string]any {
 	object := map[string]any{"nodes": records(keys, rowsOf(len(r.Nodes), row)), "runs": r.Runs, "focal": r.Focal}
 	for key, d := range map[string]spread.Detection{"sentinels": r.Sentinels, "busiest": r.Busiest} {
 		object[key] = map[string]any{
-			"nodes": r.names(d.Nodes), "detected": d.Share, "outbreaks": d.Outbreaks, "size_when_detected": d.SizeWhenDetected,
+			"nodes": r.names(d.Nodes), "detected": d.Share, "outbreaks": d.Outbreaks,
+			"size_when_detected": d.SizeWhenDetected,
 		}
 	}
 	return r.basis().object(object)

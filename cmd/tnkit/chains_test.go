@@ -18,7 +18,8 @@ import (
 func decoded[T any](t *testing.T, args ...string) (object T) {
 	t.Helper()
 	dir := t.TempDir()
-	args = append(args, "--json", "--html", filepath.Join(dir, "report.html"), "--table", filepath.Join(dir, "table.csv"))
+	args = append(args, "--json",
+		"--html", filepath.Join(dir, "report.html"), "--table", filepath.Join(dir, "table.csv"))
 	out, err := execute(t, args...)
 	if err == nil {
 		err = json.Unmarshal([]byte(out), &object)
@@ -54,7 +55,8 @@ func TestPathsFollowTheRowsOwnTimesWhateverTheBins(t *testing.T) {
 	}
 	got := decoded[struct{ Forward, Backward []contact }](t, "chains", path, "--bin", "1w", "--node", "A1")
 	forward := []contact{
-		{"B2", "2024-03-01 09:00:00", 1, []string{"A1", "B2"}}, {"C1", "2024-03-01 10:00:00", 2, []string{"A1", "B2", "C1"}},
+		{"B2", "2024-03-01 09:00:00", 1, []string{"A1", "B2"}},
+		{"C1", "2024-03-01 10:00:00", 2, []string{"A1", "B2", "C1"}},
 	}
 	backward := []contact{{"A3", "2024-03-01 11:00:00", 1, []string{"A3", "A1"}}}
 	if !reflect.DeepEqual(got.Forward, forward) || !reflect.DeepEqual(got.Backward, backward) {
@@ -65,8 +67,9 @@ func TestPathsFollowTheRowsOwnTimesWhateverTheBins(t *testing.T) {
 		t.Errorf("%d pairs are joined, want 5", got.Pairs)
 	}
 	// Contracted and in one bin, A1, B and A3 form a cycle that also reaches C.
-	if got := decoded[pairs](t, "chains", path, "--bin", "1w", "--region-from-id", "^.", "--contract", "A"); got.Pairs != 9 {
-		t.Errorf("%d pairs are joined after contraction, want 9", got.Pairs)
+	contracted := decoded[pairs](t, "chains", path, "--bin", "1w", "--region-from-id", "^.", "--contract", "A")
+	if contracted.Pairs != 9 {
+		t.Errorf("%d pairs are joined after contraction, want 9", contracted.Pairs)
 	}
 }
 
@@ -94,7 +97,9 @@ func TestWatchAndRegionsCountOutsideTrade(t *testing.T) {
 	path := written(t, "trade.csv", tradeRows)
 	type table = []map[string]any
 	farms := decoded[struct{ Nodes table }](t, "watch", path, "--region-from-id", "^.", "--focal", "a").Nodes
-	slices.SortFunc(farms, func(a, b map[string]any) int { return strings.Compare(b["node"].(string), a["node"].(string)) })
+	slices.SortFunc(farms, func(a, b map[string]any) int {
+		return strings.Compare(b["node"].(string), a["node"].(string))
+	})
 	regions := decoded[struct{ Regions table }](t, "regions", path, "--region-from-id", "^.").Regions
 	for _, c := range []struct {
 		row  map[string]any
@@ -112,8 +117,57 @@ func TestWatchAndRegionsCountOutsideTrade(t *testing.T) {
 			}
 		}
 	}
-	if sum := farms[0]["mass"].(float64) + farms[1]["mass"].(float64); math.Abs(sum-regions[0]["mass"].(float64)) > 1e-12 {
+	sum := farms[0]["mass"].(float64) + farms[1]["mass"].(float64)
+	if math.Abs(sum-regions[0]["mass"].(float64)) > 1e-12 {
 		t.Errorf("the farms have a mass of %g, and their region %v", sum, regions[0]["mass"])
+	}
+}
+
+func TestLastingLinksAreActiveOnAllTheirDays(t *testing.T) {
+	path := written(t, "stays.csv", "source,target,onset,terminus\n"+
+		"A1,B1,2023-12-30 12:00,2024-01-02 00:00\nA1,A2,2024-01-01 08:00,2024-01-02 09:00\n")
+	got := decoded[struct {
+		Nodes []struct {
+			Node    string
+			Days    int `json:"days_active"`
+			Regular int `json:"regular_outside_partners"`
+		}
+	}](t, "watch", path, "--region-from-id", "^.", "--runs", "10")
+	want := map[string][2]int{"A1": {4, 1}, "B1": {3, 1}, "A2": {2, 0}}
+	for _, n := range got.Nodes {
+		if want[n.Node] != [2]int{n.Days, n.Regular} {
+			t.Errorf("got %+v, want %v", n, want[n.Node])
+		}
+	}
+	if _, err := execute(t, "watch", path, "--transmission", "0"); err == nil {
+		t.Error("a chance of 0 was taken for 1")
+	}
+}
+
+func TestRegionsTakeSignedWeights(t *testing.T) {
+	got := decoded[struct {
+		Regions []struct {
+			Imports float64
+			Mass    *float64
+		}
+		Codes []string `json:"doubt_codes"`
+	}](t, "regions", written(t, "signed.csv", "time,source,target,weight\n0,A1,B1,-2\n1,B1,A2,3\n"),
+		"--region-from-id", "^.")
+	if text := fmt.Sprint(got); text != "{[{3 <nil>} {2 <nil>}] [negative_weights]}" {
+		t.Errorf("got %s", text)
+	}
+}
+
+func TestSeedsAreInfectedAtTheStartInTheFilesOwnForm(t *testing.T) {
+	for start, rows := range map[string]string{
+		"01/03/2024": "time,source,target\n05/03/2024,a,b\n25/03/2024,b,c\n",
+		"1709251200": "time,source,target\n1709596800,a,b\n1711324800,b,c\n",
+	} {
+		got := decoded[struct{ Nodes []struct{ Node, Time string } }](t, "spread", written(t, "rows.csv", rows),
+			"--from", "a", "--transmission", "1", "--runs", "2", "--start", start, "--bin", "1d", "--date-order", "dmy")
+		if text := fmt.Sprint(got.Nodes); text != "[{a 2024-03-01} {b 2024-03-05} {c 2024-03-25}]" {
+			t.Errorf("from %s: %s", start, text)
+		}
 	}
 }
 
@@ -124,7 +178,8 @@ func TestRegionsComeFromCoordinatesOfTheMapsKind(t *testing.T) {
 	}
 	args := []string{
 		"regions", written(t, "trade.csv", tradeRows),
-		"--map", written(t, "map.json", `{"type":"FeatureCollection","features":[`+square("W", 4)+","+square("E", 5)+"]}"),
+		"--map", written(t, "map.json",
+			`{"type":"FeatureCollection","features":[`+square("W", 4)+","+square("E", 5)+"]}"),
 		"--nodes", written(t, "farms.csv", "id;Lat;Lon\nA1;52,5;4,5\nA3;52,1;4,2\nB2;52,5;5,5\nB9;52,6;5,9\nC1;;\n"),
 	}
 	got := decoded[struct {
@@ -153,7 +208,8 @@ func TestTheHybridCardSaysWhatContractionCosts(t *testing.T) {
 }
 
 func TestTheMovenetFilesGiveRegionsAndPlaces(t *testing.T) {
-	got := decoded[struct{ Regions []any }](t, "regions", testutil.Data(t, "livestock/movenet_example_movement_data.csv.gz"),
+	got := decoded[struct{ Regions []any }](t, "regions",
+		testutil.Data(t, "livestock/movenet_example_movement_data.csv.gz"),
 		"--time", "departure_date", "--weight", "qty_pigs", "--bin", "1w", "--region-from-id", `^\d+`,
 		"--nodes", testutil.Data(t, "livestock/movenet_example_holding_data.csv"))
 	if len(got.Regions) != 88 {

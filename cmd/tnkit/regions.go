@@ -11,9 +11,10 @@ func init() { commands = append(commands, regionsCommand) }
 
 func regionsCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "regions FILE...",
-		Short:   "Compare all regions, each as the focal one",
-		Long:    "Give each region's imports, exports, import pressure and π-mass, and the paths that contraction invents.",
+		Use:   "regions FILE...",
+		Short: "Compare all regions, each as the focal one",
+		Long: "Give each region's imports, exports, import pressure and π-mass,\n" +
+			"and the paths that contraction invents.",
 		Example: "  tnkit regions shipments.csv --regions holdings.csv --map regions.geojson --html regions.html",
 	}
 	var opts tnkit.RegionsOptions

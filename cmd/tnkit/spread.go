@@ -25,7 +25,8 @@ func spreadCommand() *cobra.Command {
 	}
 	var opts tnkit.SpreadOptions
 	flags := cmd.Flags()
-	flags.StringArrayVar(&opts.From, "from", nil, "`ID` of a node that is infected first; may be repeated (default: random)")
+	flags.StringArrayVar(&opts.From, "from", nil,
+		"`ID` of a node that is infected first; may be repeated (default: random)")
 	flags.Float64Var(&opts.Transmission, "transmission", 0, "`CHANCE` that a row from an infectious node infects")
 	flags.BoolVar(&opts.ByWeight, "by-weight", false, "give that chance to each unit of weight, such as an animal")
 	flags.StringVar(&opts.Recovery, "recovery", "", recoveryUsage)
@@ -43,7 +44,9 @@ func spreadCommand() *cobra.Command {
 		if err != nil {
 			return nil, err
 		}
-		opts.Start = cmd.Flag("start").Value.String() // which is also when the seeds are infected
+		if opts.Start, err = seedTime(net, cmd.Flag("start").Value.String()); err != nil {
+			return nil, err
+		}
 		outbreaks, err := tnkit.Spread(net, opts)
 		if err != nil {
 			return nil, err
@@ -51,4 +54,19 @@ func spreadCommand() *cobra.Command {
 		return outbreaks.On(boundaries), nil
 	})
 	return cmd
+}
+
+// seedTime returns --start, at which the seeds are infected, in a form that the log reads. The
+// load also takes the file's own forms, such as Unix times, and begins the first snapshot there.
+func seedTime(net *tnkit.Network, start string) (string, error) {
+	log, err := net.Events()
+	if err != nil || start == "" {
+		return "", err
+	}
+	clock := log.Clock()
+	first := clock.Snapshot(net.Axis(), 0)
+	if at, err := clock.Parse(start); err != nil || at != first {
+		start = clock.Format(first)
+	}
+	return start, nil
 }

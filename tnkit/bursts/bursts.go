@@ -88,9 +88,10 @@ func Fit(ctx context.Context, log *events.Log, opts Options) (*Result, error) {
 	slices.Sort(r.Gaps)
 	r.Burstiness, r.Measured = r.median(func(s Series) float64 { return s.Burstiness })
 	r.Memory, _ = r.median(func(s Series) float64 { return s.Memory })
-	if usual, _ := r.median(func(s Series) float64 { return s.MeanGap }); r.Measured > 0 && usual < coarseGaps*r.Gaps[0] {
-		doubt.Add(r, "coarse_times",
-			"Most gaps are only a few times the step of the rows' times, which makes events look more regular than they are.")
+	usual, _ := r.median(func(s Series) float64 { return s.MeanGap })
+	if r.Measured > 0 && usual < coarseGaps*r.Gaps[0] {
+		doubt.Add(r, "coarse_times", "Most gaps are only a few times the step of the rows' times, "+
+			"which makes events look more regular than they are.")
 	}
 	return r, ctx.Err()
 }

@@ -50,7 +50,8 @@ func TestBurstinessOfRegularRandomAndBurstyEvents(t *testing.T) {
 }
 
 func TestAlternatingGapsHaveNegativeMemory(t *testing.T) {
-	r := testutil.Must(bursts.Fit(t.Context(), pairs(1, 12, func(k int) float64 { return float64(1 + k%2) }), bursts.Options{}))
+	alternating := pairs(1, 12, func(k int) float64 { return float64(1 + k%2) })
+	r := testutil.Must(bursts.Fit(t.Context(), alternating, bursts.Options{}))
 	testutil.Close(t, "memory", []float64{r.Memory}, []float64{-1}, 1e-12)
 	if !r.Doubted("coarse_times") {
 		t.Error("gaps of one and two steps are not called coarse")

@@ -79,7 +79,8 @@ func TestRealFiles(t *testing.T) {
 		t.Run(c.file, func(t *testing.T) {
 			m := testutil.Must(Load(testutil.Data(t, "geo/"+c.file+".geojson"), Options{}))
 			i, found := m.Find(c.code)
-			if !found || m.Regions[i].Code != c.code || m.Regions[i].Name != c.name || len(m.Regions) != c.regions || m.Schematic {
+			if !found || m.Regions[i].Code != c.code || m.Regions[i].Name != c.name ||
+				len(m.Regions) != c.regions || m.Schematic {
 				t.Errorf("%d regions; %s is %q", len(m.Regions), c.code, m.Regions[i].Name)
 			}
 			holes := 0
@@ -111,7 +112,8 @@ func TestBuiltInCentresLieInTheRealRegions(t *testing.T) {
 const (
 	square = `{"type":"Polygon","coordinates":[[[0,0],[1000,0],[1000,1000],[0,1000],[0,0]]]}`
 	// frame is open, has heights, and its hole runs the same way as its edge.
-	frame = `{"type":"Polygon","coordinates":[[[0,0,5],[0,1000,5],[1000,1000,5],[1000,0,5]],[[100,100],[100,900],[900,900],[900,100]]]}`
+	frame = `{"type":"Polygon","coordinates":[[[0,0,5],[0,1000,5],[1000,1000,5],[1000,0,5]],` +
+		`[[100,100],[100,900],[900,900],[900,100]]]}`
 )
 
 // collection alternates properties and geometries.
@@ -135,7 +137,8 @@ func TestReadShapes(t *testing.T) {
 	}
 	checkInterior(t, m)
 
-	fiji := collection(`{"id":1}`, `{"type":"MultiPolygon","coordinates":[[[[179,-17],[180,-17],[180,-16]]],[[[-180,-17],[-179,-17],[-180,-16]]]]}`)
+	fiji := collection(`{"id":1}`, `{"type":"MultiPolygon","coordinates":[[[[179,-17],[180,-17],[180,-16]]],`+
+		`[[[-180,-17],[-179,-17],[-180,-16]]]]}`)
 	rings := testutil.Must(Read(strings.NewReader(fiji), Options{})).Regions[0].Rings
 	if box := orb.MultiLineString(lines(rings)).Bound(); math.Abs(box.Right()-box.Left()-213.5) > 1 {
 		t.Errorf("two degrees across the date line span %v", box)
@@ -174,7 +177,8 @@ func TestBadFiles(t *testing.T) {
 		{collection(`{"code":3}`, square), Options{Code: "key"}, `no property "key"; they have ["code"]`},
 		{collection(`{"code":3}`, square), Options{Name: "key"}, `no property "key"`},
 		{collection(`{"key":3}`, square, `{}`, square), Options{Code: "key"}, "1 of the 2 areas"},
-		{collection(`{"id":1}`, square, `{"id":2}`, `{"type":"Polygon","coordinates":[[0,1]]}`), Options{}, "feature 2: the coordinates"},
+		{collection(`{"id":1}`, square, `{"id":2}`, `{"type":"Polygon","coordinates":[[0,1]]}`),
+			Options{}, "feature 2: the coordinates"},
 		{collection(`{"id":1}`, `{"type":"Polygon","coordinates":[[[0,1],[null,2],[3,3]]]}`), Options{}, "position 2"},
 	} {
 		if _, err := Read(strings.NewReader(c.text), c.opts); err == nil || !strings.Contains(err.Error(), c.want) {

@@ -126,12 +126,14 @@ func decode(r io.Reader) ([]feature, error) {
 	if err := json.Unmarshal(content, &head); err != nil {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			before := content[:syntax.Offset]
-			err = fmt.Errorf("line %d, column %d: %w", 1+bytes.Count(before, []byte("\n")), len(before)-1-bytes.LastIndexByte(before, '\n'), err)
+			line, column := 1+bytes.Count(before, []byte("\n")), len(before)-1-bytes.LastIndexByte(before, '\n')
+			err = fmt.Errorf("line %d, column %d: %w", line, column, err)
 		}
 		return nil, fmt.Errorf("this is not GeoJSON: %w", err)
 	}
 	if len(head.Features) > MaxFeatures {
-		return nil, fmt.Errorf("%w: a map may have %d features, not %d", limit.ErrTooLarge, MaxFeatures, len(head.Features))
+		return nil, fmt.Errorf("%w: a map may have %d features, not %d",
+			limit.ErrTooLarge, MaxFeatures, len(head.Features))
 	}
 	var file struct{ Features []feature }
 	switch head.Type {
@@ -168,7 +170,8 @@ func (g geometry) rings() (rings []orb.Ring, err error) {
 		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the coordinates are not those of a %s, which are rings of pairs of unquoted numbers", g.Type)
+		return nil, fmt.Errorf("the coordinates are not those of a %s, "+
+			"which are rings of pairs of unquoted numbers", g.Type)
 	}
 	for _, polygon := range polygons {
 		direction := orb.CCW

@@ -20,7 +20,8 @@ func TestPointsAreLocatedInDegreesAndInMetres(t *testing.T) {
 	for name, column := range map[string]int{"wgs84": 2, "rd": 4} {
 		m := testutil.Must(Load(testutil.Data(t, "geo/coropgebied_2016_"+name+".geojson"), Options{}))
 		for _, row := range points {
-			x, y := testutil.Must(strconv.ParseFloat(row[column], 64)), testutil.Must(strconv.ParseFloat(row[column+1], 64))
+			x := testutil.Must(strconv.ParseFloat(row[column], 64))
+			y := testutil.Must(strconv.ParseFloat(row[column+1], 64))
 			if i, found := m.Locate(m.Project(x, y)); !found || m.Regions[i].Code != row[0] {
 				t.Errorf("%s: the middle of %s is put in %s (%v)", name, row[0], m.Regions[i].Code, found)
 			}
@@ -32,7 +33,8 @@ func TestHolesAndShores(t *testing.T) {
 	m := testutil.Must(Read(strings.NewReader(`{"type":"FeatureCollection","features":[
 		{"properties":{"code":"ring"},"geometry":{"type":"Polygon","coordinates":[
 			[[0,0],[1000,0],[1000,1000],[0,1000]],[[200,200],[800,200],[800,800],[200,800]]]}},
-		{"properties":{"code":"isle"},"geometry":{"type":"Polygon","coordinates":[[[400,400],[600,400],[600,600],[400,600]]]}}
+		{"properties":{"code":"isle"},
+			"geometry":{"type":"Polygon","coordinates":[[[400,400],[600,400],[600,600],[400,600]]]}}
 	]}`), Options{}))
 	for point, want := range map[orb.Point]string{
 		{100, 100}: "ring", {500, 500}: "isle", {300, 300}: "", {1010, 500}: "ring", {1100, 500}: "",
@@ -45,7 +47,8 @@ func TestHolesAndShores(t *testing.T) {
 
 func TestACroppedMapIsTrueToScale(t *testing.T) {
 	m := testutil.Must(Read(strings.NewReader(`{"type":"FeatureCollection","features":[
-		{"properties":{"code":"north"},"geometry":{"type":"Polygon","coordinates":[[[5,59.5],[7,59.5],[7,60.5],[5,60.5]]]}},
+		{"properties":{"code":"north"},
+			"geometry":{"type":"Polygon","coordinates":[[[5,59.5],[7,59.5],[7,60.5],[5,60.5]]]}},
 		{"properties":{"code":"next"},"geometry":{"type":"Polygon","coordinates":[[[7,50],[30,50],[30,70],[7,70]]]}},
 		{"properties":{"code":"far"},"geometry":{"type":"Polygon","coordinates":[[[0,-60],[1,-60],[1,-59],[0,-59]]]}}
 	]}`), Options{})).Crop([]int{0})
@@ -54,7 +57,8 @@ func TestACroppedMapIsTrueToScale(t *testing.T) {
 	if ratio := (box.Right() - box.Left()) / (box.Top() - box.Bottom()); math.Abs(ratio-1) > 1e-9 {
 		t.Errorf("the square is %g times as wide as high", ratio)
 	}
-	if i, found := m.Locate(m.Project(6, 60)); !found || i != 0 || extent(next) > extent(box) || m.Regions[2].Rings != nil {
+	i, found := m.Locate(m.Project(6, 60))
+	if !found || i != 0 || extent(next) > extent(box) || m.Regions[2].Rings != nil {
 		t.Errorf("the crop has %+v", m.Regions)
 	}
 }

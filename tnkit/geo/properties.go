@@ -52,14 +52,16 @@ func identify(records []map[string]string, opts Options) (code, name string, err
 	})
 	choose := func(given string, hints ...string) string {
 		if given != "" {
-			if i := slices.IndexFunc(keys, func(key string) bool { return strings.EqualFold(key, given) }); i >= 0 && values[given] == nil {
+			i := slices.IndexFunc(keys, func(key string) bool { return strings.EqualFold(key, given) })
+			if i >= 0 && values[given] == nil {
 				return keys[i]
 			}
 			return given
 		}
 		for _, hint := range hints {
 			for _, key := range keys {
-				if strings.Contains(strings.ToLower(key), hint) && filled[key] == len(records) && 2*len(values[key]) > len(records) {
+				if strings.Contains(strings.ToLower(key), hint) &&
+					filled[key] == len(records) && 2*len(values[key]) > len(records) {
 					return key
 				}
 			}
@@ -79,7 +81,8 @@ func identify(records []map[string]string, opts Options) (code, name string, err
 	case filled[name] == 0:
 		return "", "", fmt.Errorf("the features have no property %q; they have %q", name, listed)
 	case filled[code] < len(records):
-		return "", "", fmt.Errorf("%d of the %d areas lack the property %q", len(records)-filled[code], len(records), code)
+		return "", "", fmt.Errorf("%d of the %d areas lack the property %q",
+			len(records)-filled[code], len(records), code)
 	}
 	return code, name, nil
 }

@@ -16,9 +16,8 @@ type outbreak struct {
 	key    draws
 }
 
-// bytesPerInfection counts a node and its delay, and the delay again while the
-// medians are found.
-const bytesPerInfection = 20
+// An infection is kept as a node and its delay. The delay is copied while the medians are found.
+const bytesPerInfection, bytesPerDelay = 12, 8
 
 // draws is a run's table of uniform numbers, which can be read in any order.
 type draws uint64

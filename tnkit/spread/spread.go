@@ -61,8 +61,8 @@ func Simulate(ctx context.Context, log *events.Log, opts Options) (*Result, erro
 		scenarios, r.Controlled = 2, new(Outcome)
 	}
 	ctx, meter := progress.Start(ctx, scenarios*m.runs)
-	if r.Outcome, err = m.simulate(ctx, noControl, meter); err == nil && opts.controlled() {
-		*r.Controlled, err = m.simulate(ctx, measures, meter)
+	if r.Outcome, err = m.simulate(ctx, noControl, scenarios, meter); err == nil && opts.controlled() {
+		*r.Controlled, err = m.simulate(ctx, measures, scenarios, meter)
 	}
 	if err != nil {
 		return nil, err
@@ -79,7 +79,8 @@ func Simulate(ctx context.Context, log *events.Log, opts Options) (*Result, erro
 	return r, nil
 }
 
-func (m *model) simulate(ctx context.Context, c control, meter *progress.Meter) (Outcome, error) {
+// simulate runs one of so many scenarios, which may all take as much memory.
+func (m *model) simulate(ctx context.Context, c control, scenarios int, meter *progress.Meter) (Outcome, error) {
 	const bytesPerRun = 64
 	const remedy = "use fewer runs"
 	if err := limit.Memory(bytesPerRun*float64(m.runs), "the outbreaks", remedy); err != nil {
@@ -95,18 +96,16 @@ func (m *model) simulate(ctx context.Context, c control, meter *progress.Meter) 
 		o.outbreaks[i] = runners[worker].run(i)
 		o.Sizes[i] = len(o.outbreaks[i].nodes)
 		meter.Add(1)
-		// Every run so far stands for two, as the other scenario may take as much.
-		total := infections.Add(int64(o.Sizes[i]))
-		return limit.Total(2*bytesPerInfection*float64(total), fmt.Sprintf("the first %d outbreaks", i+1), remedy)
+		bytes := float64(scenarios*bytesPerInfection+bytesPerDelay) * float64(infections.Add(int64(o.Sizes[i])))
+		return limit.Total(bytes, fmt.Sprintf("the first %d outbreaks", i+1), remedy)
 	})
-	if err != nil {
-		return Outcome{}, err
+	if err == nil {
+		err = o.summariseNodes(ctx, int(infections.Load()))
 	}
-	o.summariseNodes(int(infections.Load()))
-	return o, nil
+	return o, err
 }
 
-func (o *Outcome) summariseNodes(infections int) {
+func (o *Outcome) summariseNodes(ctx context.Context, infections int) error {
 	n := o.model.log.Nodes()
 	counts := make([]int, n)
 	for _, run := range o.outbreaks {
@@ -124,11 +123,12 @@ func (o *Outcome) summariseNodes(infections int) {
 		}
 	}
 	o.Probability, o.Delay = make([]float64, n), slices.Repeat([]events.Time{-1}, n)
-	parallel.Each(n, func(_, node int) {
+	return parallel.For(ctx, n, func(_, node int) error {
 		if times := delays[node]; len(times) > 0 {
 			slices.Sort(times)
 			o.Probability[node] = float64(len(times)) / float64(len(o.outbreaks))
 			o.Delay[node] = events.Time(math.Round(times[(len(times)-1)/2]))
 		}
+		return nil
 	})
 }

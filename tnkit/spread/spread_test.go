@@ -41,7 +41,8 @@ func TestChancesAgreeWithClosedForms(t *testing.T) {
 	tolerance := 4 * 0.5 / math.Sqrt(runs) // four standard errors at most
 	// Node 3 can be reached through 1 or 2, node 4 by three equal rows, and node 5 too early.
 	diamond := logOf(6, false, [5]int{0, 1, 0, 0, 2}, [5]int{0, 2, 10, 0, 1}, [5]int{1, 3, 20, 0, 1},
-		[5]int{2, 3, 20, 0, 1}, [5]int{0, 4, 5, 0, 1}, [5]int{0, 4, 5, 0, 1}, [5]int{0, 4, 5, 0, 1}, [5]int{3, 5, 19, 0, 1})
+		[5]int{2, 3, 20, 0, 1}, [5]int{0, 4, 5, 0, 1}, [5]int{0, 4, 5, 0, 1}, [5]int{0, 4, 5, 0, 1},
+		[5]int{3, 5, 19, 0, 1})
 	either := func(a, b float64) float64 { return 1 - (1-a)*(1-b) }
 	twice, thrice := either(p, p), either(p, either(p, p))
 	still := func(time float64) float64 { return math.Exp(-time / 10) } // infectious, at a mean of 10
@@ -84,7 +85,8 @@ func TestCertainTransmissionInfectsTheContactChain(t *testing.T) {
 		}
 		for _, c := range chain {
 			if r.Probability[c.Node] != 1 || r.Start+r.Delay[c.Node] != c.Time {
-				t.Fatalf("log %d: node %d is infected at %d, and reached at %d", kind, c.Node, r.Start+r.Delay[c.Node], c.Time)
+				t.Fatalf("log %d: node %d is infected at %d, and reached at %d",
+					kind, c.Node, r.Start+r.Delay[c.Node], c.Time)
 			}
 		}
 	}
@@ -113,7 +115,9 @@ func TestControlIsComparedOnTheSameOutbreaks(t *testing.T) {
 
 func TestAStandstillStopsTheRowsOfItsOwnTime(t *testing.T) {
 	log := logOf(4, false, [5]int{0, 1, 1, 0, 1}, [5]int{1, 2, 2, 0, 1}, [5]int{2, 3, 3, 0, 1})
-	for _, opts := range []spread.Options{{Standstill: "2"}, {Close: []string{"1"}, CloseFrom: "2"}, {Close: []string{"2"}}} {
+	for _, opts := range []spread.Options{
+		{Standstill: "2"}, {Close: []string{"1"}, CloseFrom: "2"}, {Close: []string{"2"}},
+	} {
 		opts.From, opts.Transmission, opts.Runs = []string{"0"}, 1, 1
 		r := testutil.Must(spread.Simulate(t.Context(), log, opts))
 		if r.Sizes[0] != 4 || r.Controlled.Sizes[0] != 2 {
@@ -132,7 +136,8 @@ func TestSentinelsCoverWhatTheBusiestRepeat(t *testing.T) {
 			rows = append(rows, [5]int{farm, 2, 1, 0, 1})
 		}
 	}
-	r := testutil.Must(spread.Simulate(t.Context(), logOf(12, false, rows...), spread.Options{Transmission: 1, Runs: 4000}))
+	r := testutil.Must(spread.Simulate(t.Context(), logOf(12, false, rows...),
+		spread.Options{Transmission: 1, Runs: 4000}))
 	all := []int32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}
 	chosen := r.Sentinels(5, all)
 	if len(chosen.Nodes) != 2 || chosen.Nodes[0] > 1 || chosen.Nodes[1] != 2 || chosen.Outbreaks != 2000 {

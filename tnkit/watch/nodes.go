@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/tnkit/tnkit/tnkit/chains"
 	"github.com/tnkit/tnkit/tnkit/doubt"
@@ -51,8 +52,7 @@ type Node struct {
 	// walk: on the hybrid network if there is a focal region. It is NaN if a weight
 	// is negative.
 	Mass float64
-	// DaysActive counts the days on which a row of it starts, or the steps if times
-	// have no unit.
+	// DaysActive counts the days on which it has a row, or the steps if times have no unit.
 	DaysActive int
 	// RegularPartners counts the nodes of other regions with which it has rows on
 	// two days or more, and ImportPressure is the weight that it receives from
@@ -97,7 +97,8 @@ func Nodes(ctx context.Context, net *temporal.Network, log *events.Log, opts Opt
 	for i := range r.Nodes {
 		r.Nodes[i] = Node{
 			Number: int32(i), Region: regions[i], Mass: math.NaN(),
-			InDegree: reach.InDegree[i], OutDegree: reach.OutDegree[i], InChain: reach.InChain[i], OutChain: reach.OutChain[i],
+			InDegree: reach.InDegree[i], OutDegree: reach.OutDegree[i],
+			InChain: reach.InChain[i], OutChain: reach.OutChain[i],
 		}
 	}
 	r.countRows()
@@ -111,7 +112,7 @@ func Nodes(ctx context.Context, net *temporal.Network, log *events.Log, opts Opt
 		r.Nodes = slices.DeleteFunc(r.Nodes, func(n Node) bool { return n.Region != r.Focal })
 	}
 	if hasNegativeWeight(log) {
-		doubt.Add(r, "negative_weights", "Some weights are negative, so there is no π-mass, and volumes add up magnitudes.")
+		doubtSigns(r)
 	} else if err := r.addMass(ctx, net); err != nil {
 		return nil, err
 	}
@@ -139,6 +140,10 @@ func hasNegativeWeight(log *events.Log) bool {
 	return slices.ContainsFunc(log.Rows().Weight, func(w float64) bool { return w < 0 })
 }
 
+func doubtSigns(r doubt.Holder) {
+	doubt.Add(r, "negative_weights", "Some weights are negative, so there is no π-mass, and volumes add up magnitudes.")
+}
+
 // countRows fills in the measures that are sums over the rows.
 func (r *Result) countRows() {
 	const never = math.MinInt64
@@ -148,14 +153,18 @@ func (r *Result) countRows() {
 	}
 	partners := map[temporal.Link]partnership{}
 	lastDay := slices.Repeat([]int64{never}, len(r.Nodes))
-	day, previous := int64(never), events.Time(never)
+	clock, day, previous := r.Log.Clock(), int64(never), events.Time(never)
 	for i := range r.Log.Len() {
 		e := r.Log.At(i)
 		if e.From == e.To {
 			continue
 		}
 		if e.Start != previous {
-			day, previous = dayOf(r.Log.Clock(), e.Start), e.Start
+			day, previous = dayOf(clock, e.Start), e.Start
+		}
+		endDay := day
+		if e.End > e.Start {
+			endDay = dayOf(clock, e.End-1)
 		}
 		from, to := &r.Nodes[e.From], &r.Nodes[e.To]
 		send(from, to, math.Abs(e.Weight))
@@ -163,18 +172,21 @@ func (r *Result) countRows() {
 			send(to, from, math.Abs(e.Weight))
 		}
 		for _, node := range []*Node{from, to} {
-			if lastDay[node.Number] != day {
-				lastDay[node.Number] = day
-				node.DaysActive++
+			if counted := max(lastDay[node.Number], day-1); endDay > counted {
+				lastDay[node.Number] = endDay
+				node.DaysActive += int(endDay - counted)
 			}
 		}
 		if from.Region == to.Region {
 			continue
 		}
 		pair := temporal.Link{From: min(e.From, e.To), To: max(e.From, e.To)}
-		if known, met := partners[pair]; !met {
-			partners[pair] = partnership{firstDay: day}
-		} else if !known.regular && known.firstDay != day {
+		known, met := partners[pair]
+		if !met {
+			known.firstDay = day
+			partners[pair] = known
+		}
+		if !known.regular && known.firstDay != endDay {
 			partners[pair] = partnership{regular: true}
 			from.RegularPartners++
 			to.RegularPartners++
@@ -193,9 +205,9 @@ func send(from, to *Node, weight float64) {
 // dayOf numbers the calendar day of a time, or its step if times have no unit.
 func dayOf(clock events.Clock, t events.Time) int64 {
 	if clock.Dated() {
-		const mostDaysInYear = 366
-		date := clock.Date(t)
-		return int64(date.Year()*mostDaysInYear + date.YearDay())
+		const secondsPerDay = 24 * 60 * 60
+		year, month, day := clock.Date(t).Date()
+		return time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Unix() / secondsPerDay
 	}
 	if clock.Unit == temporal.Steps {
 		return int64(math.Floor(clock.In(t, temporal.Steps)))

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/tnkit/tnkit/internal/system/parallel"
 	"github.com/tnkit/tnkit/internal/system/progress"
 	"github.com/tnkit/tnkit/internal/text/natural"
@@ -31,7 +33,8 @@ type Region struct {
 	Within, Imports, Exports float64
 	// Share is its holdings' share of all weight, each end of a row counting half.
 	Share float64
-	// Mass is the mean π-mass on its holdings in its hybrid network.
+	// Mass is the mean π-mass on its holdings in its hybrid network. It is NaN if a
+	// weight is negative.
 	Mass float64
 	// Pairs counts the ordered pairs of its holdings that a path joins, truly and in
 	// its hybrid network.
@@ -75,29 +78,33 @@ func Regions(ctx context.Context, net *temporal.Network, log *events.Log, opts R
 	if err != nil {
 		return nil, err
 	}
-	ctx, meter := progress.Start(ctx, len(codes))
-	inner := parallel.Within(ctx, len(codes))
-	err = parallel.For(ctx, len(codes), func(_, k int) error {
+	for k, cost := range costs {
+		c.Regions[k].Pairs, c.Regions[k].Mass = cost, math.NaN()
+	}
+	if hasNegativeWeight(log) {
+		doubtSigns(c)
+	} else if err := c.addMasses(ctx, net); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *Comparison) addMasses(ctx context.Context, net *temporal.Network) error {
+	ctx, meter := progress.Start(ctx, len(c.Regions))
+	inner := parallel.Within(ctx, len(c.Regions))
+	return parallel.For(ctx, len(c.Regions), func(_, k int) error {
 		defer meter.Add(1)
-		contracted, err := hybrid.Contract(inner, net, hybrid.Options{Focal: codes[k], Unknown: unknownRegion})
+		region := &c.Regions[k]
+		contracted, err := hybrid.Contract(inner, net, hybrid.Options{Focal: region.Code, Unknown: unknownRegion})
 		if err != nil {
 			return err
 		}
 		walked, err := walk.Fit(inner, contracted.Network, walk.Options{})
-		if err != nil {
-			return err
+		if err == nil {
+			region.Mass = floats.Sum(walked.MeanPi()[:region.Holdings])
 		}
-		region := &c.Regions[k]
-		region.Pairs = costs[k]
-		for _, mass := range walked.MeanPi()[:region.Holdings] {
-			region.Mass += mass
-		}
-		return nil
+		return err
 	})
-	if err != nil {
-		return nil, err
-	}
-	return c, nil
 }
 
 func (c *Comparison) addWeights(home []*Region) {
