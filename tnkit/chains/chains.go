@@ -2,6 +2,7 @@ package chains
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/tnkit/tnkit/tnkit/doubt"
@@ -37,11 +38,22 @@ func Fit(ctx context.Context, log *events.Log, opts Options) (*Result, error) {
 	index := g.indexed()
 	r.InDegree, r.OutDegree = index.degrees()
 	counted, err := r.countSmallChains(ctx, index)
+	if err == nil && slices.Contains(counted, false) {
+		err = r.countLargeChains(ctx, g, counted)
+	}
 	if err != nil {
 		return nil, err
 	}
+	for _, size := range r.OutChain {
+		r.Pairs += size
+	}
+	return r, nil
+}
+
+// countLargeChains counts by sweeps the outgoing chains that are not yet counted.
+func (r *Result) countLargeChains(ctx context.Context, g *graph, counted []bool) error {
 	var mu sync.Mutex
-	_, err = g.sweepAll(ctx, func(u int32) bool { return !counted[u] }, false, func(s *sweep, sources []int32) {
+	_, err := g.sweepAll(ctx, func(u int32) bool { return !counted[u] }, false, func(s *sweep, sources []int32) {
 		var reach tally
 		mu.Lock()
 		defer mu.Unlock()
@@ -56,13 +68,7 @@ func Fit(ctx context.Context, log *events.Log, opts Options) (*Result, error) {
 			r.OutChain[u] = reach.count(k) - 1
 		}
 	})
-	if err != nil {
-		return nil, err
-	}
-	for _, size := range r.OutChain {
-		r.Pairs += size
-	}
-	return r, nil
+	return err
 }
 
 // A tally counts how many sets each source was in. Entry d holds binary digit d of

@@ -35,6 +35,7 @@ func (r *Result) countSmallChains(ctx context.Context, x *index) (counted []bool
 		c, saved := counters[worker], headStart*share
 		for u := job * nodesPerJob; u < min(n, (job+1)*nodesPerJob); u++ {
 			if x.start[u] == x.start[u+1] {
+				counted[u] = true
 				continue
 			}
 			left := c.search(int32(u), share+saved)
