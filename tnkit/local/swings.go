@@ -95,8 +95,8 @@ func powerBeside(u []float64, angle float64) float64 {
 		for _, x := range u {
 			sum = sum*turn + complex(x, 0)
 		}
-		power := math.Pow(cmplx.Abs(sum), 2) / float64(len(u))
-		flat, falling = append(flat, power), append(falling, power*math.Pow(beside/angle, 2))
+		power, ratio := real(sum*cmplx.Conj(sum))/float64(len(u)), beside/angle
+		flat, falling = append(flat, power), append(falling, power*ratio*ratio)
 	}
 	if len(flat) == 0 {
 		return math.Inf(1)
