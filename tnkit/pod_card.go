@@ -3,7 +3,6 @@ package tnkit
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -19,18 +18,18 @@ func (r *PODResult) Finding() string {
 	if err != nil {
 		return fmt.Sprintf("Mode 1 holds %s of the variation, and could not be tested: %v.", podShare(r.Energy[0]), err)
 	}
-	modes := exceedingModes(test)
-	k := max(0, slices.Index(test.Exceeds, true))
-	comparison := fmt.Sprintf("is spread over %s and holds %s of the variation, against %s when each link is "+
-		"shifted in time", spreadWords(r.Spread[k]), podShare(r.Energy[k]), podShare(test.Energy[k]))
-	switch len(modes) {
-	case 0:
-		return "No mode stands out from links that act independently: mode 1 " + comparison + "."
-	case 1:
-		return fmt.Sprintf("Mode %d stands out from links that act independently: it %s.", k+1, comparison)
+	first := fmt.Sprintf("is spread over %s and holds %s of the variation, against %s when each link is "+
+		"shifted in time", spreadWords(r.Spread[0]), podShare(r.Energy[0]), podShare(test.Energy[0]))
+	modes, subject := exceedingModes(test), "No mode stands"
+	if len(modes) == 1 {
+		subject = fmt.Sprintf("Mode %d stands", modes[0])
+	} else if len(modes) > 1 {
+		subject = fmt.Sprintf("Modes %s stand", numberRanges(modes))
 	}
-	return fmt.Sprintf("Modes %s stand out from links that act independently: mode %d %s.",
-		numberRanges(modes), k+1, comparison)
+	if len(modes) > 0 && !test.Exceeds[0] {
+		return subject + " out from links that act independently, but not mode 1, which " + first + "."
+	}
+	return subject + " out from links that act independently: mode 1 " + first + "."
 }
 
 func podShare(share float64) string { return display.Format(display.Percent(share)) }

@@ -34,13 +34,16 @@ func (r *StatesResult) basis() basis { return basis{r.Network.Provenance(), r.op
 
 // Finding says how many states, changes and unusual snapshots there are.
 func (r *StatesResult) Finding() string {
-	found := "No distinct states stand out"
+	found, kind := "No distinct states stand out", "states"
+	if r.Doubted("states_overlap") {
+		kind = "overlapping states"
+	}
 	if count := len(r.States); r.options.States > 0 {
 		found = fmt.Sprintf("The snapshots were grouped into %s, as asked", counted(count, "state"))
 	} else if count > 1 && r.recurs() {
-		found = fmt.Sprintf("The network moves back and forth between %d states", count)
+		found = fmt.Sprintf("The network moves back and forth between %d %s", count, kind)
 	} else if count > 1 {
-		found = fmt.Sprintf("The network passes through %d states, one after another", count)
+		found = fmt.Sprintf("The network passes through %d %s, one after another", count, kind)
 	}
 	changes := "no lasting change was found"
 	if len(r.Periods) > 0 {

@@ -1,11 +1,13 @@
 package states
 
 import (
+	"context"
 	"math"
 	"math/bits"
 	"slices"
 
 	"github.com/tnkit/tnkit/internal/system/parallel"
+	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
 const (
@@ -40,9 +42,15 @@ type detector struct {
 	halves *halves
 	// periods are those of the rhythms, in snapshots and ascending.
 	periods []float64
-	// activity scans the logarithm of the activity in all snapshots.
-	activity *scan
-	scans    map[*view]*scan
+	// snapshots is the length of the record.
+	snapshots int
+	scans     map[*view]*scan
+}
+
+// newDetector analyses a network, whose snapshots with links are at the given times.
+func newDetector(ctx context.Context, net *temporal.Network, times []int, periods []float64) (*detector, error) {
+	whole, err := newView(ctx, net, times, func(temporal.Link) bool { return true })
+	return &detector{whole, &halves{ctx: ctx, net: net, times: times}, periods, net.Len(), map[*view]*scan{}}, err
 }
 
 func (d *detector) withoutRhythms(s series) series {
@@ -65,7 +73,7 @@ func (d *detector) scanOf(v *view) *scan {
 func (d *detector) cycle() int {
 	cycle := 1.0
 	for i, period := range d.periods {
-		if i == 0 || fewestCycles*period <= float64(len(d.activity.times)) {
+		if i == 0 || fewestCycles*period <= float64(d.snapshots) {
 			cycle = period
 		}
 	}
@@ -91,7 +99,7 @@ func (d *detector) steps(c *scan, firstLevel int, holds func(s step, before, aft
 	for _, s := range slices.Concat(peaks...) {
 		before, after := d.sides(c, s)
 		t, cycle := c.times[s.row], d.cycle()
-		if min(len(before), len(after)) < fewestMembers || t < cycle || t+cycle > len(d.activity.times) {
+		if min(len(before), len(after)) < fewestMembers || t < cycle || t+cycle > d.snapshots {
 			continue
 		}
 		reached := func(other step) bool { return before[0] < other.row && other.row <= after[len(after)-1] }
@@ -101,9 +109,9 @@ func (d *detector) steps(c *scan, firstLevel int, holds func(s step, before, aft
 	}
 	slices.SortFunc(found, func(a, b step) int { return a.row - b.row })
 	for n, s := range found {
-		const context = 4 // the windows on each side from which the two means are taken
+		const windows = 4 // the windows on each side from which the two means are taken
 		reach := max(lastingRows, 1<<s.level)
-		lo, hi := max(s.row-context*reach, 0), min(s.row+context*reach, len(c.times))
+		lo, hi := max(s.row-windows*reach, 0), min(s.row+windows*reach, len(c.times))
 		if n > 0 {
 			lo = max(lo, found[n-1].row)
 		}
@@ -115,19 +123,65 @@ func (d *detector) steps(c *scan, firstLevel int, holds func(s step, before, aft
 	return found
 }
 
-// changes returns the changes of links and of activity, without their numbers of links.
-func (d *detector) changes() []Change {
-	var changes []Change
+// switches returns the steps from one lasting run of a state to a clearly different one.
+// The halves have confirmed the states already, with all their snapshots, so a lower
+// score will do to tell a step from a drift.
+// States that come and go all the time have long runs by chance, and give none.
+func (d *detector) switches(labels []int) (steps []step) {
+	c, starts := d.scanOf(d.whole), []int{0}
+	for i := 1; i <= len(labels); i++ {
+		if i == len(labels) || labels[i] != labels[i-1] {
+			starts = append(starts, i)
+		}
+	}
+	if len(labels) < lastingRows*(len(starts)-1) {
+		return nil
+	}
+	isLasting := func(run []int) bool {
+		return len(run) >= lastingRows && c.times[run[len(run)-1]]-c.times[run[0]] >= d.cycle()
+	}
+	for n := 1; n+1 < len(starts); n++ {
+		before, after := counting(starts[n-1], starts[n]), counting(starts[n], starts[n+1])
+		if isLasting(before) && isLasting(after) && d.whole.separation(before, after) > clearSeparation {
+			s := step{row: starts[n]}
+			for level := range c.scales {
+				score, _ := c.score(s.row, level)
+				s.score = max(s.score, score)
+			}
+			if s.score > halfChangeScore {
+				steps = append(steps, s)
+			}
+		}
+	}
+	return steps
+}
+
+// linkChanges returns the moments from which other links are active.
+func (d *detector) linkChanges(labels []int) (changes []Change) {
 	whole := d.scanOf(d.whole)
-	for _, s := range d.steps(whole, 1, func(s step, before, after []int) bool {
+	steps := d.steps(whole, 1, func(s step, before, after []int) bool {
 		return d.halves.confirm(func(half *view) bool {
 			return len(half.columns) > 0 && d.scanOf(half).lasts(s, halfChangeScore, before, after)
 		}) && !d.whole.onlyBusier(before, after)
-	}) {
+	})
+	for _, s := range d.switches(labels) {
+		isNear := func(other step) bool {
+			return max(other.row-s.row, s.row-other.row) < max(lastingRows, 1<<other.level)
+		}
+		if !slices.ContainsFunc(steps, isNear) {
+			steps = append(steps, s)
+		}
+	}
+	for _, s := range steps {
 		changes = append(changes, Change{Snapshot: whole.times[s.row], Links: true, Score: s.score})
 	}
-	firstLevel := max(2, bits.Len(uint(len(d.activity.times)/activityShare))-1)
-	for _, s := range d.steps(d.activity, firstLevel, func(step, []int, []int) bool { return true }) {
+	return changes
+}
+
+// withActivityChanges adds the changes of activity to those of links, and sorts them by time.
+func (d *detector) withActivityChanges(changes []Change, activity *scan) []Change {
+	firstLevel := max(2, bits.Len(uint(d.snapshots/activityShare))-1)
+	for _, s := range d.steps(activity, firstLevel, func(step, []int, []int) bool { return true }) {
 		isNear := func(c Change) bool { return c.Links && 2*max(c.Snapshot-s.row, s.row-c.Snapshot) <= 1<<s.level }
 		if n := slices.IndexFunc(changes, isNear); n >= 0 {
 			changes[n].Activity = true

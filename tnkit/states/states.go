@@ -106,21 +106,25 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, err
 	if err := limit.Memory(float64(bytes), "the search for states", "use wider bins or fewer nodes"); err != nil {
 		return nil, err
 	}
-	whole, err := newView(ctx, net, times, func(temporal.Link) bool { return true })
-	if err != nil {
-		return nil, err
-	}
 	periods, err := opts.periods(ctx, net)
 	if err != nil {
 		return nil, err
 	}
-	halves := &halves{ctx: ctx, net: net, times: times}
-	labels := byFirstRow(opts.labels(whole, halves))
-	d := &detector{whole: whole, halves: halves, periods: periods, scans: map[*view]*scan{}}
-	d.activity = newScan(d.withoutRhythms(activity), poissonDeviation(activity.columns[0]))
-	r := &Result{Network: net, Labels: make([]int, net.Len())}
-	r.Changes, r.Unusual = d.changes(), d.unusual(activity, labels)
-	if err := cmp.Or(halves.err, ctx.Err()); err != nil {
+	d, err := newDetector(ctx, net, times, periods)
+	if err != nil {
+		return nil, err
+	}
+	r, whole := &Result{Network: net, Labels: make([]int, net.Len())}, d.whole
+	labels := byFirstRow(opts.labels(whole, d.halves))
+	changes := d.linkChanges(labels)
+	if opts.States == 0 && slices.Max(labels) == 0 && len(changes) == 0 {
+		if changes, err = r.searchRuns(ctx, d, labels); err != nil {
+			return nil, err
+		}
+	}
+	steady := newScan(d.withoutRhythms(activity), poissonDeviation(activity.columns[0]))
+	r.Changes, r.Unusual = d.withActivityChanges(changes, steady), d.unusual(activity, steady, labels)
+	if err := cmp.Or(d.halves.err, ctx.Err()); err != nil {
 		return nil, err
 	}
 	for _, period := range periods {

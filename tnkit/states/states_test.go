@@ -241,3 +241,12 @@ func TestErrorsSayWhatIsNeeded(t *testing.T) {
 		t.Errorf("over the memory limit: %v", err)
 	}
 }
+
+func TestFaintStatesThatLastShowInRuns(t *testing.T) {
+	r := fit(t, drawn(50, 200, func(t, u, v int) float64 {
+		return either(t < 121 && u%2 == v%2 || t >= 121 && u/25 == v/25, 0.15, 0.08)
+	}))
+	if len(r.States) != 2 || len(r.Changes) != 1 || math.Abs(float64(r.Changes[0].Snapshot-121)) > 2 {
+		t.Errorf("states %v, changes %v, doubts %q", r.States, r.Changes, r.Doubts)
+	}
+}

@@ -124,11 +124,11 @@ func standingOut(rows int, typical []int, score func(i int) float64) iter.Seq2[i
 	}
 }
 
-// unusual returns the unusual snapshots in order of time. The activity is the series
-// that d.activity scans, with its rhythms, and labels has the state of each row.
-func (d *detector) unusual(activity series, labels []int) []Unusual {
+// unusual returns the unusual snapshots in order of time. It takes the activity with its
+// rhythms, the scan of it without them, and the state of each row.
+func (d *detector) unusual(activity series, steady *scan, labels []int) []Unusual {
 	var found []Unusual
-	volumes := newOutliers(activity, d.activity, d.periods, func(t int) bool { return activity.columns[0][t] > 0 })
+	volumes := newOutliers(activity, steady, d.periods, func(t int) bool { return activity.columns[0][t] > 0 })
 	volumeScore := func(t int) float64 { return volumes.score(t, nil) }
 	for t, score := range standingOut(len(activity.times), d.whole.times, volumeScore) {
 		kind := Quiet
