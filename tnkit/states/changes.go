@@ -13,7 +13,9 @@ import (
 const (
 	// A change is a step of more than changeScore usual differences in the whole, and
 	// halfChangeScore in both halves. BenchmarkErrorRates measures what they let through.
-	changeScore, halfChangeScore = 6.0, 4.0
+	changeScore, halfChangeScore = 7.0, 4.0
+	// switchScore is enough where the state changes as well.
+	switchScore = 4.5
 	// lastingRows is the least number of rows on each side over which a change must hold.
 	lastingRows = 5
 	// A change of activity must hold over 1/activityShare of the record, since the
@@ -148,7 +150,7 @@ func (d *detector) switches(labels []int) (steps []step) {
 				score, _ := c.score(s.row, level)
 				s.score = max(s.score, score)
 			}
-			if s.score > halfChangeScore {
+			if s.score > switchScore {
 				steps = append(steps, s)
 			}
 		}

@@ -139,6 +139,33 @@ func (s series) recursOrLasts(rows []int) bool {
 	return episodes <= episodeShare*all || all >= lastingShare*float64(len(s.times))
 }
 
+// switchesSharply reports whether the series crosses between two sets of rows in steps,
+// and not by drifting: on average, the few rows on either side of a border must differ
+// by a good part of what the two sets do.
+func (s series) switchesSharply(a, b []int) bool {
+	const nearRows, goodPart = 3, 0.4
+	rows, inA := slices.Sorted(slices.Values(slices.Concat(a, b))), make([]bool, len(s.times))
+	for _, i := range a {
+		inA[i] = true
+	}
+	var nearA, nearB []int
+	for n, i := range rows {
+		near := rows[max(0, n-nearRows):min(n+nearRows+1, len(rows))]
+		if !slices.ContainsFunc(near, func(j int) bool { return inA[j] != inA[i] }) {
+			continue
+		}
+		if inA[i] {
+			nearA = append(nearA, i)
+		} else {
+			nearB = append(nearB, i)
+		}
+	}
+	apart, nearApart := s.mean(a), s.mean(nearA)
+	floats.Sub(apart, s.mean(b))
+	floats.Sub(nearApart, s.mean(nearB))
+	return floats.Dot(nearApart, apart) >= goodPart*floats.Dot(apart, apart)
+}
+
 // split returns two parts of the rows that are different states, or nil.
 func (s splitter) split(rows []int) [][]int {
 	fewest := max(fewestMembers, int(leastShare*float64(len(s.times))))
@@ -168,7 +195,7 @@ func (s splitter) split(rows []int) [][]int {
 		}
 		agree := func(x, y *view) bool { return predicts(x, y) || predicts(y, x) }
 		isClear := s.recursOrLasts(a) && s.recursOrLasts(b) && s.separation(a, b) > leastSeparation
-		if isClear && s.halves.confirmTogether(shows, agree) && !s.onlyBusier(a, b) {
+		if isClear && s.switchesSharply(a, b) && s.halves.confirmTogether(shows, agree) && !s.onlyBusier(a, b) {
 			return [][]int{a, b}
 		}
 	}

@@ -18,7 +18,7 @@ const windowShare = 8
 // leastNoise is the share of a column's standard deviation that counts as noise at
 // least. In a network that hardly changes from one snapshot to the next, the switch of
 // a single link would otherwise be a step.
-const leastNoise = 0.3
+const leastNoise = 0.35
 
 // fewWindows widens a scale that rests on only n windows by the factor 1 + fewWindows/n,
 // as Student's distribution widens the Gaussian.
