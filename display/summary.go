@@ -2,17 +2,21 @@ package display
 
 import (
 	"math"
+	"slices"
 
 	"github.com/tnkit/tnkit/internal/text/summary"
 )
 
 // summaryCard draws the card of a value whose package cannot import this one.
 func summaryCard(card summary.Card) Figure {
-	facts := make([]Fact, len(card.Facts))
-	for i, fact := range card.Facts {
-		facts[i] = Fact{Name: fact.Name, Value: fact.Text(Format)}
+	if card.Chart == nil {
+		return failuref("there is nothing to show: %s", card.Title)
 	}
-	return Card(card.Title, facts, card.Doubts, summaryChart(card.Chart))
+	var facts []Fact
+	for _, fact := range slices.Concat(card.Facts, card.Origin) {
+		facts = append(facts, Fact{Name: fact.Name, Value: fact.Text(Format)})
+	}
+	return Card(card.Title, facts, card.Doubts, summaryChart(card.Chart()))
 }
 
 func summaryChart(chart summary.Chart) Figure {

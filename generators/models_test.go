@@ -240,7 +240,9 @@ func TestModelsRefuseBadOptions(t *testing.T) {
 func BenchmarkModels(b *testing.B) {
 	const n, m = 200, 1000
 	for name, model := range map[string]func() (network, error){
-		"white": func() (network, error) { return g.WhiteER(g.WhiteEROptions{Nodes: n, Snapshots: m, Density: new(0.3)}) },
+		"white": func() (network, error) {
+			return g.WhiteER(g.WhiteEROptions{Nodes: n, Snapshots: m, Density: new(0.3)})
+		},
 		"sparse": func() (network, error) {
 			return g.WhiteER(g.WhiteEROptions{Nodes: 1e5, Snapshots: 365, Density: new(1e-6)})
 		},

@@ -2,7 +2,6 @@ package tnkit
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
@@ -35,43 +34,20 @@ func (n *Network) Finding() string {
 		counted(len(n.Links()), "distinct link"), counted(n.Len(), "snapshot"), axis.Unit.Format(axis.Width()))
 }
 
-// span gives the start of the first snapshot and the end of the last.
-func (n *Network) span() string {
-	axis := n.Axis()
-	span := axis.Label(0) + " to " + axis.Label(n.Len())
-	if axis.Dated() {
-		return span + " " + axis.Origin.Location().String()
-	} else if axis.Unit != "" {
-		return span + " " + axis.Unit.Plural()
-	}
-	return span
-}
-
 // Card summarises the network, with the report on its file and its activity
 // over time.
 func (n *Network) Card() display.Figure { return n.card(n.overview()) }
 
 func (n *Network) card(figures ...display.Figure) display.Figure {
-	axis, c := n.Axis(), n.census()
-	facts := []display.Fact{
-		{Name: "Nodes", Value: n.Nodes()},
-		{Name: "Snapshots", Value: fmt.Sprintf("%s of %s, %s empty",
-			display.Format(n.Len()), axis.Unit.Format(axis.Width()), display.Format(c.empty))},
-		{Name: "Span", Value: n.span() + ", end excluded"},
-		{Name: "Links", Value: fmt.Sprintf("%s over all snapshots, %s distinct, at most %s in a snapshot",
-			display.Format(c.edges), display.Format(len(n.Links())), display.Format(slices.Max(c.counts)))},
-	}
-	if names := n.Attributes(); len(names) > 0 {
-		facts = append(facts, display.Fact{Name: "Node attributes", Value: strings.Join(names, ", ")})
+	card := n.summary()
+	var facts []display.Fact
+	for _, fact := range card.Facts {
+		facts = append(facts, display.Fact{Name: fact.Name, Value: fact.Text(display.Format)})
 	}
 	if n.Report != nil {
 		facts = append(facts, reportFacts(n.Report)...)
 	}
-	title := "Directed temporal network"
-	if !n.Directed() {
-		title = "Undirected temporal network"
-	}
-	return basis{provenance: n.Provenance()}.card(title, facts, figures...).Lead(n.Finding())
+	return basis{provenance: n.Provenance()}.card(card.Title, facts, figures...).Lead(n.Finding())
 }
 
 // overview is the chart of activity, in which very many snapshots are taken

@@ -17,12 +17,17 @@ import (
 
 // Activity plots the number of links in each snapshot, and of nodes that have one.
 func (n *Network) Activity() display.Figure {
-	card, _ := summary.Of(n.Network) // package temporal registers its networks
+	chart := n.summary().Chart()
 	if !n.Axis().Dated() {           // in the unit of the other figures over time
 		times, axis := timeline(n.Axis(), n.Len())
-		card.Chart.Times, card.Chart.TimeLabel = times, axis.Label
+		chart.Times, chart.TimeLabel = times, axis.Label
 	}
-	return display.From(card.Chart)
+	return display.From(chart)
+}
+
+func (n *Network) summary() summary.Card {
+	card, _ := summary.Of(n.Network) // package temporal registers its networks
+	return card
 }
 
 // Heatmap draws the adjacency matrix of snapshot t, counted from 0. Nodes are

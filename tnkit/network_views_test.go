@@ -144,8 +144,10 @@ func TestSimilarityIsTheCosineOfWholeMatrices(t *testing.T) {
 func largeViews() map[string]func() display.Figure {
 	views := map[string]func() display.Figure{}
 	for name, net := range map[string]*Network{
-		"20,000 snapshots": scattered(temporal.Spec{Labels: temporal.Numbered(50), Snapshots: 20_000, Undirected: true}, 60, 9),
-		"100,000 nodes":    scattered(temporal.Spec{Labels: temporal.Numbered(100_000), Snapshots: 100}, 10_000, 9),
+		"20,000 snapshots": scattered(temporal.Spec{
+			Labels: temporal.Numbered(50), Snapshots: 20_000, Undirected: true,
+		}, 60, 9),
+		"100,000 nodes": scattered(temporal.Spec{Labels: temporal.Numbered(100_000), Snapshots: 100}, 10_000, 9),
 	} {
 		views[name+"/activity"] = net.Activity
 		views[name+"/similarity"] = func() display.Figure { return net.Similarity() }

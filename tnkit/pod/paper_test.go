@@ -65,7 +65,8 @@ func TestPaperFigure1(t *testing.T) {
 					t.Errorf("seed %d, periods %v: the gap at lag %d is %.3g", seed, periods, i+1, gap)
 				}
 			}
-			if got := significantModes(fit(g.Sinusoids(g.SinusoidsOptions{Periods: periods, Noise: new(0.0), Seed: seed}))); got != 2 {
+			noiseless := g.SinusoidsOptions{Periods: periods, Noise: new(0.0), Seed: seed}
+			if got := significantModes(fit(g.Sinusoids(noiseless))); got != 2 {
 				t.Errorf("seed %d, periods %v: rank %d without noise", seed, periods, got)
 			}
 		}

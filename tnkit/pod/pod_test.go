@@ -119,11 +119,14 @@ func TestHighSchoolAgreesWithNumPy(t *testing.T) {
 }
 
 func TestModesAreOrthonormalAndRebuildTheNetwork(t *testing.T) {
+	sparse := generators.WhiteEROptions{Nodes: 50, Snapshots: 60, Density: new(0.005), Directed: true}
+	undirected := generators.SinusoidsOptions{Nodes: 6, Snapshots: 300, Undirected: true}
+	weakNoise := generators.SinusoidsOptions{Nodes: 20, Snapshots: 60, Noise: new(1e-8)}
 	for name, net := range map[string]*temporal.Network{
 		"binary":     testutil.Must(generators.WhiteER(generators.WhiteEROptions{Nodes: 20, Snapshots: 90})),
-		"sparse":     testutil.Must(generators.WhiteER(generators.WhiteEROptions{Nodes: 50, Snapshots: 60, Density: new(0.005), Directed: true})),
-		"undirected": testutil.Must(generators.Sinusoids(generators.SinusoidsOptions{Nodes: 6, Snapshots: 300, Undirected: true})),
-		"weak noise": testutil.Must(generators.Sinusoids(generators.SinusoidsOptions{Nodes: 20, Snapshots: 60, Noise: new(1e-8)})),
+		"sparse":     testutil.Must(generators.WhiteER(sparse)),
+		"undirected": testutil.Must(generators.Sinusoids(undirected)),
+		"weak noise": testutil.Must(generators.Sinusoids(weakNoise)),
 	} {
 		r := testutil.Must(pod.Fit(t.Context(), net, pod.Options{FullSpectrum: true}))
 		modes := mat.NewDense(r.Rank(), net.Nodes()*net.Nodes(), nil)
@@ -187,7 +190,9 @@ func TestProjectionMatchesNodesByName(t *testing.T) {
 	if got.SharedNodes != 2 || got.SharedLinks != 1 || got.SharedWeight != 5.0/15 || !got.Doubted("little_shared") {
 		t.Errorf("the networks share %+v", got)
 	}
-	for want, other := range map[string]*temporal.Network{"no node name": read("0,x,y,1\n", true), "directed": read("0,b,c,1\n", false)} {
+	for want, other := range map[string]*temporal.Network{
+		"no node name": read("0,x,y,1\n", true), "directed": read("0,b,c,1\n", false),
+	} {
 		if _, err := r.Project(other); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error %v, want one about %q", err, want)
 		}

@@ -131,7 +131,9 @@ func TestAModeOfFewLinksNamesTheNextRemedy(t *testing.T) {
 		b.Add(2*t, 0, 1, 100)
 	}
 	net := testutil.Must(b.Build(temporal.Spec{Labels: temporal.Numbered(61), Snapshots: 30}))
-	for want, net := range map[string]*temporal.Network{"Sqrt()": net, "Decompose Binary()": net.Log(), "wider": net.Binary()} {
+	for want, net := range map[string]*temporal.Network{
+		"Sqrt()": net, "Decompose Binary()": net.Log(), "wider": net.Binary(),
+	} {
 		r := testutil.Must(pod.Fit(t.Context(), net, pod.Options{}))
 		if i := slices.Index(r.DoubtCodes, "few_links"); i < 0 || !strings.Contains(r.Doubts[i], want) {
 			t.Errorf("the doubts %q lack %q", r.Doubts, want)

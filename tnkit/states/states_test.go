@@ -66,8 +66,10 @@ func TestStatesOfManyKinds(t *testing.T) {
 		"other nodes": func(second bool, u, v int) float64 {
 			return either(second && v >= 20 || !second && u < 20, 0.2, 0)
 		},
-		"more mixing": func(second bool, u, v int) float64 { return either(u/10 == v/10, 0.3, either(second, 0.15, 0.01)) },
-		"a meeting":   func(second bool, u, _ int) float64 { return either(second && u < 12, 0.8, 0.05) },
+		"more mixing": func(second bool, u, v int) float64 {
+			return either(u/10 == v/10, 0.3, either(second, 0.15, 0.01))
+		},
+		"a meeting": func(second bool, u, _ int) float64 { return either(second && u < 12, 0.8, 0.05) },
 		"a core": func(second bool, u, v int) float64 {
 			return either(second, either(v < 6, 0.4, 0.02), either(u/20 == v/20, 0.2, 0.02))
 		},

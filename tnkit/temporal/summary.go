@@ -14,15 +14,16 @@ func init() { summary.Register(summarise) }
 func summarise(source Source) summary.Card {
 	n := source.Temporal()
 	if n == nil {
-		return summary.Card{Title: "No network"}
+		return summary.Card{Title: "the network is nil"}
 	}
-	card := summary.Card{Title: "Directed temporal network", Doubts: n.provenance.Doubts, Chart: n.activity()}
+	card := summary.Card{Title: "Directed temporal network", Chart: n.activity}
 	if n.undirected {
 		card.Title = "Undirected temporal network"
 	}
+	facts := &card.Facts
 	add := func(name, format string, values ...any) {
 		if values[0] != "" {
-			card.Facts = append(card.Facts, summary.Fact{Name: name, Format: format, Values: values})
+			*facts = append(*facts, summary.Fact{Name: name, Format: format, Values: values})
 		}
 	}
 	counts, links, empty := n.EdgeCounts(), 0, 0
@@ -37,6 +38,7 @@ func summarise(source Source) summary.Card {
 	add("Links", "%s over all snapshots, %s distinct, at most %s in a snapshot",
 		links, len(n.links), slices.Max(counts))
 	add("Node attributes", "%s", strings.Join(n.Attributes(), ", "))
+	facts, card.Doubts = &card.Origin, n.provenance.Doubts
 	add("Input", "%s", n.provenance.Input)
 	add("Weights", "%s", n.provenance.Weights)
 	add("Settings", "%s", strings.Join(n.provenance.Settings, "; "))

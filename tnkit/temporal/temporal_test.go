@@ -92,11 +92,21 @@ func TestTransformsAgreeWithDenseArithmetic(t *testing.T) {
 		shape string // nodes, their teams, snapshots, and the start of snapshot 1
 		want  func(t, u, v int) float64
 	}{
-		"window":  {testutil.Must(net.Window(2, 5)), "abcde xyxyz 3 10.3", func(t, u, v int) float64 { return a[t+2].At(u, v) }},
-		"between": {testutil.Must(net.Between("10.3", "10.6")), "abcde xyxyz 3 10.4", func(t, u, v int) float64 { return a[t+3].At(u, v) }},
-		"subset":  {testutil.Must(net.Subset("e", "b")), "eb zy 7 10.1", func(t, u, v int) float64 { return a[t].At(4-3*u, 4-3*v) }},
-		"where":   {testutil.Must(net.Where("team", "x", "z")), "ace xxz 7 10.1", func(t, u, v int) float64 { return a[t].At(2*u, 2*v) }},
-		"binary":  {symmetric.Binary(), "abcde xyxyz 7 10.1", func(t, u, v int) float64 { return min(1, math.Abs(symmetric.Snapshot(t).At(u, v))) }},
+		"window": {testutil.Must(net.Window(2, 5)), "abcde xyxyz 3 10.3", func(t, u, v int) float64 {
+			return a[t+2].At(u, v)
+		}},
+		"between": {testutil.Must(net.Between("10.3", "10.6")), "abcde xyxyz 3 10.4", func(t, u, v int) float64 {
+			return a[t+3].At(u, v)
+		}},
+		"subset": {testutil.Must(net.Subset("e", "b")), "eb zy 7 10.1", func(t, u, v int) float64 {
+			return a[t].At(4-3*u, 4-3*v)
+		}},
+		"where": {testutil.Must(net.Where("team", "x", "z")), "ace xxz 7 10.1", func(t, u, v int) float64 {
+			return a[t].At(2*u, 2*v)
+		}},
+		"binary": {symmetric.Binary(), "abcde xyxyz 7 10.1", func(t, u, v int) float64 {
+			return min(1, math.Abs(symmetric.Snapshot(t).At(u, v)))
+		}},
 		"coarsen": {testutil.Must(net.Coarsen(3)), "abcde xyxyz 3 10.3", func(t, u, v int) (sum float64) {
 			for _, m := range a[3*t : min(7, 3*t+3)] {
 				sum += m.At(u, v)
@@ -111,7 +121,8 @@ func TestTransformsAgreeWithDenseArithmetic(t *testing.T) {
 		}},
 	} {
 		teams := strings.Join(testutil.Must(c.got.Attribute("team")), "")
-		if shape := fmt.Sprintf("%s %s %d %s", strings.Join(c.got.Labels(), ""), teams, c.got.Len(), c.got.Axis().Label(1)); shape != c.shape {
+		labels := strings.Join(c.got.Labels(), "")
+		if shape := fmt.Sprintf("%s %s %d %s", labels, teams, c.got.Len(), c.got.Axis().Label(1)); shape != c.shape {
 			t.Fatalf("%s: %s, want %s", name, shape, c.shape)
 		}
 		for k := range c.got.Len() {
@@ -173,10 +184,8 @@ func TestDatesSurviveClockChanges(t *testing.T) {
 	if length := axis.Date(3).Sub(axis.Date(2)); length != 23*time.Hour || axis.Label(3) != "2019-04-01" {
 		t.Errorf("31 March has %v and is followed by %s", length, axis.Label(3))
 	}
-	if got := []int{axis.Index(axis.Date(3).Add(-1)), axis.Index(axis.Date(3)), axis.Index(axis.Date(-1))}; !slices.Equal(
-		got,
-		[]int{2, 3, -1},
-	) {
+	got := []int{axis.Index(axis.Date(3).Add(-1)), axis.Index(axis.Date(3)), axis.Index(axis.Date(-1))}
+	if !slices.Equal(got, []int{2, 3, -1}) {
 		t.Errorf("indices %v", got)
 	}
 	_, net := sample(axis)
@@ -226,16 +235,20 @@ func TestErrorsNameTheirCause(t *testing.T) {
 		"snapshot 2 lies outside":                  build(two, 2, 0, 1),
 		"node -1":                                  build(two, 0, -1, 1),
 		`two nodes are named "a"`:                  build(Spec{Labels: []string{"a", "b", "a"}, Snapshots: 1}, 0, 0, 1),
-		"needs a unit":                             build(Spec{Labels: two.Labels, Snapshots: 1, Axis: Axis{Origin: time.Now()}}, 0, 0, 1),
-		"not symmetric":                            fail(FromMatrices(Spec{Undirected: true}, a)),
-		"matrix 1 is 2 × 3":                        fail(FromMatrices(Spec{}, []mat.Matrix{a[0], mat.NewDense(2, 3, nil)})),
-		"at least one matrix":                      fail(FromMatrices(Spec{}, nil)),
-		"≤ 7":                                      fail(net.Window(3, 8)),
-		"number of steps":                          fail(net.Between("2019-01-01", "")),
-		"from 0 to 6":                              fail(net.Between("7", "")),
-		`no node is named "q"`:                     fail(net.Subset("q")),
-		`they have ["team"]`:                       fail(net.Where("class", "x")),
-		"not 0":                                    fail(net.Coarsen(0)),
+		"needs a unit": build(Spec{
+			Labels: two.Labels, Snapshots: 1, Axis: Axis{Origin: time.Now()},
+		}, 0, 0, 1),
+		"not symmetric": fail(FromMatrices(Spec{Undirected: true}, a)),
+		"matrix 1 is 2 × 3": fail(FromMatrices(Spec{}, []mat.Matrix{
+			a[0], mat.NewDense(2, 3, nil),
+		})),
+		"at least one matrix":  fail(FromMatrices(Spec{}, nil)),
+		"≤ 7":                  fail(net.Window(3, 8)),
+		"number of steps":      fail(net.Between("2019-01-01", "")),
+		"from 0 to 6":          fail(net.Between("7", "")),
+		`no node is named "q"`: fail(net.Subset("q")),
+		`they have ["team"]`:   fail(net.Where("class", "x")),
+		"not 0":                fail(net.Coarsen(0)),
 	} {
 		if err == nil || !strings.Contains(err.Error(), phrase) {
 			t.Errorf("got %v, want %q", err, phrase)

@@ -29,17 +29,19 @@ func (o *outerSum) leading(ctx context.Context, k int) ([]float64, *mat.Dense, e
 	if n < filterOrder || o.entries() > filterEntries*n || k > 4*simd.PanelWidth {
 		return linalg.Leading(ctx, o.apply, n, min(k, n))
 	}
-	rough, _, err := krylov(ctx, o.apply, n, wholePanels(k), k, false)
+	rough, _, err := krylov(ctx, o.apply, n, simd.PanelWidth, k, false)
 	if err != nil {
 		return nil, nil, err
 	}
 	cut := filterMargin * rough[len(rough)-1] // rough eigenvalues are lower bounds
-	degree := min(math.Acosh(filterGrowth)/math.Acosh(2*rough[0]/filterMargin/cut-1), mostDegree)
-	if len(rough) < k || !(cut > 0 && degree >= leastDegree) {
+	low := floats.Min(o.diagonal)             // the repeated links can only raise the eigenvalues
+	first := 2*(rough[0]/filterMargin-low)/(cut-low) - 1
+	degree := min(math.Acosh(filterGrowth)/math.Acosh(first), mostDegree)
+	if len(rough) < k || !(cut > low && degree >= leastDegree) {
 		return linalg.Leading(ctx, o.apply, n, k)
 	}
 	_, vectors, err := linalg.Leading(ctx, func(dst, src *mat.Dense) {
-		o.byPanels(dst, src, func(p panel) panel { return o.chebyshev(p, int(degree), cut) })
+		o.byPanels(dst, src, func(p panel) panel { return o.chebyshev(p, int(degree), low, cut) })
 	}, n, k)
 	if err != nil {
 		return nil, nil, err
@@ -54,18 +56,19 @@ func (o *outerSum) leading(ctx context.Context, k int) ([]float64, *mat.Dense, e
 }
 
 // chebyshev multiplies a panel by the polynomial of the operator that stays within ±1
-// for eigenvalues from 0 to cut: T₀ = 1, T₁ = x and Tₙ₊₁ = 2x·Tₙ − Tₙ₋₁, at x = 2λ/cut − 1.
-func (o *outerSum) chebyshev(current panel, degree int, cut float64) panel {
+// for eigenvalues from low to cut: T₀ = 1, T₁ = x and Tₙ₊₁ = 2x·Tₙ − Tₙ₋₁, where x goes from
+// −1 to 1 over that range.
+func (o *outerSum) chebyshev(current panel, degree int, low, cut float64) panel {
 	previous := panel(simd.Floats(len(current)))
 	for n := range degree {
 		// The next panel is built in the place of the previous one, in units that leave
 		// the operator's product unscaled.
-		unit := 4 / cut
+		unit := 4 / (cut - low)
 		if n == 0 {
-			unit = 2 / cut
+			unit = 2 / (cut - low)
 		}
 		floats.Scale(-1/unit, previous)
-		linalg.Axpy(previous, -cut/2, current)
+		linalg.Axpy(previous, -(cut+low)/2, current)
 		o.addDiagonal(previous, current)
 		simd.AddOuterProducts(previous, current, o.repeated.start, o.repeated.index, o.repeated.weight)
 		floats.Scale(unit, previous)

@@ -222,8 +222,11 @@ func (o *outerSum) apply(dst, src *mat.Dense) {
 func (o *outerSum) addDiagonal(image, p panel) {
 	for i, d := range o.diagonal {
 		to, from := image.row(i), p.row(i)
-		for c := range from {
+		for c := 0; c < len(from); c += 4 { // unrolled, since this is a third of a sparse product
 			to[c] += d * from[c]
+			to[c+1] += d * from[c+1]
+			to[c+2] += d * from[c+2]
+			to[c+3] += d * from[c+3]
 		}
 	}
 }

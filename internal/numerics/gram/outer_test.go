@@ -8,6 +8,7 @@ import (
 
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
 	"github.com/tnkit/tnkit/internal/numerics/rng"
+	"github.com/tnkit/tnkit/internal/numerics/snap"
 	"github.com/tnkit/tnkit/internal/testutil"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
@@ -25,11 +26,19 @@ func scattered(nodes, snapshots int) *temporal.Network {
 }
 
 func TestALongSparseRecordGivesTrueEigenpairs(t *testing.T) {
+	// With no empty snapshot and few repeats, the damped range does not begin at 0.
+	nonEmpty := scattered(3000, 2*filterOrder)
+	filled := testutil.Must(nonEmpty.Remaining(true, nil))
+	checkEigenpairs(t, snap.With(nonEmpty, snap.Select(snap.Of(nonEmpty), filled)))
+	checkEigenpairs(t, scattered(300, 2*filterOrder))
+}
+
+func checkEigenpairs(t *testing.T, net *temporal.Network) {
 	const k = 3
-	net := scattered(300, 2*filterOrder)
 	d := testutil.Must(New(net, net.Len(), true))
 	b := testutil.Must(d.Decompose(t.Context(), Request{Centre: true, Count: k}))
-	want, _, err := linalg.Leading(t.Context(), d.LinkSeries().outerSum(nil).apply, 2*net.Len()/3+1, k)
+	o := d.LinkSeries().outerSum(nil)
+	want, _, err := linalg.Leading(t.Context(), o.apply, len(o.length), k)
 	testutil.Close(t, "values, with and without the polynomial", b.Values, testutil.Must(want, err), 1e-10)
 	images := d.square(b.Scores)
 	for i, value := range b.Values {

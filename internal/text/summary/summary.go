@@ -12,10 +12,14 @@ import (
 
 // Card is what a value says about itself.
 type Card struct {
-	Title  string
-	Facts  []Fact
+	Title string
+	// Facts describe the value, and Origin says where it came from.
+	Facts, Origin []Fact
+	// Span is the stretch of time that it covers.
+	Span   string
 	Doubts []string
-	Chart  Chart
+	// Chart makes the chart below the facts.
+	Chart func() Chart
 }
 
 // Fact is a line of a card. Its Format has a %s for each of the Values.
