@@ -19,7 +19,7 @@ const (
 	// the last one that is wanted keeps ten digits. Its degree is within these bounds.
 	filterGrowth, leastDegree, mostDegree = 1e5, 4, 24
 	// filterMargin keeps the damped range clear of the last eigenvalue that is wanted.
-	filterMargin = 0.98
+	filterMargin = 0.99
 )
 
 // leading returns up to k eigenpairs. Where products are cheap, it iterates on a Chebyshev
@@ -33,16 +33,21 @@ func (o *outerSum) leading(ctx context.Context, k int) ([]float64, *mat.Dense, e
 	if err != nil {
 		return nil, nil, err
 	}
-	cut := filterMargin * rough[len(rough)-1] // rough eigenvalues are lower bounds
-	low := floats.Min(o.diagonal)             // the repeated links can only raise the eigenvalues
-	first := 2*(rough[0]/filterMargin-low)/(cut-low) - 1
-	degree := min(math.Acosh(filterGrowth)/math.Acosh(first), mostDegree)
-	if len(rough) < k || !(cut > low && degree >= leastDegree) {
+	f, ok := o.filterBelow(rough)
+	if !ok || len(rough) < k {
 		return linalg.Leading(ctx, o.apply, n, k)
 	}
-	_, vectors, err := linalg.Leading(ctx, func(dst, src *mat.Dense) {
-		o.byPanels(dst, src, func(p panel) panel { return o.chebyshev(p, int(degree), low, cut) })
-	}, n, k)
+	// A first polynomial gives far closer estimates, and so a second one that damps more.
+	if rough, _, err = krylov(ctx, f.apply, n, simd.PanelWidth, k, false); err != nil {
+		return nil, nil, err
+	}
+	for i, value := range rough {
+		rough[i] = f.inverse(value)
+	}
+	if closer, ok := o.filterBelow(rough); ok && len(rough) == k {
+		f = closer
+	}
+	_, vectors, err := linalg.Leading(ctx, f.apply, n, k)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -55,12 +60,41 @@ func (o *outerSum) leading(ctx context.Context, k int) ([]float64, *mat.Dense, e
 	return values, linalg.Mul(vectors, rotation), nil
 }
 
-// chebyshev multiplies a panel by the polynomial of the operator that stays within ±1
-// for eigenvalues from low to cut: T₀ = 1, T₁ = x and Tₙ₊₁ = 2x·Tₙ − Tₙ₋₁, where x goes from
-// −1 to 1 over that range.
-func (o *outerSum) chebyshev(current panel, degree int, low, cut float64) panel {
+// filter is the Chebyshev polynomial of an operator that stays within ±1 for eigenvalues
+// from low to cut: T₀ = 1, T₁ = x and Tₙ₊₁ = 2x·Tₙ − Tₙ₋₁, where x goes from −1 to 1 there.
+type filter struct {
+	o        *outerSum
+	low, cut float64
+	degree   int
+}
+
+// filterBelow returns the filter that damps all below some lower bounds of the leading
+// eigenvalues, and whether its degree is worth while.
+func (o *outerSum) filterBelow(bounds []float64) (f filter, ok bool) {
+	// The repeated links can only raise the eigenvalues above the diagonal.
+	f = filter{o: o, low: floats.Min(o.diagonal), cut: filterMargin * bounds[len(bounds)-1]}
+	first := 2*(bounds[0]/filterMargin-f.low)/(f.cut-f.low) - 1
+	degree := min(math.Acosh(filterGrowth)/math.Acosh(first), mostDegree)
+	if !(f.cut > f.low && degree >= leastDegree) {
+		return f, false
+	}
+	f.degree = int(degree)
+	return f, true
+}
+
+// inverse returns the eigenvalue above the cut at which the polynomial has a value, or NaN.
+func (f filter) inverse(value float64) float64 {
+	x := math.Cosh(math.Acosh(value) / float64(f.degree))
+	return f.low + (f.cut-f.low)*(x+1)/2
+}
+
+// apply is a [linalg.Operator].
+func (f filter) apply(dst, src *mat.Dense) { f.o.byPanels(dst, src, f.multiply) }
+
+func (f filter) multiply(current panel) panel {
+	o, low, cut := f.o, f.low, f.cut
 	previous := panel(simd.Floats(len(current)))
-	for n := range degree {
+	for n := range f.degree {
 		// The next panel is built in the place of the previous one, in units that leave
 		// the operator's product unscaled.
 		unit := 4 / (cut - low)
