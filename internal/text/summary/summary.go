@@ -15,9 +15,7 @@ type Card struct {
 	Title string
 	// Facts describe the value, and Origin says where it came from.
 	Facts, Origin []Fact
-	// Span is the stretch of time that it covers.
-	Span   string
-	Doubts []string
+	Doubts        []string
 	// Chart makes the chart below the facts.
 	Chart func() Chart
 }
