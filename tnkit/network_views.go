@@ -18,7 +18,7 @@ import (
 // Activity plots the number of links in each snapshot, and of nodes that have one.
 func (n *Network) Activity() display.Figure {
 	chart := n.summary().Chart()
-	if !n.Axis().Dated() {           // in the unit of the other figures over time
+	if !n.Axis().Dated() { // in the unit of the other figures over time
 		times, axis := timeline(n.Axis(), n.Len())
 		chart.Times, chart.TimeLabel = times, axis.Label
 	}

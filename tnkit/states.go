@@ -90,14 +90,14 @@ func (r *StatesResult) Card() display.Figure {
 		{Name: "Unusual snapshots", Value: len(r.Unusual)},
 		{Name: "Rhythms allowed for", Value: cmp.Or(strings.Join(periods, " and "), "none")},
 	}
-	parts := []display.Figure{r.basis().card("States and changes", facts, r.Timeline()).Lead(r.Finding())}
+	parts := []display.Figure{r.Timeline()}
 	if len(r.States) > 1 {
 		parts = append(parts, r.StateTable())
 	}
 	if len(r.Changes) > 0 {
 		parts = append(parts, r.ChangeTable())
 	}
-	return display.Column(parts...)
+	return r.basis().card("States and changes", facts, parts...).Lead(r.Finding())
 }
 
 // Figures returns the unusual snapshots, and the mean network and the telling links of

@@ -19,6 +19,9 @@ func (r *StatesResult) stateNames() []string {
 	return names
 }
 
+// A timeline is wide, so that short visits show. The lengths are in pixels.
+const timelineWidth, timelineHeight = 760, 320
+
 // Timeline plots the number of links in each snapshot before a background in the colour
 // of its state, with a line at each change and a cross on each unusual snapshot.
 func (r *StatesResult) Timeline() display.Figure {
@@ -51,7 +54,8 @@ func (r *StatesResult) Timeline() display.Figure {
 		layers = append(layers, unusual)
 	}
 	axes := display.Axes{X: x, Y: display.Axis{Label: "Links in the snapshot", Max: math.NaN()}, GroupOrder: names}
-	return display.Plot(axes, layers...).Title("States over time").Interactive()
+	return display.Plot(axes, layers...).Title("States over time").
+		Size(timelineWidth, timelineHeight).Interactive()
 }
 
 // MeanNetwork draws the mean of the snapshots in state k as an adjacency matrix. Nodes

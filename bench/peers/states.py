@@ -81,7 +81,7 @@ class View:
         sums = np.c_[np.zeros(DIMENSIONS), (self.points.T * self.weights).cumsum(axis=1)]
         variances = self.weights @ (self.points - self.mean(np.arange(n))) ** 2 / n
         scales, levels = 0.3 * np.sqrt(variances), []
-        for width in 2 ** np.arange(int(np.log2(n / 8)) + 1):
+        for width in (1 << level for level in range((n // 8).bit_length())):
             s, t = np.pad(sums, ((0, 0), (width, width)), "edge"), np.pad(totals, width, "edge")
             lo, at, hi = slice(n), slice(width, width + n), slice(2 * width, 2 * width + n)
             before, after = t[at] - t[lo], t[hi] - t[at]

@@ -54,7 +54,10 @@ func podCommand() *cobra.Command {
 // podSummary prints the table of modes below the card.
 type podSummary struct{ *tnkit.PODResult }
 
-func (s podSummary) Card() display.Figure { return display.Column(s.PODResult.Card(), s.Table()) }
+func (s podSummary) Card() display.Figure {
+	body := s.PODResult.Card().Title("").Lead("")
+	return display.Column(body, s.Table()).Title("Proper orthogonal decomposition").Lead(s.Finding())
+}
 
 const groupUsage = "analyse the network between the groups of the node attribute `NAME`"
 
