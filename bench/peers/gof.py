@@ -118,7 +118,7 @@ def similarity_by_lag(bits: NDArray[np.uint8], links: Floats) -> Floats:
     lags = range(1, LAGS + 1)
     shared = [np.bitwise_count(bits[lag:] & bits[:-lag]).sum(axis=(0, 2)) for lag in lags]
     both = [(links[:, lag:] + links[:, :-lag]).sum(axis=1) for lag in lags]
-    return 2 * np.transpose(shared) / np.transpose(both)
+    return np.asarray(2 * np.transpose(shared) / np.transpose(both), dtype=np.float64)
 
 
 def cycle_strength(activity: Floats) -> Floats:
