@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	_ "time/tzdata" // --tz works on machines without a zone database
 
@@ -77,23 +76,6 @@ func (in *input) addRegions(cmd *cobra.Command) {
 		{&o.TargetRegion, "target-region", "`NAME` of the column with the target's region"},
 		{&o.Regions, "regions", "`FILE` with a table of node and region"},
 	})
-}
-
-// load reads the network in a file, or for "-" on standard input. Doubts about
-// the file go to standard error, since an analysis's card does not repeat them.
-func (in *input) load(cmd *cobra.Command, path string) (*tnkit.Network, error) {
-	net, err := in.network(cmd, []string{path})
-	if err != nil {
-		return nil, err
-	}
-	caution(cmd, net.Report.Doubts)
-	return net, nil
-}
-
-func caution(cmd *cobra.Command, doubts []string) {
-	for _, doubt := range doubts {
-		fmt.Fprintln(cmd.ErrOrStderr(), "Caution:", doubt)
-	}
 }
 
 // network reads the network in the files that a command was given, or for "-" on

@@ -37,6 +37,7 @@ type Options struct {
 
 // Load reads a GeoJSON file as [Read] does.
 func Load(path string, opts Options) (*Map, error) {
+	path = atomicfile.ExpandHome(path)
 	atomicfile.Protect(path)
 	file, err := os.Open(path)
 	if err != nil {

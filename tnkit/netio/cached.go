@@ -46,7 +46,7 @@ func loadThrough(ctx context.Context, folder cache.Folder, in inputs, o Options)
 	files, description := in.paths, fmt.Sprintf("%#v", o)
 	for _, path := range []string{o.Nodes, o.Regions} {
 		if path != "" {
-			files = append(files[:len(files):len(files)], expandHome(path))
+			files = append(files[:len(files):len(files)], atomicfile.ExpandHome(path))
 		}
 	}
 	for _, path := range in.paths { // a report names its files, and a name may hold a date

@@ -16,21 +16,13 @@ import (
 	"github.com/tnkit/tnkit/internal/text/unpack"
 )
 
-// expandHome puts the user's home folder for a ~ at the start of a path.
-func expandHome(path string) string {
-	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
-		return home + path[1:]
-	}
-	return path
-}
-
 // findFiles returns the files that some paths and patterns name, each once.
 func findFiles(patterns []string) (paths []string, err error) {
 	if len(patterns) == 0 {
 		return nil, errors.New("no file was named")
 	}
 	for _, pattern := range patterns {
-		pattern = expandHome(pattern)
+		pattern = atomicfile.ExpandHome(pattern)
 		matches := []string{pattern}
 		if _, err := os.Lstat(pattern); err != nil && strings.ContainsAny(pattern, "*?[") {
 			// A pattern that is malformed or matches nothing is reported as a missing file.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"sync/atomic"
 
+	"github.com/tnkit/tnkit/internal/system/atomicfile"
 	"github.com/tnkit/tnkit/internal/system/limit"
 	"github.com/tnkit/tnkit/internal/system/progress"
 	"github.com/tnkit/tnkit/internal/text/datetext"
@@ -48,7 +49,7 @@ func load(ctx context.Context, in inputs, o Options, keepRows bool) (*Record, er
 	if _, err := binning.ParseWidth(o.Bin, 0); err != nil { // now, not after a long read
 		return nil, fmt.Errorf("%s %w", option("Bin"), err)
 	}
-	o.Nodes, o.Regions = expandHome(o.Nodes), expandHome(o.Regions)
+	o.Nodes, o.Regions = atomicfile.ExpandHome(o.Nodes), atomicfile.ExpandHome(o.Regions)
 	l := &loader{inputs: in, given: o, options: o, report: new(Report)}
 	for range delimited.Workers() {
 		l.parsers = append(l.parsers, new(parser))

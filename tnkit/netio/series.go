@@ -53,7 +53,7 @@ func (s *Series) Column(name string) ([]float64, error) {
 // is missing or not finite is a [*RowError], since leaving it out would shift
 // all later ones.
 func LoadSeries(path string, o SeriesOptions) (s *Series, err error) {
-	err = withFile(expandHome(path), nil, func(r io.Reader) error {
+	err = withFile(atomicfile.ExpandHome(path), nil, func(r io.Reader) error {
 		s, err = ReadSeries(r, o)
 		return err
 	})

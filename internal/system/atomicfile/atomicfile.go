@@ -22,6 +22,7 @@ import (
 // permissions, and a symbolic link its place. A device, a pipe, or a file that the
 // program has open as its output is written to and not replaced.
 func Write(path string, write func(io.Writer) error) error {
+	path = ExpandHome(path)
 	info, _ := os.Stat(path) // if there is none, replace finds out why
 	var err error
 	switch {

@@ -145,3 +145,12 @@ func TestAFailedSaveEndsACell(t *testing.T) {
 		t.Errorf("the cell ended with %v: %s", err, out)
 	}
 }
+
+func TestATildeIsTheHomeFolder(t *testing.T) {
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	testutil.Must(0, errors.Join(Check("~/out.csv"), WriteBytes("~/out.csv", []byte("new"))))
+	if got := testutil.Must(os.ReadFile(filepath.Join(home, "out.csv"))); string(got) != "new" {
+		t.Errorf("the file holds %q", got)
+	}
+}

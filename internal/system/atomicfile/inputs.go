@@ -82,7 +82,7 @@ func Check(outputs ...string) error {
 		if path == "" {
 			continue
 		}
-		here, err := locate(path)
+		here, err := locate(ExpandHome(path))
 		switch {
 		case err != nil:
 			return failure(path, err)
