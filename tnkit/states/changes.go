@@ -14,6 +14,8 @@ const (
 	// A change is a step of more than changeScore usual differences in the whole, and
 	// halfChangeScore in both halves. BenchmarkErrorRates measures what they let through.
 	changeScore, halfChangeScore = 7.0, 4.0
+	// activityScore is lower, since the activity is one series and not the largest of twelve.
+	activityScore = 6.0
 	// switchScore is enough where the state changes as well.
 	switchScore = 4.5
 	// lastingRows is the least number of rows on each side over which a change must hold.
@@ -92,11 +94,14 @@ func (d *detector) sides(c *scan, s step) (before, after []int) {
 	return c.span(c.rowAt(t-whole(t-first)), s.row), c.span(s.row, c.rowAt(t+whole(last+1-t)))
 }
 
+// A confirmation is a further test of a step, given the rows on its two sides.
+type confirmation func(s step, before, after []int) bool
+
 // steps returns the steps that hold, in order of time. Short windows go first, and
 // a window that reaches an earlier find is passed over.
-func (d *detector) steps(c *scan, firstLevel int, holds func(s step, before, after []int) bool) []step {
+func (d *detector) steps(c *scan, firstLevel int, threshold float64, holds confirmation) []step {
 	peaks := make([][]step, max(0, len(c.scales)-firstLevel))
-	parallel.Each(len(peaks), func(_, n int) { peaks[n] = c.peaks(firstLevel+n, changeScore) })
+	parallel.Each(len(peaks), func(_, n int) { peaks[n] = c.peaks(firstLevel+n, threshold) })
 	var found []step
 	for _, s := range slices.Concat(peaks...) {
 		before, after := d.sides(c, s)
@@ -105,7 +110,7 @@ func (d *detector) steps(c *scan, firstLevel int, holds func(s step, before, aft
 			continue
 		}
 		reached := func(other step) bool { return before[0] < other.row && other.row <= after[len(after)-1] }
-		if !slices.ContainsFunc(found, reached) && c.lasts(s, changeScore, before, after) && holds(s, before, after) {
+		if !slices.ContainsFunc(found, reached) && c.lasts(s, threshold, before, after) && holds(s, before, after) {
 			found = append(found, s)
 		}
 	}
@@ -161,7 +166,7 @@ func (d *detector) switches(labels []int) (steps []step) {
 // linkChanges returns the moments from which other links are active.
 func (d *detector) linkChanges(labels []int) (changes []Change) {
 	whole := d.scanOf(d.whole)
-	steps := d.steps(whole, 1, func(s step, before, after []int) bool {
+	steps := d.steps(whole, 1, changeScore, func(s step, before, after []int) bool {
 		return d.halves.confirm(func(half *view) bool {
 			return len(half.columns) > 0 && d.scanOf(half).lasts(s, halfChangeScore, before, after)
 		}) && !d.whole.onlyBusier(before, after)
@@ -182,8 +187,9 @@ func (d *detector) linkChanges(labels []int) (changes []Change) {
 
 // withActivityChanges adds the changes of activity to those of links, and sorts them by time.
 func (d *detector) withActivityChanges(changes []Change, activity *scan) []Change {
+	always := func(step, []int, []int) bool { return true }
 	firstLevel := max(2, bits.Len(uint(d.snapshots/activityShare))-1)
-	for _, s := range d.steps(activity, firstLevel, func(step, []int, []int) bool { return true }) {
+	for _, s := range d.steps(activity, firstLevel, activityScore, always) {
 		isNear := func(c Change) bool { return c.Links && 2*max(c.Snapshot-s.row, s.row-c.Snapshot) <= 1<<s.level }
 		if n := slices.IndexFunc(changes, isNear); n >= 0 {
 			changes[n].Activity = true

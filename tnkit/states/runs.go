@@ -40,7 +40,7 @@ func (r *Result) searchRuns(ctx context.Context, fine *detector, labels []int) (
 	if err != nil {
 		return nil, err
 	}
-	coarse := Options{}.labels(d.whole, d.halves)
+	coarse := Options{}.labels(d)
 	changes := d.linkChanges(coarse)
 	for n := range changes {
 		changes[n].Snapshot *= runLength

@@ -63,6 +63,18 @@ func (s series) runningSums(column []float64) []float64 {
 	return floats.CumSum(sums, sums)
 }
 
+// byPhase sorts the rows that have weight into so many equal parts of a cycle, at least one.
+func (s series) byPhase(rows []int, period float64, parts int) [][]int {
+	phases := make([][]int, max(parts, 1))
+	for _, i := range rows {
+		_, turn := math.Modf((float64(s.times[i]) + 0.5) / period)
+		if phase := int(turn * float64(len(phases))); s.weights[i] > 0 {
+			phases[phase] = append(phases[phase], i)
+		}
+	}
+	return phases
+}
+
 // phaseRows is the number of rows that each part of a cycle should have. With fewer,
 // the average cycle would take in much of the noise.
 const phaseRows = 8
@@ -71,14 +83,10 @@ const phaseRows = 8
 // decomposition: it is the median at each phase of what a moving average over one
 // period leaves. A step in the series spoils only one cycle of that.
 func (s series) withoutCycle(period float64) series {
-	phases := make([][]int, max(1, min(int(math.Round(period)), len(s.times)/phaseRows)))
+	phases := s.byPhase(s.span(0, len(s.times)), period, min(int(math.Round(period)), len(s.times)/phaseRows))
 	lo, hi := make([]int, len(s.times)), make([]int, len(s.times))
 	length, last := int(math.Round(period)), s.times[len(s.times)-1]
 	for i, t := range s.times {
-		_, turn := math.Modf((float64(t) + 0.5) / period)
-		if phase := int(turn * float64(len(phases))); s.weights[i] > 0 {
-			phases[phase] = append(phases[phase], i)
-		}
 		start := max(min(t-length/2, last+1-length), s.times[0])
 		lo[i], hi[i] = s.rowAt(start), s.rowAt(start+length)
 	}

@@ -1,6 +1,7 @@
 package states
 
 import (
+	"cmp"
 	"iter"
 	"math"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/tnkit/tnkit/internal/numerics/gram"
 	"github.com/tnkit/tnkit/internal/numerics/kmeans"
+	"github.com/tnkit/tnkit/internal/numerics/linalg"
 )
 
 const (
@@ -37,13 +39,16 @@ type splitter struct {
 	halves *halves
 	// sparsity is 0, or the logarithm of how much too sparse a row is: see [newSplitter].
 	sparsity []float64
+	// period is the shortest of the rhythms, in snapshots, or 0.
+	period float64
 }
 
 // newSplitter takes a row for too sparse if it has under a quarter of the links of the
 // snapshot that a typical link is in. Such rows lie apart in both halves at once, merely
 // for having few links, so the tests must allow for that.
-func newSplitter(whole *view, halves *halves) splitter {
+func newSplitter(d *detector) splitter {
 	const sparseShare = 0.25
+	whole := d.whole
 	links := make([]float64, len(whole.times))
 	for i := range links {
 		links[i] = float64(whole.scaled.Count(i))
@@ -52,7 +57,7 @@ func newSplitter(whole *view, halves *halves) splitter {
 	for i, count := range links {
 		links[i] = max(0, math.Log(enough/count))
 	}
-	return splitter{whole, halves, links}
+	return splitter{whole, d.halves, links, cmp.Or(d.periods...)}
 }
 
 // states returns the rows of each state.
@@ -93,10 +98,11 @@ func partition(rows, groups []int) [][]int {
 }
 
 // cuts returns ways to cut the rows in two by k-means. The first uses only the first
-// coordinate, which says how much a snapshot keeps to the usual links. Each of the
-// others uses all, after the directions of the earlier ones are projected out. Rows
-// without weight are in neither part.
-func (s series) cuts(rows []int, fewest int) iter.Seq2[[]int, []int] {
+// coordinate, which says how much a snapshot keeps to the usual links. If period is not
+// 0, the second uses the direction of the average cycle. Each of the others uses all
+// coordinates, after the directions of the earlier ones of that kind are projected out.
+// Rows without weight are in neither part.
+func (s series) cuts(rows []int, fewest int, period float64) iter.Seq2[[]int, []int] {
 	return func(yield func(a, b []int) bool) {
 		rows := slices.DeleteFunc(slices.Clone(rows), func(i int) bool { return s.weights[i] == 0 })
 		if len(rows) < 2*fewest || len(s.columns) == 0 {
@@ -109,6 +115,11 @@ func (s series) cuts(rows []int, fewest int) iter.Seq2[[]int, []int] {
 		points, weights := s.points(rows)
 		if !offer(kmeans.FitWeighted(gram.Columns(points, 0, 1), weights, 2, 1, 0)) {
 			return
+		}
+		if direction := s.cycleDirection(rows, period); direction != nil {
+			if !offer(kmeans.FitWeighted(linalg.Mul(points, direction), weights, 2, restarts, 0)) {
+				return
+			}
 		}
 		for range min(attempts, len(s.columns)) {
 			halved := kmeans.FitWeighted(points, weights, 2, restarts, 0)
@@ -123,6 +134,31 @@ func (s series) cuts(rows []int, fewest int) iter.Seq2[[]int, []int] {
 			}
 		}
 	}
+}
+
+// cycleDirection returns the direction that best divides the phases of the average cycle
+// in two, or nil. A state that comes at one time of day stands out there, even if single
+// days differ from each other by more.
+func (s series) cycleDirection(rows []int, period float64) *mat.VecDense {
+	const mostPhases = 24 // the hours of a day
+	if period == 0 {
+		return nil
+	}
+	var means, weights []float64
+	for _, phase := range s.byPhase(rows, period, min(int(math.Round(period)), mostPhases)) {
+		weight := 0.0
+		for _, i := range phase {
+			weight += s.weights[i]
+		}
+		if weight > 0 {
+			means, weights = append(means, s.mean(phase)...), append(weights, weight)
+		}
+	}
+	centres := kmeans.FitWeighted(mat.NewDense(len(weights), len(s.columns), means), weights, 2, restarts, 0).Centres
+	if len(centres) < 2 {
+		return nil
+	}
+	return mat.NewVecDense(len(s.columns), floats.SubTo(centres[0], centres[0], centres[1]))
 }
 
 // recursOrLasts reports whether some rows are more than an episode or two.
@@ -175,7 +211,7 @@ func (s splitter) split(rows []int) [][]int {
 	closest := func(half *view, a []int) (best [2][]int) {
 		if _, done := ownCuts[half]; !done {
 			ownCuts[half] = nil
-			for a, b := range half.cuts(rows, fewestMembers) {
+			for a, b := range half.cuts(rows, fewestMembers, s.period) {
 				ownCuts[half] = append(ownCuts[half], [2][]int{a, b})
 			}
 		}
@@ -187,7 +223,7 @@ func (s splitter) split(rows []int) [][]int {
 		}
 		return best
 	}
-	for a, b := range s.cuts(rows, fewest) {
+	for a, b := range s.cuts(rows, fewest, s.period) {
 		shows := func(half *view) bool { return half.tellsApart(a, b, s.sparsity) }
 		predicts := func(half, other *view) bool {
 			cut := closest(half, a)

@@ -115,7 +115,7 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, err
 		return nil, err
 	}
 	r, whole := &Result{Network: net, Labels: make([]int, net.Len())}, d.whole
-	labels := byFirstRow(opts.labels(whole, d.halves))
+	labels := byFirstRow(opts.labels(d))
 	changes := d.linkChanges(labels)
 	if opts.States == 0 && slices.Max(labels) == 0 && len(changes) == 0 {
 		if changes, err = r.searchRuns(ctx, d, labels); err != nil {
@@ -207,9 +207,10 @@ func calendarPeriod(r rhythm.Rhythm, axis temporal.Axis) (period float64, ok boo
 }
 
 // labels returns the state of each row, counted from 0 in any order.
-func (o Options) labels(whole *view, halves *halves) []int {
+func (o Options) labels(d *detector) []int {
+	whole := d.whole
 	if o.States == 0 {
-		return whole.assign(newSplitter(whole, halves).states())
+		return whole.assign(newSplitter(d).states())
 	}
 	const thorough = 10 // runs of k-means, as scikit-learn long had by default
 	points, weights := whole.points(whole.span(0, len(whole.times)))

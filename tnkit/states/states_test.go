@@ -154,9 +154,28 @@ func TestASchoolHasLessonsAndBreaks(t *testing.T) {
 		net, _, err := netio.Load(t.Context(), path, opts)
 		r := fit(t, testutil.Must(net, err))
 		mixes := testutil.Must(r.Mixes("class"))
-		if len(mixes) != 2 || mixes[0].Inside > 0.9 || mixes[1].Inside < 0.98 || len(r.Changes) > 0 {
+		// The record opens in a break, and narrow bins also tell lunch from the other breaks.
+		lessons := slices.IndexFunc(mixes, func(m states.Mix) bool { return m.Inside > 0.9 })
+		if lessons < 1 || lessons != len(mixes)-1 || lessons > 2 || mixes[lessons].Inside < 0.98 || len(r.Changes) > 0 {
 			t.Errorf("bins of %s: states %+v, changes %v", opts.Bin, mixes, r.Changes)
 		}
+	}
+}
+
+func TestAnOfficeHasALunchHour(t *testing.T) {
+	path := testutil.Data(t, "sociopatterns/workplace_InVS15_tij.dat.gz")
+	opts := netio.Options{Columns: "time,source,target", Bin: "1h", Undirected: true}
+	net, _, err := netio.Load(t.Context(), path, opts)
+	r, atLunch, others := fit(t, testutil.Must(net, err)), 0, 0
+	for snapshot, state := range r.Labels {
+		if hour := int(net.Axis().Value(snapshot)) % 24; state == 2 && (hour == 12 || hour == 13) {
+			atLunch++
+		} else if state == 2 {
+			others++
+		}
+	}
+	if len(r.States) != 2 || atLunch < 16 || others > 4 { // ten working days have twenty such hours
+		t.Errorf("%d states, the second with %d lunch hours and %d others", len(r.States), atLunch, others)
 	}
 }
 
