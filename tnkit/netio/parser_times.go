@@ -212,20 +212,7 @@ func (p *parser) timeText(b *table.Batch, r role, row int) []byte {
 
 // extent finds the earliest and the latest of a batch's times that are not open.
 func (p *parser) extent(b *table.Batch, times binning.Times, r role) extent {
-	soonest, latest := -1, -1
-	least, most := binning.Forever, binning.Always
-	for row, seconds := range times.Seconds {
-		if least.Seconds < seconds && seconds < most.Seconds {
-			continue
-		}
-		t := times.At(row)
-		if t.Before(least) && !t.Open() {
-			soonest, least = row, t
-		}
-		if most.Before(t) && !t.Open() {
-			latest, most = row, t
-		}
-	}
+	soonest, latest := extremes(times)
 	if soonest < 0 {
 		return extent{}
 	}
@@ -237,4 +224,27 @@ func (p *parser) extent(b *table.Batch, times binning.Times, r role) extent {
 		return moment{times.At(row), p.place(b, row), text}
 	}
 	return extent{locate(soonest), locate(latest)}
+}
+
+// extremes returns the first rows with the earliest and the latest time that is not
+// open, or −1.
+func extremes(times binning.Times) (soonest, latest int) {
+	if seconds := times.Seconds; times.Nanos == nil { // as nearly always, and then without a branch for each row
+		least, most := slices.Min(seconds), slices.Max(seconds)
+		if least != binning.Always.Seconds && most != binning.Forever.Seconds {
+			return slices.Index(seconds, least), slices.Index(seconds, most)
+		}
+	}
+	soonest, latest = -1, -1
+	least, most := binning.Forever, binning.Always
+	for row := range times.Seconds {
+		t := times.At(row)
+		if t.Before(least) && !t.Open() {
+			soonest, least = row, t
+		}
+		if most.Before(t) && !t.Open() {
+			latest, most = row, t
+		}
+	}
+	return soonest, latest
 }
