@@ -52,7 +52,7 @@ display.Show(pod.Orbit().Title("Run %d of %d"))
 fmt.Println(pod.Eigenvalues[0])`
 	fitDeclaration = `var model = generators.PersistenceOptions{Days: 30, Seed: 1}
 var observed = tnkit.Must(generators.Persistence(model))
-var fit = tnkit.Must(tnkit.GOF(observed, model.Draw, tnkit.GOFOptions{Replicates: 999}))
+var fit = tnkit.Must(tnkit.GOF(observed, model.Draw, tnkit.GOFOptions{Replicates: 4999}))
 `
 	fitCell = `%%%%
 display.Show(fit.Card().Title("Run %d of %d"))
