@@ -69,6 +69,9 @@ var fit = slowly(tnkit.Must(tnkit.POD(net, options)))
 		step{show, "computed 4 1"},
 		step{"!touch unrelated.txt\n" + show, "4 1"},
 
+		// A file counts even where the network that was loaded from it is the same.
+		step{"!touch in.csv\n" + show, "computed 4 1"},
+
 		// The input is protected even where it is not read again.
 		step{`var loaded = slowly(tnkit.Must(tnkit.Load("in.csv", tnkit.LoadOptions{})))`, "computed"},
 		step{mayFail + "%%\ntnkit.Check(loaded.Save(\"in.csv\"))", `tnkit: .*read as input.*`},

@@ -47,6 +47,15 @@ func (s stamps) firstChanged() string {
 	return ""
 }
 
+// adopt adds the stamps of the paths that s lacks.
+func (s stamps) adopt(more stamps) {
+	for l, stamp := range more {
+		if _, known := s[l]; !known {
+			s[l] = stamp
+		}
+	}
+}
+
 // unrepeatable is the stamp of a pipe or a device, which gives something else at every reading.
 const unrepeatable = "unrepeatable"
 
@@ -106,7 +115,7 @@ func (w *fileWatcher) during(install func(FileWatcher), work func()) stamps {
 	w.record(seen)
 	work()
 	w.record(nil)
-	w.adopt(seen)
+	w.all.adopt(seen)
 	return seen
 }
 
@@ -114,15 +123,6 @@ func (w *fileWatcher) record(into stamps) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.current = into
-}
-
-// adopt adds to what the program has looked at, and keeps the earlier of two stamps.
-func (w *fileWatcher) adopt(seen stamps) {
-	for l, stamp := range seen {
-		if _, known := w.all[l]; !known {
-			w.all[l] = stamp
-		}
-	}
 }
 
 func (w *fileWatcher) sinceStart() stamps { return maps.Clone(w.all) }

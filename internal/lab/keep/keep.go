@@ -46,6 +46,8 @@ type Variable struct {
 	Chance bool
 	// Results point to its values, and Uses to the variables that it uses, however indirectly.
 	Results, Uses []any
+	// Sources are the names of the declarations of Uses.
+	Sources []string
 	// Watch makes package os report to a watcher. It can be called only once.
 	Watch func(FileWatcher)
 }
@@ -69,10 +71,14 @@ func Evaluate(v Variable, compute func()) {
 	inputsBefore, start := len(atomicfile.Inputs()), time.Now()
 	seen := watcher.during(v.Watch, compute)
 	took := time.Since(start)
+	record := header{key: key, files: seen, inputs: atomicfile.Inputs()[inputsBefore:]}
+	v.noteInputs(record)
 	if took < slow || v.Name == "_" || v.failed() {
 		return
 	}
-	record := header{key: key, files: seen, inputs: atomicfile.Inputs()[inputsBefore:]}
+	for _, source := range v.Sources {
+		record.files.adopt(inputStamps[source])
+	}
 	if opaque {
 		// A function such as a Lazy may hold what it read while another variable was evaluated.
 		record.files, record.inputs = watcher.sinceStart(), atomicfile.Inputs()
@@ -92,6 +98,20 @@ func Evaluate(v Variable, compute func()) {
 	}
 	if err != nil && v.Own {
 		fmt.Fprintf(stderr, "tnkit: %s is computed again in each cell that uses it, because %v.\n", v.Name, err)
+	}
+}
+
+// inputStamps holds the data files that each declaration loaded. They count for
+// the values that use it too, because a network may read more of its file later,
+// such as the rows' own times, and then serves that to all its users.
+var inputStamps = map[string]stamps{}
+
+func (v Variable) noteInputs(h header) {
+	inputStamps[v.Name] = stamps{}
+	for l, stamp := range h.files {
+		if slices.Contains(h.inputs, filepath.Clean(l.path)) {
+			inputStamps[v.Name][l] = stamp
+		}
 	}
 }
 
@@ -180,7 +200,8 @@ func (v Variable) restore(file, key string) error {
 		}
 		return err
 	}
-	watcher.adopt(h.files)
+	watcher.all.adopt(h.files)
+	v.noteInputs(h)
 	atomicfile.Protect(h.inputs...)
 	return nil
 }

@@ -82,7 +82,7 @@ func (k keeper) wrapper(d *declaration, needed []*declaration) (code string, ok 
 	if slices.ContainsFunc(names, func(name *ast.Ident) bool { return !nameable(k.types.Defs[name].Type()) }) {
 		return "", false
 	}
-	var parameters, results, addresses, uses []string
+	var parameters, results, addresses, uses, sources []string
 	for i, name := range names {
 		result := fmt.Sprint("tnkit_result", i)
 		written := types.TypeString(k.types.Defs[name].Type(), k.qualifier)
@@ -95,6 +95,7 @@ func (k keeper) wrapper(d *declaration, needed []*declaration) (code string, ok 
 		if other.variables() == nil || k.turn(other) >= k.turn(d) {
 			continue
 		}
+		sources = append(sources, strings.Join(other.names, ", "))
 		for _, name := range other.names {
 			if name != "_" {
 				uses = append(uses, "&"+name)
@@ -103,9 +104,9 @@ func (k keeper) wrapper(d *declaration, needed []*declaration) (code string, ok 
 	}
 	recipe := k.recipe(needed)
 	variable := fmt.Sprintf("Name: %q, Recipe: %q, Own: %t, Hidden: %q, Chance: %t, "+
-		"Results: []interface{}{%s}, Uses: []interface{}{%s}, Watch: tnkit_watchFiles",
+		"Results: []interface{}{%s}, Uses: []interface{}{%s}, Sources: %#v, Watch: tnkit_watchFiles",
 		strings.Join(d.names, ", "), recipe.digest, d.declaresAny(k.own), recipe.hidden, recipe.chance,
-		strings.Join(addresses, ", "), strings.Join(uses, ", "))
+		strings.Join(addresses, ", "), strings.Join(uses, ", "), sources)
 	return fmt.Sprintf("func() (%s) { %[2]s.Evaluate(%[2]s.Variable{%s}, func() { %s = ",
 		strings.Join(parameters, ", "), k.alias(keepPackage), variable, strings.Join(results, ", ")), true
 }
