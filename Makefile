@@ -13,10 +13,12 @@ test: lint
 	go test -vet=off -count=1 -timeout 15m $(GO_TEST_FLAGS) ./...
 
 ## test-arm: on emulated arm64, the quick tests that fused multiply-adds or the portable kernels could break. Needs qemu-user.
-ARM_PACKAGES := ./display ./internal/lab/keep ./internal/numerics/simd ./tnkit/temporal ./tnkit/dmd ./tnkit/pod ./tnkit/local/...
-ARM_TESTS := NaN|Extreme|Finite|Refuse|BadInput|Fixture|Verdict|ExactArithmetic|Hidden|Copy|Shared|Functions
+ARM_TEST := GOARCH=arm64 go test -exec qemu-aarch64 -vet=off -count=1 -short
+ARM_PACKAGES := ./display ./internal/lab/keep ./tnkit/dmd ./tnkit/pod ./tnkit/local/...
+ARM_TESTS := NaN|Extreme|Finite|Refuse|Bad|Error|Fixture|Verdict|ExactArithmetic|Hidden|Copy|Shared|Functions
 test-arm:
-	GOARCH=arm64 go test -exec qemu-aarch64 -vet=off -count=1 -short -run '$(ARM_TESTS)' $(ARM_PACKAGES)
+	$(ARM_TEST) ./internal/numerics/simd ./tnkit/temporal
+	$(ARM_TEST) -run '$(ARM_TESTS)' $(ARM_PACKAGES)
 
 lint: $(LINT) $(PYTHON)/ruff
 	@unformatted=$$(gofmt -l $$(git ls-files '*.go')); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
