@@ -17,7 +17,10 @@ func (r *DMDResult) Finding() string {
 	if r.Rank() == 0 {
 		return opening + "; DMD keeps no mode."
 	}
-	explained := math.Round(100 * max(0, 1-r.RelativeError*r.RelativeError))
+	explained := "under 1%"
+	if percent := 100 * (1 - r.RelativeError*r.RelativeError); percent >= 1 {
+		explained = fmt.Sprintf("%.0f%%", percent)
+	}
 	modes, of := fmt.Sprintf("DMD's %d modes reproduce", len(r.Modes)), "the variation"
 	if len(r.Modes) == 1 {
 		modes = "DMD's one mode reproduces"
@@ -25,7 +28,7 @@ func (r *DMDResult) Finding() string {
 	if r.Options.Centering == dmd.None {
 		of = "the energy, the mean's included"
 	}
-	return fmt.Sprintf("%s; %s %.0f%% of %s.", opening, modes, explained, of)
+	return fmt.Sprintf("%s; %s %s of %s.", opening, modes, explained, of)
 }
 
 // Card summarises the decomposition, with its eigenvalues, the scores of its

@@ -87,8 +87,8 @@ func (r *Result) doubtFit() {
 		if r.Options.Delays > 0 {
 			hint = "The changes may be irregular, or need more delays."
 		}
-		doubt.Add(r, "poor_fit", "The fit is poor: the modes reproduce only %.0f%% of the variation in the "+
-			"directions kept. %s", 100*max(0, 1-missed/kept), hint)
+		doubt.Add(r, "poor_fit", "The fit is poor: the modes miss %.0f%% of the variation in the "+
+			"directions kept. %s", 100*min(1, missed/kept), hint)
 	}
 }
 

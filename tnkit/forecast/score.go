@@ -18,6 +18,9 @@ import (
 // for the steps in order, and then for all of them again.
 type Forecaster func(step int, likelihood, weight []float64)
 
+// noLinks is the name of the empty forecast.
+const noLinks = "no links"
+
 // Score compares a forecast and five baselines with the snapshots held out.
 type Score struct {
 	// Model is the forecast that was scored.
@@ -78,7 +81,7 @@ func evaluate(
 		forecast Forecaster
 	}{
 		{&s.Model, "the forecast", j.steps, totalled},
-		{&s.Empty, "no links", 1, func(int, []float64, []float64) {}},
+		{&s.Empty, noLinks, 1, func(int, []float64, []float64) {}},
 		{&s.Last, "the last snapshot", 1, j.repeat(1)},
 		{&s.Period, "one period ago", period, j.repeat(period)},
 		{&s.Mean, "the mean", 1, func(_ int, likelihood, weight []float64) {

@@ -77,6 +77,14 @@ func (s *Score) comparisons() (precision, distance comparison) {
 		comparison{printed(s.Error(s.Model)), printed(s.Error(d)), d.Name}
 }
 
+// rival names the baseline after "better than".
+func (c comparison) rival() string {
+	if c.name == noLinks {
+		return "a forecast of " + noLinks
+	}
+	return c.name
+}
+
 func (c comparison) String() string {
 	ratio, relation := c.model/c.baseline, ""
 	switch {
@@ -128,15 +136,16 @@ func (s *Score) Cautions() (c doubt.Cautions) {
 		return c
 	}
 	if s.ranksLinks() && precision.model < 1 && precision.model <= precision.baseline {
-		doubt.Add(&c, "no_better_precision", opening+"the forecast ranks the links no better than %s.", precision.name)
+		doubt.Add(&c, "no_better_precision", opening+"the forecast ranks the links no better than %s.",
+			precision.rival())
 	}
 	switch {
 	case distance.model == 0:
 	case distance.model >= distance.baseline:
-		doubt.Add(&c, "no_better_error", opening+"the forecast of the weights is no better than %s.", distance.name)
+		doubt.Add(&c, "no_better_error", opening+"the forecast of the weights is no better than %s.", distance.rival())
 	case distance.model > (1-slightGain)*distance.baseline:
 		doubt.Add(&c, "slight_gain", opening+"the forecast of the weights beats %s by under %g%%, which may be chance.",
-			distance.name, 100*slightGain)
+			distance.rival(), 100*slightGain)
 	}
 	return c
 }
