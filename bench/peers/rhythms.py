@@ -145,8 +145,9 @@ def candidates(x: Floats) -> Floats:
     spread = min(0.37, float(np.median(np.abs(root[:: 1 + len(root) // 2000]))) / 0.674)
     peaks = 1 + np.flatnonzero((power[1:-1] > power[:-2]) & (power[1:-1] >= power[2:]))
     cycles = peaks / size * length
-    keep = (special.ndtr(-root[peaks] / spread) * cycles * np.log(length / 4) <= 1) | (cycles < 8)
+    keep = special.ndtr(-root[peaks] / spread) * cycles * np.log(length / 4) <= 1
     keep |= (np.abs(cycles[:, None] - length * np.array(CALENDAR)) < 0.5).any(axis=1)
+    keep[cycles < 8] = [power[k] >= 2 * np.quantile(power[k // 2 : 2 * k + 1], 0.25) for k in peaks[cycles < 8]]
     peaks = peaks[keep & (cycles >= 2)]
     return peaks[np.argsort(-power[peaks])] / size
 

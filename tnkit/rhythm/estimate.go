@@ -45,10 +45,14 @@ func (fr *frame) estimate(f float64, taken func(harmonic int) bool) estimate {
 	f, curve := fr.maximise(f, reach, numbers)
 	margin := fr.spectralMargin(used)
 	if blocks, ok := fr.jackknifeMargin(f, used); ok {
-		// The jackknife rests on few blocks, and is sometimes far too narrow by chance. The
-		// spectral margin is steadier, and bursts make it too wide by a third or so.
+		// The jackknife rests on few blocks, and is sometimes far too narrow by chance, so the
+		// steadier spectral margin bounds it. Not so for many series: a burst that they share
+		// widens that margin and hardly moves the estimate.
 		const leastShare = 0.75
-		margin = max(blocks, leastShare*margin)
+		if series, _ := fr.values.Dims(); series == 1 {
+			blocks = max(blocks, leastShare*margin)
+		}
+		margin = blocks
 	}
 	margin = min(margin, 1/float64(longest.len()))
 	e := estimate{frequency: f, low: f - margin, high: f + margin}

@@ -66,8 +66,7 @@ func (s *search) crowded(l *line) bool {
 func (s *search) refineLine(l *line) {
 	var best *estimate
 	for _, c := range slices.Backward(s.channels) { // the activity comes last, so its share is kept
-		const hopeless = 0.05 // a chance in the scan from which the full test is not worth its time
-		if c != l.found && !s.slow(l.frequency) && c.scan.chance(l.frequency, c.scan.at(l.frequency)) > hopeless {
+		if c != l.found && s.hopeless(c, l.frequency) {
 			continue
 		}
 		values := s.without(c, l)
@@ -87,6 +86,15 @@ func (s *search) refineLine(l *line) {
 		}
 	}
 	l.estimate = *best
+}
+
+// hopeless reports whether the scan shows so little at f that the full test is not worth its time.
+func (s *search) hopeless(c *channel, f float64) bool {
+	const plainNoise = 0.05 // a chance in the scan
+	if s.slow(f) {
+		return !c.scan.rises(f)
+	}
+	return c.scan.chance(f, c.scan.at(f)) > plainNoise
 }
 
 // estimateIn estimates a line from the values of a signal, and reports whether they have it.

@@ -95,6 +95,14 @@ func (s *scan) chance(f, power float64) float64 {
 	return distuv.UnitNormal.Survival((math.Cbrt(power/middle) - 1) / s.spread)
 }
 
+// rises reports whether the power at f is at least twice the lower quartile of that
+// within an octave. It is a lenient test that harmonics nearby do not upset.
+func (s *scan) rises(f float64) bool {
+	k := int(f * float64(s.size))
+	around := slices.Sorted(slices.Values(s.power[k/2 : min(2*k+1, len(s.power))]))
+	return s.at(f) >= 2*around[len(around)/4]
+}
+
 // peak is a local maximum of a periodogram.
 type peak struct{ frequency, power float64 }
 

@@ -15,7 +15,7 @@ const (
 	// mostFailures is how many candidates of a signal may fail before the rest are
 	// passed over. The calendar's periods are always tested.
 	mostFailures = 12
-	// A peak with fewer cycles than this is a candidate however low it is, since
+	// A peak with fewer cycles than this is a candidate if it rises at all, since
 	// the scan's medians then have no frequencies without harmonics to rest on.
 	scanCycles = 8
 )
@@ -107,7 +107,10 @@ func (s *search) run(ctx context.Context) ([]*line, error) {
 // candidates returns the peaks that are worth a test, the most powerful first.
 func (s *search) candidates(c *channel) []peak {
 	peaks := slices.DeleteFunc(c.scan.peaks(s.lowest()), func(p peak) bool {
-		if s.onCalendar(p.frequency) != 0 || s.slow(p.frequency) {
+		if s.slow(p.frequency) {
+			return !c.scan.rises(p.frequency)
+		}
+		if s.onCalendar(p.frequency) != 0 {
 			return false
 		}
 		return c.scan.chance(p.frequency, p.power)*s.trials(p.frequency) > 1
@@ -196,7 +199,10 @@ func (s *search) accept(l *line) {
 		// The factors make all divisors together a fifth as likely to err as the search.
 		f, trials := l.frequency/float64(divisor), float64(5*divisor*(divisor-1))
 		for _, c := range s.channels {
-			faint := c.scan.chance(f, c.scan.at(f))*trials > 1 && (divisor > scanCycles || !s.slow(f))
+			faint := c.scan.chance(f, c.scan.at(f))*trials > 1
+			if s.slow(f) && divisor <= scanCycles {
+				faint = !c.scan.rises(f)
+			}
 			if faint || len(s.lines) == mostRhythms || s.belongs(f, c.scan) {
 				continue
 			}

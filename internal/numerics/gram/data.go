@@ -157,25 +157,6 @@ func (d *Data) Combine(c *mat.Dense) *mat.Dense {
 	return sums
 }
 
-// Totals returns the sum of the link weights in each row of Y.
-func (d *Data) Totals() []float64 {
-	ones := mat.NewDense(d.links, 1, nil)
-	for j := range d.links {
-		ones.Set(j, 0, 1/d.scaleOf(j))
-	}
-	return mat.Col(nil, 0, d.layout.apply(ones))
-}
-
-// Memory estimates the correlation of successive snapshots from their projections
-// on a few random directions.
-func (d *Data) Memory() float64 {
-	const probes = 8
-	projections := d.layout.apply(gaussian(d.links, probes))
-	Centre(projections, d.rows)
-	x := mat.DenseCopyOf(projections).RawMatrix().Data
-	return linalg.Dot(x[probes:], x[:len(x)-probes]) / linalg.Dot(x, x)
-}
-
 // Products returns the inner products of the sums that Combine would give: with
 // each snapshot, Y·Yᵀ·c, and with each other, cᵀ·Y·Yᵀ·c.
 func (d *Data) Products(c *mat.Dense) (snapshots, mutual *mat.Dense) {
