@@ -24,9 +24,9 @@ FIRST = np.array([1])
 
 def detrend(x: Floats) -> Floats:
     time = np.arange(x.shape[1]) - (x.shape[1] - 1) / 2
-    x = x - x.mean(axis=1, keepdims=True)
-    x -= np.outer(x @ time / (time @ time), time)
-    return x
+    left: Floats = x - x.mean(axis=1, keepdims=True)
+    left -= np.outer(left @ time / (time @ time), time)
+    return left
 
 
 def waves(length: int, f: float, numbers: Ints) -> Floats:
@@ -149,7 +149,8 @@ def candidates(x: Floats) -> Floats:
     keep |= (np.abs(cycles[:, None] - length * np.array(CALENDAR)) < 0.5).any(axis=1)
     keep[cycles < 8] = [power[k] >= 2 * np.quantile(power[k // 2 : 2 * k + 1], 0.25) for k in peaks[cycles < 8]]
     peaks = peaks[keep & (cycles >= 2)]
-    return peaks[np.argsort(-power[peaks])] / size
+    frequencies: Floats = peaks[np.argsort(-power[peaks])] / size
+    return frequencies
 
 
 def without(x: Floats, lines: list[Line]) -> Floats:

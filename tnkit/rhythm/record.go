@@ -113,7 +113,7 @@ func networkRecord(net *temporal.Network) *record {
 	return rec
 }
 
-// read returns the total weight, the sketch of the links and the number of links in each step.
+// read returns the total weight, the sketch of the links, and for each step a count that is 0 if it is empty.
 func (rec *record) read(snapshots snap.Matrix) (total, sketch *mat.Dense, counts []int) {
 	_, linkCount := snapshots.Dims()
 	series := min(linkCount, mostSeries, 1<<(bits.Len(uint(sketchSize/rec.length))-1))
@@ -150,15 +150,23 @@ func (rec *record) read(snapshots snap.Matrix) (total, sketch *mat.Dense, counts
 	return total, sketch, counts
 }
 
-// addDense adds a weight for every link to the sums, and returns how many are not zero.
-func (rec *record) addDense(sums *[2 * mostSeries]float64, slot []uint8, weights []float64) (count int) {
-	for j, w := range weights {
-		if w != 0 {
-			sums[slot[j]] += rec.tempered(w)
-			count++
+// addDense adds a weight for every link to the sums. It returns 0 if all are zero, and otherwise 1.
+func (rec *record) addDense(sums *[2 * mostSeries]float64, slot []uint8, weights []float64) int {
+	if !slices.ContainsFunc(weights, func(w float64) bool { return w != 0 }) {
+		return 0
+	}
+	const mask = 2*mostSeries - 1 // it changes no slot, and saves the check of the bounds
+	slot = slot[:len(weights)]
+	if rec.signed {
+		for j, w := range weights {
+			sums[slot[j]&mask] += w
+		}
+	} else {
+		for j, w := range weights {
+			sums[slot[j]&mask] += math.Sqrt(w)
 		}
 	}
-	return count
+	return 1
 }
 
 // add takes the trends off the values, and keeps them as a signal unless only
