@@ -1,7 +1,7 @@
 """The test for rhythms with NumPy and SciPy.
 
-It takes the same steps as package rhythm, but leaves out gaps, aliases, side peaks, exact repeats
-and the search for a fundamental, none of which the benchmark's records need.
+It takes the same steps as package rhythm, but leaves out gaps, humps, aliases, side peaks, exact
+repeats and the search for a fundamental, none of which the benchmark's records need.
 """
 
 from dataclasses import dataclass

@@ -1,12 +1,14 @@
 package dmd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
@@ -88,14 +90,17 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, err
 		return nil, err
 	}
 	r := &Result{Network: net, Options: opts, ShuffledRank: -1, RelativeError: 1}
-	if r.RhythmTest, err = rhythm.Fit(ctx, net, rhythm.Options{}); err != nil {
-		return nil, err
+	// The test for rhythms does not depend on the decomposition, so it runs beside it.
+	var test errgroup.Group
+	test.Go(func() (err error) {
+		r.RhythmTest, err = rhythm.Fit(ctx, net, rhythm.Options{})
+		return err
+	})
+	var basis *gram.Basis
+	if r.data, err = gram.New(net, r.Len(), opts.Centering != None); err == nil {
+		basis, err = decompose(ctx, r.data, opts)
 	}
-	if r.data, err = gram.New(net, r.Len(), opts.Centering != None); err != nil {
-		return nil, err
-	}
-	basis, err := decompose(ctx, r.data, opts)
-	if err != nil {
+	if err := cmp.Or(err, test.Wait()); err != nil {
 		return nil, err
 	}
 	r.Energy = min(1, floats.Sum(basis.Values)/basis.Total)

@@ -92,7 +92,8 @@ func TestChancesAreThoseOfTheModel(t *testing.T) {
 		for step := range r.All() {
 			for j, link := range r.Network.Links() {
 				truth := chance(known+step.Number-1, int(link.To))
-				misfit, norm = misfit+math.Pow(step.Chance[j]-truth, 2), norm+truth*truth
+				miss := step.Chance[j] - truth
+				misfit, norm = misfit+miss*miss, norm+truth*truth
 			}
 		}
 		if relative := math.Sqrt(misfit / norm); relative > 1.0/3 {

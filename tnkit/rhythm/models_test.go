@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/tnkit/tnkit/internal/testutil"
@@ -83,6 +84,16 @@ var backgrounds = []struct {
 	}},
 	{"spells by link", func(r *rand.Rand, m int) process {
 		return separate(func() []float64 { return paretoSwitch(r, m, 0) })
+	}},
+	{"spells of one length", func(r *rand.Rand, m int) process {
+		const length = 8
+		return separate(func() []float64 {
+			rates := make([]float64, m+length)
+			for range m / 20 {
+				floats.AddConst(4, rates[r.IntN(m):][:length])
+			}
+			return rates[length:]
+		})
 	}},
 	{"self-exciting", func(r *rand.Rand, m int) process {
 		rates, excitement := make([]float64, m), 0.0

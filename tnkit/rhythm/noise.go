@@ -16,6 +16,9 @@ const (
 	// bandReach resolved frequencies away. Over such a band the spectra of
 	// autoregressive, long-memory and Poisson noise are close to a power law.
 	bandRatio, bandReach = 4, 32
+	// A hump is where the power within nearReach resolved frequencies is over one
+	// standard error above the power law.
+	nearReach = 5
 	// outlier is the multiple of the noise level at which a neighbour's power is
 	// capped, since it may be a line itself. Noise exceeds it once in 400 times.
 	outlier = 6
@@ -88,6 +91,10 @@ type level struct {
 	density float64
 	// samples is the number of independent periodogram values that would give it as precisely.
 	samples float64
+	// hump is the ratio of the power nearby to the density if f lies on a hump, and otherwise 1.
+	hump float64
+	// scatter is the standard deviation of the power about the fit, relative to the fit.
+	scatter float64
 	// neighbours has two rows, the real and the imaginary parts, for each frequency
 	// nearby. Their Gram matrix is the covariance of the series' noise, with trace 1.
 	neighbours *mat.Dense
@@ -115,19 +122,30 @@ func (n *noise) around(f float64) level {
 		}
 	}
 	if len(b) < 3 {
-		return level{density: math.Inf(1)}
+		return level{density: math.Inf(1), hump: 1}
 	}
 	density, slope, samples := b.fit()
-	l := level{density: density, samples: samples * float64(stride) / perResolved}
+	l := level{density: density, hump: 1, samples: samples * float64(stride) / perResolved}
 
 	l.neighbours = mat.NewDense(2*len(b), n.series, nil)
+	deviations := make([]float64, len(b))
+	var nearPower, nearExposure float64
 	for j, o := range b {
-		scale := 1 / math.Sqrt(max(density*math.Exp(slope*o.x), o.power/outlier))
+		fitted := density * math.Exp(slope*o.x)
+		deviations[j] = math.Abs(o.power/(o.exposure*fitted) - 1)
+		if math.Abs(float64(grid[j])-centre) <= nearReach*perResolved {
+			nearPower, nearExposure = nearPower+min(o.power/fitted, outlier), nearExposure+o.exposure
+		}
+		scale := 1 / math.Sqrt(max(fitted, o.power/outlier))
 		for i, z := range n.coefficients[grid[j]*n.series:][:n.series] {
 			l.neighbours.Set(2*j, i, scale*real(z))
 			l.neighbours.Set(2*j+1, i, scale*imag(z))
 		}
 	}
+	if near := nearExposure * float64(stride) / perResolved; nearPower > nearExposure*(1+1/math.Sqrt(near)) {
+		l.hump = nearPower / nearExposure
+	}
+	l.scatter = median(deviations) / quartile
 	if sum := energy(l.neighbours); sum > 0 {
 		floats.Scale(1/math.Sqrt(sum), l.neighbours.RawMatrix().Data)
 	}
@@ -170,7 +188,9 @@ func (b band) fit() (density, slope, samples float64) {
 }
 
 // dimensions returns a number of independent series whose summed power is at
-// least as variable as the noise: the trace of its covariance over the largest eigenvalue.
+// least as variable as the noise: the trace of its covariance over the largest
+// eigenvalue. It is fewer if the power scatters more than so many would, as where
+// links of a fixed duration put ripples in the spectrum (overdispersion).
 func (l level) dimensions() float64 {
 	_, series := l.neighbours.Dims()
 	if series == 1 {
@@ -181,7 +201,7 @@ func (l level) dimensions() float64 {
 	for range 3 {
 		covariance = linalg.Mul(covariance, covariance)
 	}
-	return max(1, min(float64(series), math.Pow(energy(covariance), -1.0/16)))
+	return max(1, min(float64(series), math.Pow(energy(covariance), -1.0/16), 1/square(l.scatter)))
 }
 
 // along returns the noise's power in the direction of the amplitudes, times their power.

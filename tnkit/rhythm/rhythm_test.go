@@ -211,7 +211,7 @@ func TestTheIntervalOfASinusoidIsAsNarrowAsCanBe(t *testing.T) {
 		r := testutil.Must(rhythm.FitSeries(t.Context(), series, temporal.Axis{}, rhythm.Options{})).Rhythms[0]
 		width += (r.High - r.Low) / trials
 	}
-	bound := 2 * 1.96 * math.Sqrt(24/math.Pow(length, 3)) * period * period / (2 * math.Pi)
+	bound := 2 * 1.96 * math.Sqrt(24.0/(length*length*length)) * period * period / (2 * math.Pi)
 	if width < 0.9*bound || width > 1.5*bound {
 		t.Errorf("the mean width is %g and the bound %g", width, bound)
 	}

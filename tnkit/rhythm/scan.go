@@ -7,6 +7,9 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
+// quartile is the median absolute value of a standard normal variable.
+const quartile = 0.674
+
 // scan is the periodogram of a whole signal, on a grid at least twice as fine as
 // the record resolves. It proposes candidates; [frame.test] decides on them.
 type scan struct {
@@ -40,9 +43,8 @@ func newScan(sig *signal) *scan {
 // the median and the spread of the power from them.
 func (s *scan) findMedians() {
 	const (
-		leastBand  = 6     // resolved frequencies
-		mostSample = 128   // values read from one band
-		quartile   = 0.674 // of the standard normal distribution
+		leastBand  = 6   // resolved frequencies
+		mostSample = 128 // values read from one band
 	)
 	resolved := s.size / s.length
 	var deviations []float64

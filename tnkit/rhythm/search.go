@@ -147,7 +147,9 @@ func (s *search) confirm(c *channel, f, mostTrials float64) *line {
 		p = shares * float64(len(s.calendar)) * fr.test(known*merged, 1)[0].p
 	}
 	if p > s.level {
-		p = shares * searched(fr.test(f*merged, 1)[0].p)
+		// A search finds the top of any hump in the spectrum, so its peak must stand above that.
+		h := fr.test(f*merged, 1)[0]
+		p = shares * searched(h.noise.chance(h.power/h.noise.hump, fr.atNyquist(f*merged)))
 	}
 	if p > s.level {
 		return nil
