@@ -22,7 +22,8 @@ func TestRoundingErrorsAreNoModes(t *testing.T) {
 			links, snapshots, delays int
 			period                   float64
 		}{
-			{6, 28, 0, 7}, {30, 24, 0, 7}, {1, 41, 3, 10}, {30, 96, 5, 24}, {30, 40, 0, 5}, {30, 60, 0, 7.31}, {3, 60, 2, 7.31},
+			{6, 28, 0, 7}, {30, 24, 0, 7}, {1, 41, 3, 10}, {30, 96, 5, 24}, {30, 40, 0, 5}, {30, 60, 0, 7.31},
+			{3, 60, 2, 7.31},
 		} {
 			r := fit(t, star(c.links, c.snapshots, steps, func(t float64, j int) float64 {
 				return asWritten(format, 2+math.Cos(2*math.Pi*t/c.period+float64(j*j)+0.3))

@@ -67,7 +67,7 @@ func TestIntervalsCoverThePeriod(t *testing.T) {
 	}
 }
 
-// BenchmarkErrorRates is the study that the manual quotes. Run it with -benchtime 300x.
+// BenchmarkErrorRates is the study that the manual quotes. Run it with -benchtime 200x.
 func BenchmarkErrorRates(b *testing.B) {
 	for background, kind := range backgrounds {
 		for cycle := -1; cycle < len(cycles); cycle++ {

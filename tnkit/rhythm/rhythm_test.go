@@ -61,7 +61,8 @@ func TestThePapersModelsKeepTheirPeriods(t *testing.T) {
 			cycles []int
 			want   []float64
 		}{
-			{[]int{10}, []float64{10}}, {[]int{7, 3}, []float64{3, 7}}, {[]int{6, 4}, []float64{4, 6}}, {[]int{5, 5}, []float64{5}},
+			{[]int{10}, []float64{10}}, {[]int{7, 3}, []float64{3, 7}}, {[]int{6, 4}, []float64{4, 6}},
+			{[]int{5, 5}, []float64{5}},
 		} {
 			opts := generators.PermutationOptions{Cycles: c.cycles, Seed: seed}
 			wantPeriods(t, opts, testutil.Must(generators.Permutation(opts)), 1e-12, c.want...)
