@@ -60,6 +60,7 @@ var edits = map[string][]edit{
 	"internal/goexec/goplsclient/exec.go": {
 		{") Start(", `exec.LookPath("gopls")`, "exec.LookPath(installed.Gopls)"},
 		{") Start(", `"-listen", addr)`, `"-listen", addr, orphanTimeout)`},
+		{") Start(", "c.goplsExec.Dir = c.dir", "$0; c.goplsExec.Env = append(c.goplsExec.Environ(), memoryGoal)"},
 		{") Start(", "time.After(ConnectTimeout)", "time.After(connectInterval)"},
 		{") WaitConnection(", "time.After(ConnectTimeout)", "time.After(connectInterval)"},
 	},

@@ -17,6 +17,9 @@ const (
 	connectInterval = 25 * time.Millisecond
 	// orphanTimeout ends a gopls whose kernel was killed.
 	orphanTimeout = "-listen.timeout=30s"
+	// memoryGoal restrains gopls while it reads the library for the first time. It then
+	// needs 700 MB, so a lower goal only makes it slow.
+	memoryGoal = "GOMEMLIMIT=900MiB"
 )
 
 // wholeText returns a change without its empty range, which gopls would take for an insertion at the top.
