@@ -101,6 +101,9 @@ func (p *parser) readPlainTimes(c *table.Column, times *binning.Times, row int) 
 	case c.Kind == table.Integer && timer.kind == numbers:
 		return scaleIntegers(c.Ints, timer.unit, times, row)
 	case c.Kind == table.Timestamp && timer.kind == dates:
+		if timer.clock && c.Tick <= time.Second && (c.UTC || timer.local.found() && timer.zone == time.UTC) {
+			row = wholeSeconds(c, out, row)
+		}
 		for ; row < len(out); row++ {
 			wall, nanos := c.Unix(row)
 			seconds, ok := timer.quickly(wall, c.UTC && c.Tick <= time.Second)
@@ -124,6 +127,21 @@ func (p *parser) readPlainTimes(c *table.Column, times *binning.Times, row int) 
 				break
 			}
 		}
+	}
+	return row
+}
+
+// wholeSeconds reads timestamps in UTC from the given row on, while they are whole
+// seconds after 1970. It returns the first row that it leaves.
+func wholeSeconds(c *table.Column, out []int64, row int) int {
+	perSecond, tick, ticks := int64(time.Second/c.Tick), c.Tick.Seconds(), c.Ints[:len(out)]
+	for ; row < len(out); row++ {
+		// A rounded product, which is then checked, is several times quicker than a division.
+		seconds := int64(float64(ticks[row])*tick + 0.5)
+		if seconds*perSecond != ticks[row] || uint64(seconds) > lastUnix {
+			break
+		}
+		out[row] = seconds
 	}
 	return row
 }
@@ -229,10 +247,17 @@ func (p *parser) extent(b *table.Batch, times binning.Times, r role) extent {
 // extremes returns the first rows with the earliest and the latest time that is not
 // open, or −1.
 func extremes(times binning.Times) (soonest, latest int) {
-	if seconds := times.Seconds; times.Nanos == nil { // as nearly always, and then without a branch for each row
-		least, most := slices.Min(seconds), slices.Max(seconds)
+	if seconds := times.Seconds; times.Nanos == nil { // as nearly always
+		least, most := seconds[0], seconds[0]
+		for row, second := range seconds {
+			if second < least {
+				soonest, least = row, second
+			} else if second > most {
+				latest, most = row, second
+			}
+		}
 		if least != binning.Always.Seconds && most != binning.Forever.Seconds {
-			return slices.Index(seconds, least), slices.Index(seconds, most)
+			return soonest, latest
 		}
 	}
 	soonest, latest = -1, -1

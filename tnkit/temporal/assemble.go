@@ -97,10 +97,11 @@ func offsets(start []int, counts [][]int) {
 func (p *parts) deal(b batch, next []int) {
 	low, node, time := p.lowBits&31, p.nodeBits&63, p.timeBits&63
 	keys, weight := p.keys, p.weight
+	to, t := b.to[:len(b.from)], b.t[:len(b.from)]
 	for i, from := range b.from {
 		at := next[from>>low]
-		next[from>>low]++
-		keys[at] = (uint64(from&(1<<low-1))<<node|uint64(b.to[i]))<<time | uint64(b.t[i])
+		next[from>>low] = at + 1
+		keys[at] = (uint64(from&(1<<low-1))<<node|uint64(to[i]))<<time | uint64(t[i])
 		if b.weight != nil {
 			weight[at] = b.weight[i]
 		} else if weight != nil {
@@ -137,13 +138,18 @@ func (p *parts) assemble(spec Spec) (*Network, error) {
 	for s := range shares {
 		linkStart[s+1] += linkStart[s]
 	}
-	links := huge.Make[Link](linkStart[shares])
-	out := &snap.Sparse{Links: len(links), Start: make([]int, spec.Snapshots+1)}
+	out := &snap.Sparse{Links: linkStart[shares], Start: make([]int, spec.Snapshots+1)}
 	offsets(out.Start, next)
-	out.Index = huge.Make[int32](out.Start[spec.Snapshots])
-	if p.weight != nil || len(out.Index) < len(p.keys) {
-		out.Weight = huge.Make[float64](len(out.Index))
-	}
+	entries := out.Start[spec.Snapshots]
+	var links []Link
+	parallel.Each(shares, func(_, s int) { // clearing the arrays takes long enough to share
+		if s == 0 {
+			links, out.Index = huge.Make[Link](out.Links), huge.Make[int32](entries)
+		}
+		if s == shares-1 && (p.weight != nil || entries < len(p.keys)) {
+			out.Weight = huge.Make[float64](entries)
+		}
+	})
 	if p.weight == nil { // writing the many ones in order is quicker than scattering them
 		parallel.Each(shares, func(_, s int) {
 			ones := out.Weight[s*len(out.Weight)/shares : (s+1)*len(out.Weight)/shares]
@@ -173,32 +179,42 @@ func (p *parts) count(keys []uint64, perSnapshot []int) (links int) {
 	}
 	mask, previous := uint64(1)<<p.timeBits-1, keys[0]
 	perSnapshot[previous&mask]++
-	for _, key := range keys { // min(1, a^b) is 1 where a and b differ, without a branch
-		perSnapshot[key&mask] += int(min(1, key^previous))
-		links += int(min(1, (key^previous)&^mask))
+	for _, key := range keys {
+		perSnapshot[key&mask] += differ(key, previous)
+		links += differ(key&^mask, previous&^mask)
 		previous = key
 	}
 	return links + 1
+}
+
+// differ returns 1 if a and b differ and 0 if not, without a branch.
+func differ(a, b uint64) int {
+	changed := a ^ b
+	return int((changed | -changed) >> 63)
 }
 
 // emit writes sorted part i to out. It numbers the part's links after j and
 // returns the last number.
 func (p *parts) emit(spec *Spec, i int, links []Link, j int, out *snap.Sparse, next []int) (int, error) {
 	keys, weight := p.part(i)
+	if len(keys) == 0 {
+		return j, nil
+	}
 	node, time := p.nodeBits&63, p.timeBits&63
+	index, firstSource, previous := out.Index, int32(i<<p.lowBits), ^(keys[0] >> time)
 	for k := 0; k < len(keys); {
 		key, end := keys[k], k+1
 		for end < len(keys) && keys[end] == key {
 			end++
 		}
-		if pair := key >> time; k == 0 || pair != keys[k-1]>>time {
-			j++
-			links[j] = Link{int32(i<<p.lowBits) | int32(pair>>node), int32(pair & (1<<node - 1))}
-		}
+		// Whether a link is new cannot be predicted, so writing it again is quicker than a branch.
+		pair := key >> time
+		j, previous = j+differ(pair, previous), pair
+		links[j] = Link{firstSource | int32(pair>>node), int32(pair & (1<<node - 1))}
 		t := key & (1<<time - 1)
 		at := next[t]
-		next[t]++
-		out.Index[at] = int32(j)
+		next[t] = at + 1
+		index[at] = int32(j)
 		if weight != nil {
 			out.Weight[at] = orderedSum(weight[k:end])
 			if !finite(out.Weight[at]) {
@@ -226,9 +242,9 @@ func orderedSum(terms []float64) (sum float64) {
 
 // radix is the scratch space of a least-significant-digit radix sort.
 type radix struct {
-	keys   []uint64
-	weight []float64
-	next   []uint32
+	keys        []uint64
+	weight      []float64
+	next, again []uint32
 }
 
 // sort orders keys of the given number of bits, and their weights if not nil.
@@ -252,28 +268,47 @@ func (r *radix) sort(keys []uint64, weight []float64, timeBits, keyBits int) {
 	r.next = slices.Grow(r.next[:0], 1<<width)
 	src, dst, srcWeight, dstWeight := keys, r.keys[:len(keys)], weight, r.weight[:len(weight)]
 	for range passes {
-		next, by, mask := r.next[:1<<width], shift&63, uint64(1)<<width-1
-		clear(next)
-		for _, key := range src {
-			next[key>>by&mask]++
+		next := r.next[:1<<width]
+		digitStarts(next, src, shift)
+		if weight != nil {
+			r.again = append(r.again[:0], next...)
+			moveByDigit(dstWeight, srcWeight, src, r.again, shift)
 		}
-		at := uint32(0)
-		for digit := range next {
-			next[digit], at = at, at+next[digit]
-		}
-		for i, key := range src {
-			at := next[key>>by&mask]
-			next[key>>by&mask]++
-			dst[at] = key
-			if weight != nil {
-				dstWeight[at] = srcWeight[i]
-			}
-		}
+		moveByDigit(dst, src, src, next, shift)
 		src, dst, srcWeight, dstWeight = dst, src, dstWeight, srcWeight
 		shift += width
 	}
 	if passes%2 == 1 {
 		copy(keys, src)
 		copy(weight, srcWeight)
+	}
+}
+
+// digitStarts fills starts, whose length is a power of two, with the position of the
+// first key that has each digit at the given bit.
+//
+//go:noinline
+func digitStarts(starts []uint32, keys []uint64, shift int) {
+	clear(starts)
+	mask := uint64(len(starts) - 1)
+	for _, key := range keys {
+		starts[key>>(shift&63)&mask]++
+	}
+	at := uint32(0)
+	for digit, count := range starts {
+		starts[digit], at = at, at+count
+	}
+}
+
+// moveByDigit moves each value to the next position for the digit of its key. Like
+// [digitStarts] it is not inlined, so that all that its loop needs stays in registers.
+//
+//go:noinline
+func moveByDigit[T any](dst, values []T, keys []uint64, next []uint32, shift int) {
+	mask, values := uint64(len(next)-1), values[:len(keys)]
+	for i, key := range keys {
+		at := &next[key>>(shift&63)&mask]
+		dst[*at] = values[i]
+		*at++
 	}
 }

@@ -137,11 +137,22 @@ func (s *Set) lookUp(numbers []int32, keys []key, fresh func(i int) int32) {
 	for i, k := range keys {
 		homes[i%group] = k.hash() & mask
 	}
-	for i, home := range homes[:len(keys)] { // only to fetch the slots, in a loop so short that many are under way
-		numbers[i] = slots[home].number
+	for i, home := range homes[:len(keys)] { // so short a loop has many slots under way at once
+		numbers[i] = slots[home].number - 1
 	}
+	// Most keys are in their home slots. The others are listed without a branch, which
+	// the processor could not predict.
+	var away [group]uint8
+	count := 0
 	for i, k := range keys {
-		at := probe(slots, k, homes[i%group])
+		at := &slots[homes[i%group]]
+		away[uint(count)%group] = uint8(i)
+		difference := (at.low ^ k.low) | uint64(at.high^k.high)
+		count += int((difference | -difference) >> 63)
+	}
+	for _, listed := range away[:count] {
+		i, k := int(listed), keys[listed]
+		at := probe(slots, k, homes[i])
 		if at.number == 0 {
 			*at = slot{k.low, k.high, fresh(i) + 1}
 			s.filled++
