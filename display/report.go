@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // Section is a part of a [Report].
@@ -12,6 +13,7 @@ type Section struct {
 	// Finding is the sentence that opens the section, and stands for it in the list of contents.
 	Finding string
 	// Code, if not empty, is the call or the command that gives this section alone.
+	// Several lines are alternatives.
 	Code    string
 	Figures []Figure
 }
@@ -57,14 +59,18 @@ func codeOf(source string) code {
 	if source == "" {
 		return code{}
 	}
-	return code{prose{text: codeLabel + source}, source}
+	return code{prose{text: codeLabel + strings.ReplaceAll(source, "\n", " or ")}, source}
 }
 
 func (c code) html(out *page, _ Figure) {
-	if c.source != "" {
-		out.printf(`<p class="tnkit-code">%s<code style="overflow-wrap:anywhere">%s</code></p>`,
-			codeLabel, escape(c.source))
+	if c.source == "" {
+		return
 	}
+	ways := strings.Split(c.source, "\n")
+	for i, way := range ways {
+		ways[i] = `<code style="overflow-wrap:anywhere">` + escape(way) + `</code>`
+	}
+	out.printf(`<p class="tnkit-code">%s%s</p>`, codeLabel, strings.Join(ways, " or "))
 }
 
 // role is the part that a column plays in a document.

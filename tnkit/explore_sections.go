@@ -124,7 +124,7 @@ func (x explorer) bins() (Section, error) {
 	}
 	keys := map[string]any{"step": axis.Width(), "unit": axis.Unit.Plural()}
 	result := remark{finding: text + ".", keys: keys}
-	return Section{Call: `tnkit.Load(path, tnkit.LoadOptions{Bin: "1d"})`, Command: "tnkit info FILE --bin 1d", Result: result}, nil
+	return Section{Call: "display.Show(net)", Command: "tnkit info FILE", Result: result}, nil
 }
 
 func (x explorer) activity() (Section, error) {
