@@ -83,7 +83,7 @@ func (r *ChainsResult) Card() display.Figure {
 		{Name: "Rows", Value: display.Format(r.Log.Len()) + ", from " + spanOf(r.Log)},
 		{Name: "Paths", Value: pathRule(r.Options)},
 		{Name: "Ordered pairs joined", Value: fmt.Sprintf("%s (%s of all), %s of them directly",
-			display.Format(r.Pairs), display.Format(display.Percent(float64(r.Pairs)/(n*(n-1)))),
+			display.Format(r.Pairs), percent(float64(r.Pairs)/(n*(n-1))),
 			display.Format(direct))},
 	}
 	return r.basis().card("Contact chains", facts, r.Distribution(), r.Largest(10)).Lead(r.Finding())

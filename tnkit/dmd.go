@@ -3,6 +3,7 @@ package tnkit
 import (
 	"github.com/tnkit/tnkit/display"
 	"github.com/tnkit/tnkit/tnkit/dmd"
+	"github.com/tnkit/tnkit/tnkit/doubt"
 )
 
 // DMDOptions configures [DMD]. The zero value fits an affine rule without
@@ -74,6 +75,9 @@ type DMDSweepOptions = dmd.SweepOptions
 // DMDSweepResult holds the eigenvalues of many fits, with their figures.
 type DMDSweepResult struct {
 	*dmd.SweepResult
+	// Cautions are the doubts about the load.
+	doubt.Cautions
+	options DMDSweepOptions
 }
 
 // DMDSweep fits DMD with several delays and ranks, to show which eigenvalues
@@ -83,5 +87,5 @@ func DMDSweep(net Source, opts DMDSweepOptions) (*DMDSweepResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &DMDSweepResult{result}, nil
+	return &DMDSweepResult{result, result.Network.Provenance().Cautions, opts}, nil
 }

@@ -6,19 +6,34 @@ import (
 	"math/cmplx"
 
 	"github.com/tnkit/tnkit/display"
-	"github.com/tnkit/tnkit/internal/text/jsonvalue"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
 // steadyShare is the share of a sweep's fits in which an eigenvalue must occur to stay put.
 const steadyShare = 0.5
 
+func (s *DMDSweepResult) basis() basis { return basis{s.Network.Provenance(), s.options, s.Cautions} }
+
+// steady returns the number of modes that stay put. They are the first clusters.
+func (s *DMDSweepResult) steady() (count int) {
+	for count < len(s.Clusters) && s.Clusters[count].Share > steadyShare {
+		count++
+	}
+	return count
+}
+
+// Finding says how many modes most fits share.
+func (s *DMDSweepResult) Finding() string {
+	return fmt.Sprintf("The sweep finds %s in over half of its %s.",
+		counted(s.steady(), "mode"), counted(len(s.Fits), "fit"))
+}
+
+// Figures returns nothing, since the card holds all the views.
+func (s *DMDSweepResult) Figures() []display.Figure { return nil }
+
 // Card summarises the sweep, with its figures and the eigenvalues that most fits share.
 func (s *DMDSweepResult) Card() display.Figure {
-	stay := 0
-	for stay < len(s.Clusters) && s.Clusters[stay].Share > steadyShare {
-		stay++
-	}
+	stay := s.steady()
 	facts := []display.Fact{
 		{Name: "Fits", Value: len(s.Fits)},
 		{Name: "Delays", Value: fmt.Sprintf("%d to %d", s.Fits[0].Delays, s.Fits[len(s.Fits)-1].Delays)},
@@ -26,8 +41,7 @@ func (s *DMDSweepResult) Card() display.Figure {
 	}
 	const leastRows, mostRows = 5, 20
 	table := s.table(min(max(stay, leastRows), mostRows))
-	return basis{provenance: s.Network.Provenance()}.card("DMD over delays and ranks", facts, s.UnitCircle(), s.Plot(),
-		table)
+	return s.basis().card("DMD over delays and ranks", facts, s.UnitCircle(), s.Plot(), table).Lead(s.Finding())
 }
 
 // UnitCircle draws the eigenvalues of all fits, and rings those that over half of them share.
@@ -81,14 +95,14 @@ func (s *DMDSweepResult) unit() (temporal.Unit, float64) {
 	return s.Network.Axis().Unit, 1
 }
 
-// JSON returns the groups of close eigenvalues, with periods in the unit of the network's axis.
-func (s *DMDSweepResult) JSON() any {
+// JSON holds the groups of close eigenvalues as "sweep", with their periods in "unit".
+func (s *DMDSweepResult) JSON() map[string]any {
 	clusters := make([]map[string]any, len(s.Clusters))
 	for k, c := range s.Clusters {
 		clusters[k] = map[string]any{"eigenvalue": c.Eigenvalue, "period": c.Period, "share": c.Share,
 			"spread": c.Spread}
 	}
-	return jsonvalue.Of(clusters)
+	return s.basis().object(map[string]any{"sweep": clusters, "unit": s.Network.Axis().Unit.Plural()})
 }
 
 // Table lists the groups of close eigenvalues, those that most fits share first.

@@ -18,8 +18,8 @@ func (r *DMDResult) Finding() string {
 		return opening + "; DMD keeps no mode."
 	}
 	explained := "under 1%"
-	if percent := 100 * (1 - r.RelativeError*r.RelativeError); percent >= 1 {
-		explained = fmt.Sprintf("%.0f%%", percent)
+	if share := 1 - r.RelativeError*r.RelativeError; share >= 0.01 {
+		explained = fmt.Sprintf("%.0f%%", 100*share)
 	}
 	modes, of := fmt.Sprintf("DMD's %d modes reproduce", len(r.Modes)), "the variation"
 	if len(r.Modes) == 1 {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tnkit/tnkit/display"
+	"github.com/tnkit/tnkit/internal/text/natural"
 	"github.com/tnkit/tnkit/tnkit/events"
 	"github.com/tnkit/tnkit/tnkit/hybrid"
 	"github.com/tnkit/tnkit/tnkit/temporal"
@@ -240,7 +241,7 @@ func (x explorer) hybrid() (Section, error) {
 				within[regions[link.From]]++
 			}
 		}
-		opts.Focal = slices.MaxFunc(distinctOf(regions), func(a, b string) int { return cmp.Compare(within[a], within[b]) })
+		opts.Focal = slices.MaxFunc(natural.Distinct(regions), func(a, b string) int { return cmp.Compare(within[a], within[b]) })
 		why = fmt.Sprintf(" The focal region, %q, is the one with most links among its own holdings.", opts.Focal)
 	}
 	call := fmt.Sprintf("tnkit.Hybrid(net, tnkit.HybridOptions{Focal: %q})", opts.Focal)

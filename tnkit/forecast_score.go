@@ -4,12 +4,12 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/tnkit/tnkit/display"
 	"github.com/tnkit/tnkit/internal/numerics/snap"
+	"github.com/tnkit/tnkit/internal/text/phrase"
 	"github.com/tnkit/tnkit/tnkit/forecast"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
@@ -82,7 +82,7 @@ func (h heldOut) table() display.Figure {
 	}
 	rows := [][]any{{h.method, s.Error(s.Model), s.Model.AveragePrecision}}
 	for _, e := range s.Baselines() {
-		rows = append(rows, []any{strings.ToUpper(e.Name[:1]) + e.Name[1:], s.Error(e), e.AveragePrecision})
+		rows = append(rows, []any{phrase.Capitalised(e.Name), s.Error(e), e.AveragePrecision})
 	}
 	header := []string{"Forecast", "Error", "Average precision"}
 	return display.Table(header, rows).Title("Scores on the snapshots held out")

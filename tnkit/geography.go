@@ -2,7 +2,6 @@ package tnkit
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/paulmach/orb"
 
 	"github.com/tnkit/tnkit/display"
+	"github.com/tnkit/tnkit/internal/text/natural"
 	"github.com/tnkit/tnkit/tnkit/geo"
 	"github.com/tnkit/tnkit/tnkit/hybrid"
 )
@@ -46,7 +46,7 @@ func (g geography) atlas() *geo.Map {
 		return g.boundaries
 	}
 	places := geo.COROP()
-	for _, region := range distinctOf(g.regions()) {
+	for _, region := range natural.Distinct(g.regions()) {
 		code := strings.ToUpper(geo.RegionKey(region))
 		if slices.ContainsFunc(places, func(p geo.Place) bool { return p.Code == code }) {
 			return geo.Netherlands()
@@ -54,8 +54,6 @@ func (g geography) atlas() *geo.Map {
 	}
 	return nil
 }
-
-func distinctOf(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }
 
 // known reports whether the nodes can be drawn on a map.
 func (g geography) known() bool {
@@ -287,13 +285,4 @@ func (g geography) place(nodes []int32) (opts display.GraphOptions, caption stri
 		addNode(&opts, v.position(node), g.net.Label(int(node)), len(nodes) <= mostLabels)
 	}
 	return opts, v.caption(), nil
-}
-
-// someOf lists the first few names.
-func someOf(names []string) string {
-	const most = 5
-	if len(names) > most+1 {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
 }

@@ -6,10 +6,9 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/tnkit/tnkit/display"
+	"github.com/tnkit/tnkit/internal/text/phrase"
 	"github.com/tnkit/tnkit/tnkit/gof"
 )
 
@@ -162,7 +161,7 @@ func (r *GOFResult) positions(c gof.Check) ([]float64, display.Axis) {
 		}
 	}
 	if c.Over != "" {
-		label = fmt.Sprintf("%s (%s)", capitalised(c.Over), r.Axis.Unit.Plural())
+		label = fmt.Sprintf("%s (%s)", phrase.Capitalised(c.Over), r.Axis.Unit.Plural())
 	}
 	return x, display.Axis{Label: label}
 }
@@ -190,22 +189,13 @@ func (r *GOFResult) envelope(c gof.Check) display.Figure {
 		}
 		layers = append(layers, outside)
 	}
-	title := capitalised(c.Name)
+	title := phrase.Capitalised(c.Name)
 	if c.AverageEscapes() && c.Average.Observed > c.Average.Mean {
 		title += ": above the model on average"
 	} else if c.AverageEscapes() {
 		title += ": below the model on average"
 	}
-	return display.Plot(display.Axes{X: axis, Y: display.Axis{Label: capitalised(c.Name)}}, layers...).Title(title).
+	return display.Plot(display.Axes{X: axis, Y: display.Axis{Label: phrase.Capitalised(c.Name)}}, layers...).Title(title).
 		Alt(fmt.Sprintf("The observed %s against the model's envelope, which it leaves at %d of %d points.",
 			c.Name, len(c.Outside), len(c.Observed)))
-}
-
-// capitalised returns the text with a capital first letter.
-func capitalised(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	if size == 0 {
-		return text
-	}
-	return string(unicode.ToUpper(first)) + text[size:]
 }

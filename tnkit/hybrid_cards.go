@@ -61,7 +61,7 @@ func (r *HybridResult) Finding() string {
 		return r.Turnover.Finding()
 	}
 	return fmt.Sprintf("On average the farms of %s hold %s of a random walk's mass and %s of the weight that it "+
-		"follows, and %s.", r.Network.focalName(), share100(mass), share100(definedMean(r.Walk.FarmShare)),
+		"follows, and %s.", r.Network.focalName(), percent(mass), percent(definedMean(r.Walk.FarmShare)),
 		r.Turnover.persistence())
 }
 
@@ -80,13 +80,13 @@ func (r *TurnoverResult) persistence() string {
 	var shares []string
 	for b, part := range r.Blocks {
 		if part.Total > 0 {
-			shares = append(shares, fmt.Sprintf("%s of the links from %v", share100(part.Persistence), hybrid.Block(b)))
+			shares = append(shares, fmt.Sprintf("%s of the links from %v", percent(part.Persistence), hybrid.Block(b)))
 		}
 	}
 	switch len(shares) {
 	case 0:
 		return fmt.Sprintf("%s of a snapshot's links persist from the one before, and %s are new",
-			share100(r.Edges.Persistence), share100(r.Edges.Novelty))
+			percent(r.Edges.Persistence), percent(r.Edges.Novelty))
 	case 1:
 		return shares[0] + " persist from the snapshot before"
 	}
@@ -97,7 +97,7 @@ func (r *TurnoverResult) persistence() string {
 func (r *WalkResult) Finding() string {
 	if mass := definedMean(r.Farm); !math.IsNaN(mass) {
 		return fmt.Sprintf("On average the walk spends %s of its time on the farms, which have %s of the weight.",
-			share100(mass), share100(definedMean(r.FarmShare)))
+			percent(mass), percent(definedMean(r.FarmShare)))
 	}
 	return fmt.Sprintf("The walk is defined in %d of %d snapshots.", r.defined(), len(r.Size))
 }
@@ -113,14 +113,6 @@ func (r *MagneticResult) Finding() string {
 		text += ", and the smallest eigenvalue above 0 averages " + display.Format(smallest)
 	}
 	return text + "."
-}
-
-// share100 writes a share as a percentage, with two digits where it is small.
-func share100(share float64) string {
-	if share > 0 && share < 0.01 {
-		return fmt.Sprintf("%.*f%%", int(1-math.Floor(math.Log10(100*share))), 100*share)
-	}
-	return display.Format(display.Percent(share))
 }
 
 func snapshotsFact(axis temporal.Axis, snapshots int) display.Fact {
@@ -162,7 +154,7 @@ func (h *HybridNetwork) facts() []display.Fact {
 func (r *TurnoverResult) facts() (facts []display.Fact) {
 	add := func(name string, novelty, persistence float64) {
 		if !math.IsNaN(novelty) {
-			value := fmt.Sprintf("novelty %s, persistence %s", share100(novelty), share100(persistence))
+			value := fmt.Sprintf("novelty %s, persistence %s", percent(novelty), percent(persistence))
 			facts = append(facts, display.Fact{Name: name, Value: value})
 		}
 	}

@@ -3,9 +3,9 @@ package tnkit
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/tnkit/tnkit/display"
+	"github.com/tnkit/tnkit/internal/text/phrase"
 	"github.com/tnkit/tnkit/tnkit/local"
 	"github.com/tnkit/tnkit/tnkit/local/localize"
 )
@@ -126,15 +126,9 @@ func (r *LocalizeResult) Table() display.Figure {
 	const mostHidden = 6
 	var rows [][]any
 	for _, v := range r.Verdicts {
-		var hidden []string
-		for _, value := range v.Hidden[:min(len(v.Hidden), mostHidden)] {
-			hidden = append(hidden, display.Format(value))
-		}
-		if more := len(v.Hidden) - len(hidden); more > 0 {
-			hidden = append(hidden, fmt.Sprintf("and %d more", more))
-		}
+		hidden := rowsOf(len(v.Hidden), func(k int) string { return display.Format(v.Hidden[k]) })
 		rows = append(rows,
-			[]any{r.System.Label(v.Vertex), v.Localizable, v.Rank, v.Margin, strings.Join(hidden, ", ")})
+			[]any{r.System.Label(v.Vertex), v.Localizable, v.Rank, v.Margin, phrase.List("%s", hidden, mostHidden)})
 	}
 	return display.Table([]string{"Vertex", "Localizable", "Rank of R", "Margin", "Hidden eigenvalues"}, rows)
 }

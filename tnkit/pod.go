@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/tnkit/tnkit/display"
+	"github.com/tnkit/tnkit/tnkit/doubt"
 	"github.com/tnkit/tnkit/tnkit/pod"
 )
 
@@ -47,6 +48,7 @@ func (r *PODResult) basis() basis { return basis{r.Network.Provenance(), r.optio
 // matrix with a row for each.
 type Projection struct {
 	*pod.Projection
+	modesOf string // the input of the decomposed network
 }
 
 // Project returns the coordinates of another network's snapshots, and how many
@@ -60,7 +62,9 @@ func (r *PODResult) Project(other Source) (*Projection, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Projection{p}, nil
+	decomposed := r.Network.Provenance()
+	doubt.Inherit(p, doubt.Join(net.Provenance().Cautions, decomposed.Cautions))
+	return &Projection{p, decomposed.Input}, nil
 }
 
 // Card says what the two networks share, and plots the first three coordinates.
@@ -71,6 +75,9 @@ func (p *Projection) Card() display.Figure {
 		{Name: "Shared nodes", Value: outOf(p.SharedNodes, p.Network.Nodes())},
 		{Name: "Shared links", Value: outOf(p.SharedLinks, len(p.Network.Links()))},
 		{Name: "Weight on shared links", Value: display.Percent(p.SharedWeight)},
+	}
+	if p.modesOf != "" {
+		facts = append(facts, display.Fact{Name: "Modes of", Value: p.modesOf})
 	}
 	_, rank := p.Dims()
 	name := func(k int) string { return fmt.Sprint("Mode ", k) }

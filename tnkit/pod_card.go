@@ -16,10 +16,10 @@ import (
 func (r *PODResult) Finding() string {
 	test, err := r.ShiftTest()
 	if err != nil {
-		return fmt.Sprintf("Mode 1 holds %s of the variation, and could not be tested: %v.", podShare(r.Energy[0]), err)
+		return fmt.Sprintf("Mode 1 holds %s of the variation, and could not be tested: %v.", percent(r.Energy[0]), err)
 	}
 	first := fmt.Sprintf("is spread over %s and holds %s of the variation, against %s when each link is "+
-		"shifted in time", spreadWords(r.Spread[0]), podShare(r.Energy[0]), podShare(test.Energy[0]))
+		"shifted in time", spreadWords(r.Spread[0]), percent(r.Energy[0]), percent(test.Energy[0]))
 	modes, subject := exceedingModes(test), "No mode stands"
 	if len(modes) == 1 {
 		subject = fmt.Sprintf("Mode %d stands", modes[0])
@@ -31,8 +31,6 @@ func (r *PODResult) Finding() string {
 	}
 	return subject + " out from links that act independently: mode 1 " + first + "."
 }
-
-func podShare(share float64) string { return display.Format(display.Percent(share)) }
 
 func wholeLinks(spread float64) int { return int(math.Round(spread)) }
 

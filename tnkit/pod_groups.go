@@ -26,6 +26,6 @@ func (r *PODResult) GroupShares(attribute string) display.Figure {
 	}
 	header := append([]string{"Mode", "Inside groups", "Leading group"}, g.Groups...)
 	caption := fmt.Sprintf("Each end of a link counts half. Of all pairs of nodes, %s lie inside a group.",
-		podShare(g.PairsInside))
+		percent(g.PairsInside))
 	return display.Table(header, rows).Title("Shares of the modes, by " + attribute).Caption(caption)
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/tnkit/tnkit/display"
+	"github.com/tnkit/tnkit/tnkit/doubt"
 	"github.com/tnkit/tnkit/tnkit/pod"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
@@ -40,6 +41,7 @@ func (r *PODResult) Displacement(opts DisplacementOptions) (*DisplacementResult,
 	if err != nil {
 		return nil, err
 	}
+	doubt.Inherit(d, r.Network.Provenance().Cautions)
 	return &DisplacementResult{d, r.Network.Axis(), basis{r.Network.Provenance(), opts, d.Cautions}}, nil
 }
 

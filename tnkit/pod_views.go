@@ -11,7 +11,7 @@ import (
 )
 
 func (r *PODResult) modeLabel(k int) string {
-	return fmt.Sprintf("Mode %d (%s)", k, podShare(r.Energy[k-1]))
+	return fmt.Sprintf("Mode %d (%s)", k, percent(r.Energy[k-1]))
 }
 
 // Spectrum draws each mode's share of the energy, and their running total.

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/tnkit/tnkit/display"
+	"github.com/tnkit/tnkit/internal/text/phrase"
 )
 
 // rowsOf returns row(0) to row(count−1).
@@ -42,4 +43,13 @@ func counted(count int, noun string) string {
 		noun += "s"
 	}
 	return display.Format(count) + " " + noun
+}
+
+// percent writes a share as a percentage.
+func percent(share float64) string { return display.Format(display.Percent(share)) }
+
+// someOf lists the first few names and counts the others.
+func someOf(names []string) string {
+	const most = 5
+	return phrase.List("%s", names, most)
 }

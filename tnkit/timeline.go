@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tnkit/tnkit/display"
+	"github.com/tnkit/tnkit/internal/text/phrase"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
@@ -68,7 +69,7 @@ func snapshotName(axis temporal.Axis, t int) string {
 		return name
 	}
 	unit := strings.TrimSuffix(axis.Unit.Plural(), "s")
-	return strings.ToUpper(unit[:1]) + unit[1:] + " " + axis.Label(t)
+	return phrase.Capitalised(unit) + " " + axis.Label(t)
 }
 
 // snapshotTime returns the start of snapshot t as a cell of a table.

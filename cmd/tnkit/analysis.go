@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -82,6 +83,9 @@ func (f *forms) emit(cmd *cobra.Command, r tnkit.Result) error {
 	var err error
 	if f.json {
 		err = json.NewEncoder(cmd.OutOrStdout()).Encode(r.JSON())
+		if refusal, ok := errors.AsType[*json.MarshalerError](err); ok {
+			err = refusal.Unwrap() // a part of the object was too large to make
+		}
 	} else {
 		_, err = fmt.Fprintln(cmd.OutOrStdout(), card)
 	}

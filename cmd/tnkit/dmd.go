@@ -65,6 +65,6 @@ func (r withSweep) Card() display.Figure { return display.Column(r.DMDResult.Car
 
 func (r withSweep) JSON() map[string]any {
 	object := r.DMDResult.JSON()
-	object["sweep"] = r.sweep.JSON()
+	object["sweep"] = r.sweep.JSON()["sweep"]
 	return object
 }

@@ -147,6 +147,15 @@ func TestHybridSaysWhatIsWrong(t *testing.T) {
 	}
 }
 
+func TestJSONThatIsTooLargeIsRefusedInPlainWords(t *testing.T) {
+	t.Setenv("TNKIT_MEMORY_GB", "0.1")
+	file := shipmentFile(t, "time,source,target\n0,a,b\n30000,b,c\n")
+	_, err := execute(t, "hybrid", file, "--bin=1", "--json")
+	if err == nil || !strings.Contains(err.Error(), "JSON of the snapshots") || strings.Contains(err.Error(), "json:") {
+		t.Errorf("error %v", err)
+	}
+}
+
 func TestIdleFarmsHoldNoMass(t *testing.T) {
 	days := hybridDays(t, "testdata/idle-farms.csv", "--focal=CR15")
 	testutil.Close(t, "farm mass", []float64{*days[0].PiFarm, *days[1].PiFarm, *days[2].PiFarm}, []float64{1, 0, 0.5},

@@ -10,6 +10,7 @@ import (
 	"github.com/tnkit/tnkit/internal/numerics/snap"
 	"github.com/tnkit/tnkit/internal/system/limit"
 	"github.com/tnkit/tnkit/internal/system/parallel"
+	"github.com/tnkit/tnkit/internal/text/phrase"
 	"github.com/tnkit/tnkit/tnkit/geo"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
@@ -101,10 +102,11 @@ func NewContraction(net *temporal.Network, opts Options) (*Contraction, error) {
 	at := slices.IndexFunc(codes, func(code string) bool { return geo.RegionKey(code) == focalKey })
 	switch {
 	case opts.Focal == "":
-		return nil, fmt.Errorf("name the focal region; the regions are %s", some(codes, listedRegions))
+		return nil, fmt.Errorf("name the focal region; the regions are %s",
+			phrase.List("%q", codes, listedRegions))
 	case at < 0:
 		return nil, fmt.Errorf("no holding lies in the focal region %q; the regions are %s",
-			opts.Focal, some(codes, listedRegions))
+			opts.Focal, phrase.List("%q", codes, listedRegions))
 	}
 	c := &Contraction{Node: make([]int32, net.Nodes()), Focal: codes[at], regions: regions, spec: net.Spec()}
 	outer := slices.Delete(codes, at, at+1)
@@ -216,7 +218,7 @@ func Regions(net *temporal.Network, unknown string) ([]string, error) {
 	if missing != nil {
 		return nil, fmt.Errorf("no region is known for %d of %d holdings: %s; "+
 			"add theirs, or name a region for unknown holdings",
-			len(missing), len(regions), some(missing, listedHoldings))
+			len(missing), len(regions), phrase.List("%q", missing, listedHoldings))
 	}
 	geo.Respell(regions)
 	return regions, nil
@@ -237,13 +239,4 @@ func distinct(farms, regions []string) []string {
 		}
 	}
 	return farms
-}
-
-// some quotes the first names of a list and counts the others.
-func some(names []string, most int) string {
-	text := strings.Trim(fmt.Sprintf("%q", names[:min(most, len(names))]), "[]")
-	if len(names) > most {
-		text += fmt.Sprintf(" and %d more", len(names)-most)
-	}
-	return text
 }

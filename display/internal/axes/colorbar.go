@@ -72,7 +72,7 @@ const barThickness, missingLabel = 12, "n/a"
 
 // BarLabels returns the ticks of a colour bar of that height.
 func (c *ColorScale) BarLabels(height float64) TickLabels {
-	l := TickLabels{Ticks: c.Fitting(height, false), Style: TickStyle}
+	l := TickLabels{Ticks: c.Fitting(height, false), Style: tickStyle}
 	switch {
 	case c.Binary:
 		l.Ticks = []Tick{{Share: 0.25, Label: "0"}, {Share: 0.75, Label: "1"}}
@@ -85,7 +85,7 @@ func (c *ColorScale) BarLabels(height float64) TickLabels {
 	const widestLabel = 90
 	width := l.fit(widestLabel)
 	if c.Gaps {
-		width = max(width, TickStyle.Width(missingLabel))
+		width = max(width, tickStyle.Width(missingLabel))
 	}
 	l.Depth = tickLength + 3 + width
 	return l
@@ -136,12 +136,12 @@ func (c *ColorScale) DrawBar(p *canvas.Pen, area, b canvas.Box) {
 	for _, t := range labels.Ticks {
 		y := bar.Bottom() - t.Share*bar.H
 		lines = append(lines, canvas.Segment(bar.Right(), y, bar.Right()+t.length(), y))
-		t.drawBeside(p, canvas.Pt(x, y), TickStyle)
+		t.drawBeside(p, canvas.Pt(x, y), tickStyle)
 	}
 	if c.Gaps {
 		swatch := canvas.Rect(bar.X, area.Bottom()-barThickness, barThickness, barThickness)
 		p.Fill(canvas.Missing, swatch.Outline())
-		p.Text(canvas.Pt(x, swatch.Centre().Y), missingLabel, TickStyle)
+		p.Text(canvas.Pt(x, swatch.Centre().Y), missingLabel, tickStyle)
 	}
 	p.Stroke(canvas.AxisLine, lines...)
 	drawUpright(p, canvas.Pt(bar.Right()+labels.Depth+10, bar.Centre().Y), c.Label, b)

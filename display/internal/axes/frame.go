@@ -119,7 +119,7 @@ func (f *Frame) chooseMargin(b canvas.Box) {
 		right = pad + f.Colors.BarWidth(f.Area.H)
 	}
 	for _, t := range f.XLabels.Ticks { // labels may not leave the figure
-		w, at := max(TickStyle.Width(t.Label), TickStyle.Width(t.Below)), t.Share*f.Area.W
+		w, at := max(tickStyle.Width(t.Label), tickStyle.Width(t.Below)), t.Share*f.Area.W
 		if angle := f.XLabels.Style.Angle; angle != 0 {
 			left = max(left, 2+w*math.Cos(angle)-at)
 		} else {
@@ -141,20 +141,20 @@ func labelRoom(label string) float64 {
 // chooseTicks sets the labels of both axes. Names on the x axis turn to 45° if
 // they crowd, and those of groups to 90° if they still do.
 func (f *Frame) chooseTicks(b canvas.Box) {
-	y := TickLabels{Ticks: f.Y.Fitting(f.Area.H, false), Style: TickStyle}
+	y := TickLabels{Ticks: f.Y.Fitting(f.Area.H, false), Style: tickStyle}
 	if len(f.Y.Groups) > 0 {
 		y.stack(f.Area.H)
 	}
 	y.Depth = tickLength + 3 + y.fit(b.W/3)
 
-	x := TickLabels{Ticks: f.X.Fitting(f.Area.W, true), Style: TickStyle}
+	x := TickLabels{Ticks: f.X.Fitting(f.Area.W, true), Style: tickStyle}
 	grouped := len(f.X.Groups) > 0
 	switch {
 	case !grouped && len(f.X.Categories) == 0 || !crowded(x.Ticks, f.Area.W, 4):
 		x.fit(b.W / 2)
-		x.Depth = tickLength + TickStyle.Leading()
+		x.Depth = tickLength + tickStyle.Leading()
 		if slices.ContainsFunc(x.Ticks, func(t Tick) bool { return t.Below != "" }) {
-			x.Depth += TickStyle.Leading() - 2
+			x.Depth += tickStyle.Leading() - 2
 		}
 	case grouped && float64(len(x.Ticks))*slantedRoom > f.Area.W:
 		x.stack(f.Area.W)

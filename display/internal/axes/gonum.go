@@ -71,7 +71,7 @@ func (f *Frame) Standalone(title string, plotters ...plot.Plotter) *plot.Plot {
 		p.X.Tick.Label.Rotation = math.Pi / 2 // gonum leaves no room on the left for slanted names
 		p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = draw.XRight, draw.YCenter
 	}
-	TickStyle.Apply(&p.Legend.TextStyle)
+	tickStyle.Apply(&p.Legend.TextStyle)
 	p.Legend.Top, p.Legend.Padding, p.Legend.ThumbnailWidth = true, canvas.Length(4), canvas.Length(swatchWidth)
 	for _, e := range f.Legend {
 		p.Legend.Add(e.Name, e.Thumb)

@@ -33,7 +33,7 @@ const (
 	mostLegendRows            = 4
 )
 
-func (e LegendEntry) width() float64 { return swatchWidth + swatchGap + TickStyle.Width(e.Name) }
+func (e LegendEntry) width() float64 { return swatchWidth + swatchGap + tickStyle.Width(e.Name) }
 
 // placedEntry is an entry at its offset from the top left of the legend.
 type placedEntry struct {
@@ -46,7 +46,7 @@ type placedEntry struct {
 func layoutLegend(entries []LegendEntry, width float64) (placed []placedEntry, height float64) {
 	var at canvas.Point
 	for i, e := range entries {
-		e.Name = TickStyle.Fit(e.Name, width-swatchWidth-swatchGap)
+		e.Name = tickStyle.Fit(e.Name, width-swatchWidth-swatchGap)
 		w := e.width()
 		if at.X > 0 && at.X+w > width {
 			if at.Y == (mostLegendRows-1)*legendRow {
@@ -76,6 +76,6 @@ func DrawLegend(p *canvas.Pen, entries []LegendEntry, b canvas.Box) {
 		if e.Thumb != nil {
 			p.Record(swatch, func(c draw.Canvas) { e.Thumb.Thumbnail(&c) })
 		}
-		p.Text(canvas.Pt(swatch.Right()+swatchGap, swatch.Centre().Y), e.Name, TickStyle)
+		p.Text(canvas.Pt(swatch.Right()+swatchGap, swatch.Centre().Y), e.Name, tickStyle)
 	}
 }

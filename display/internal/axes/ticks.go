@@ -21,8 +21,8 @@ type Ticker struct {
 	Horizontal bool
 }
 
-// TickStyle is how the labels of ticks and legends are set.
-var TickStyle = canvas.TextStyle{Size: 11}
+// tickStyle is how the labels of ticks and legends are set.
+var tickStyle = canvas.TextStyle{Size: 11}
 
 // Ticks returns the ticks between two values. It makes a Ticker a gonum/plot Ticker.
 func (t Ticker) Ticks(lo, hi float64) []plot.Tick {
@@ -97,7 +97,7 @@ func (t Ticker) categoryTicks() (ticks []plot.Tick) {
 	case named:
 		room = stackedRoom
 	case t.Horizontal: // short numbers need not all be there, and then stay level
-		room = TickStyle.Width(s.Categories[len(s.Categories)-1]) + 12
+		room = tickStyle.Width(s.Categories[len(s.Categories)-1]) + 12
 	default:
 		room = 20
 	}
@@ -175,7 +175,7 @@ func crowded(ticks []Tick, length, gap float64) bool {
 	ends := [2]float64{math.Inf(-1), math.Inf(-1)} // of the last label on each line
 	for _, t := range ticks {
 		for line, text := range [2]string{t.Label, t.Below} {
-			if half := TickStyle.Width(text) / 2; half > 0 {
+			if half := tickStyle.Width(text) / 2; half > 0 {
 				if t.Share*length-half < ends[line]+gap {
 					return true
 				}

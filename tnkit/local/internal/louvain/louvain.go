@@ -48,7 +48,7 @@ func Find(ctx context.Context, w *sparse.Matrix, random *rand.Rand) ([]int, erro
 	if err := move(ctx, w, groups, random); err != nil {
 		return nil, err
 	}
-	count := Renumber(groups)
+	count := renumber(groups)
 	if count == w.Len() {
 		return groups, nil
 	}
@@ -60,13 +60,13 @@ func Find(ctx context.Context, w *sparse.Matrix, random *rand.Rand) ([]int, erro
 		groups[v] = coarse[group]
 	}
 	err = move(ctx, w, groups, random)
-	Renumber(groups)
+	renumber(groups)
 	return groups, err
 }
 
-// Renumber numbers the groups from 0 in order of first appearance, and returns
+// renumber numbers the groups from 0 in order of first appearance, and returns
 // how many there are.
-func Renumber(groups []int) (count int) {
+func renumber(groups []int) (count int) {
 	numbers := slices.Repeat([]int{-1}, slices.Max(groups)+1)
 	for v, group := range groups {
 		if numbers[group] < 0 {
