@@ -70,7 +70,12 @@ func (r *ForecastResult) Card() display.Figure {
 	axis := r.Network.Axis()
 	ahead := snapshotsFact(axis.Shift(r.Network.Len()), r.Options.Steps)
 	followed := periodNames(axis, r.Rhythms)
-	if r.Weekdays {
+	switch {
+	case r.TimeOfDay && len(r.Rhythms) == 0:
+		followed = "the time of day"
+	case r.TimeOfDay:
+		followed += ", and the time of day"
+	case r.Weekdays:
 		followed += ", and the days of the week"
 	}
 	facts := []display.Fact{

@@ -22,6 +22,8 @@ const (
 	// hedging is the weight of the plain mean of the averages in a blend that
 	// explains nothing. It falls to 0 as the blend becomes exact.
 	hedging = 0.2
+	// A blend that leaves less than the share nearlyExact unexplained is trusted beyond its trials.
+	nearlyExact = 0.1
 )
 
 // blend is a weighted sum of averages.
@@ -95,21 +97,32 @@ func (b *blend) fit(ctx context.Context, origins []int, steps int) error {
 	for _, own := range ranges {
 		all.add(1, own)
 	}
-	for _, own := range ranges {
+	for i, own := range ranges {
 		pooled := newLeastSquares(size)
 		pooled.add(1, own)
 		pooled.add(pooling/float64(len(ranges)), all)
 		x := pooled.solve(!b.level)
-		hedge := 1.0
+		hedge, unexplained := 1.0, 1.0
 		if pooled.total > 0 {
-			hedge = hedging * min(1, pooled.loss(x)/pooled.total)
+			unexplained = min(1, pooled.loss(x)/pooled.total)
+			hedge = hedging * unexplained
 		}
 		floats.Scale(1-hedge, x)
 		floats.AddConst(hedge/float64(size), x)
+		// Short trials favour short memories, which say little about steps that few trials reach.
+		beyond := min(1, math.Exp2(float64(i))/float64(b.known-origins[0]))
+		b.lengthenMemory(x, beyond*beyond*min(1, unexplained/nearlyExact))
 		b.coefficients, b.loss = append(b.coefficients, x), b.loss+own.loss(x)
 	}
 	b.unexplained = min(1, b.loss/(all.total+math.SmallestNonzeroFloat64))
 	return nil
+}
+
+// lengthenMemory moves a share of the coefficients of the averages that forget to the one that does not.
+func (b *blend) lengthenMemory(x []float64, share float64) {
+	forgetting := x[:b.general-1]
+	x[b.general-1] += share * floats.Sum(forgetting)
+	floats.Scale(1-share, forgetting)
 }
 
 // newProblems returns an empty problem for each range of steps.

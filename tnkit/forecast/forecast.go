@@ -42,6 +42,8 @@ type Result struct {
 	Rhythms []rhythm.Rhythm
 	// Weekdays reports that it also tells the days of the week apart, though no weekly rhythm was found.
 	Weekdays bool
+	// TimeOfDay reports that it follows the time of day, though the record is too short to test for a daily rhythm.
+	TimeOfDay bool
 	// Links is the expected number of links at each step, those never seen before included.
 	Links []float64
 	// HoldOut scores the method on the snapshots held out. It is nil if there are none.
@@ -72,6 +74,7 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, err
 		return nil, err
 	}
 	r := &Result{Network: net, Options: opts, Rhythms: rhythms, Weekdays: assumesWeek(rhythms, net.Len(), net.Axis())}
+	r.TimeOfDay = assumesDay(rhythms, net.Len(), net.Axis())
 	r.Options.Steps = cmp.Or(opts.Steps, opts.HoldOut, min(cycleSnapshots(rhythms, net.Axis()), mostDefaultSteps), 1)
 	if r.model, err = newModel(ctx, net, net.Len(), r.Options.Steps, rhythms); err != nil {
 		return nil, err
@@ -129,6 +132,10 @@ func (r *Result) addDoubts() {
 			r.Options.Steps, r.Network.Len())
 	}
 	axis := r.Network.Axis()
+	if r.TimeOfDay {
+		doubt.Add(r, "under_two_days", "The record is too short to test for a daily rhythm. "+
+			"The forecast assumes one, and treats all days alike.")
+	}
 	if hasCalendar(r.Rhythms, rhythm.Day) && !spansWeek(r.Network.Len(), axis) {
 		doubt.Add(r, "under_a_week", "The record is shorter than a week, so "+
 			"the forecast treats all days alike, weekends too.")

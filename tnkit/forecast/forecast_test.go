@@ -119,6 +119,53 @@ func TestMemoryHelpsTheNextStepAndNothingHurts(t *testing.T) {
 	}
 }
 
+func TestADayAndAHalfIsForecastByTheTimeOfDay(t *testing.T) {
+	chance := func(t, j int) float64 {
+		if t%24 > 9 {
+			return 0
+		}
+		return 0.6 / float64(1+j%10)
+	}
+	r := fit(t, coins(1, 300, 34, chance), forecast.Options{Steps: 24})
+	if night, day := r.Links[5], r.Links[18]; !r.Doubted("under_two_days") || night > 2 || day < 40 {
+		t.Errorf("%g links are expected at night and %g by day, of 0 and 53; doubts: %q", night, day, r.Doubts)
+	}
+}
+
+func TestStepsBeyondTheTrialsRestOnTheWholeRecord(t *testing.T) {
+	// Each link keeps its state for six hours, so all that short trials can see favours the last snapshot.
+	random, on := rng.New(1, 0), make([]bool, 2000)
+	net := star(len(on), 12+40, func(t, j int) float64 {
+		if t == 0 || random.IntN(6) == 0 {
+			on[j] = random.Float64() < 0.8/float64(1+j%10)
+		}
+		if on[j] {
+			return 1
+		}
+		return 0
+	})
+	if s := fit(t, net, forecast.Options{HoldOut: 40}).HoldOut; s.Model.AveragePrecision < s.Mean.AveragePrecision {
+		t.Error(s.Verdict())
+	}
+}
+
+func TestAnExpectedWeightAgreesWithItsChance(t *testing.T) {
+	random := rng.New(1, 0)
+	net := star(200, 60, func(_, j int) float64 {
+		if random.IntN(2+j) > 0 {
+			return 0
+		}
+		return math.Min(50, math.Floor(1/random.Float64()))
+	})
+	for step := range fit(t, net, forecast.Options{Steps: 5}).All() {
+		for j, chance := range step.Chance {
+			if weight := step.Weight[j]; weight < chance || weight > 50*chance {
+				t.Fatalf("weights run from 1 to 50, but a chance of %g comes with a weight of %g", chance, weight)
+			}
+		}
+	}
+}
+
 func TestSignedWeightsWithTwoPeriods(t *testing.T) {
 	net := testutil.Must(generators.Sinusoids(generators.SinusoidsOptions{Nodes: 10, Periods: []float64{6, 4}}))
 	s := fit(t, net, forecast.Options{HoldOut: 12}).HoldOut

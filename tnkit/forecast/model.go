@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/tnkit/tnkit/internal/numerics/snap"
 	"github.com/tnkit/tnkit/internal/system/limit"
 	"github.com/tnkit/tnkit/tnkit/rhythm"
@@ -22,6 +24,8 @@ type model struct {
 	activity []float64
 	// weight is nil if all weights are 1.
 	chance, weight *blend
+	// lightest and heaviest bound the weights of the links that occurred.
+	lightest, heaviest float64
 }
 
 func newModel(ctx context.Context, net *temporal.Network, known, steps int, rhythms []rhythm.Rhythm) (*model, error) {
@@ -54,10 +58,26 @@ func newModel(ctx context.Context, net *temporal.Network, known, steps int, rhyt
 	if m.chance, err = bestBlend(ctx, &shares, cycles, steps); err != nil || unitWeights(snapshots) {
 		return m, err
 	}
+	m.lightest, m.heaviest = weightRange(snapshots, known)
 	weights := shares
 	weights.presence = false
 	m.weight, err = bestBlend(ctx, &weights, cycles, steps)
 	return m, err
+}
+
+// weightRange returns the least and the greatest weight in the known snapshots, or zeros if they are empty.
+func weightRange(snapshots snap.Matrix, known int) (lightest, heaviest float64) {
+	lightest, heaviest = math.Inf(1), math.Inf(-1)
+	var buffer snap.Buffer
+	for t := range known {
+		if _, weights := snapshots.Row(t, &buffer); len(weights) > 0 {
+			lightest, heaviest = min(lightest, floats.Min(weights)), max(heaviest, floats.Max(weights))
+		}
+	}
+	if lightest > heaviest {
+		return 0, 0
+	}
+	return lightest, heaviest
 }
 
 func unitWeights(snapshots snap.Matrix) bool {
@@ -77,8 +97,12 @@ func (m *model) forecaster() Forecaster {
 		}
 		if m.weight == nil {
 			copy(weight, chance)
-		} else {
-			weights(m.known+step, weight)
+			return
+		}
+		// The two blends are fitted apart. The bounds make them agree on a weight that a link could have.
+		weights(m.known+step, weight)
+		for j, p := range chance {
+			weight[j] = max(p*m.lightest, min(p*m.heaviest, weight[j]))
 		}
 	}
 }
@@ -155,10 +179,20 @@ func assumesWeek(rhythms []rhythm.Rhythm, snapshots int, axis temporal.Axis) boo
 	return hasCalendar(rhythms, rhythm.Day) && !hasCalendar(rhythms, rhythm.Week) && spansWeek(snapshots, axis)
 }
 
+// assumesDay reports whether the forecast follows the time of day untested. The record
+// then covers a whole day, but not the two that the test for rhythms needs.
+func assumesDay(rhythms []rhythm.Rhythm, snapshots int, axis temporal.Axis) bool {
+	days := float64(snapshots) * axis.Width() / rhythm.Day.Length(axis.Unit)
+	return !hasCalendar(rhythms, rhythm.Day) && days >= 1 && days < 2 && float64(snapshots) >= 2*days
+}
+
 // profile returns the usual number of links at the place of each snapshot in the
 // rhythms: the mean times a factor for each rhythm, from the fastest to the slowest.
 func profile(counts []float64, length int, rhythms []rhythm.Rhythm, axis temporal.Axis) []float64 {
 	rhythms = slices.Clone(rhythms)
+	if assumesDay(rhythms, len(counts), axis) {
+		rhythms = append(rhythms, rhythm.Rhythm{Period: rhythm.Day.Length(axis.Unit), Calendar: rhythm.Day})
+	}
 	if assumesWeek(rhythms, len(counts), axis) {
 		rhythms = append(rhythms, rhythm.Rhythm{Period: rhythm.Week.Length(axis.Unit), Calendar: rhythm.Week})
 	}
