@@ -50,6 +50,8 @@ type record struct {
 	signals []*signal
 	// gaps are the long empty stretches, in order.
 	gaps []span
+	// spacing is the least number of steps from one that has links to the next, or 0 if unknown.
+	spacing int
 	// repeat is one cycle of a record that repeats exactly, and otherwise nil.
 	repeat *mat.Dense
 	// signed reports that some weight is negative.
@@ -96,7 +98,7 @@ func networkRecord(net *temporal.Network) *record {
 	snapshots := snap.Of(net)
 	rec.signed = hasNegativeWeight(snapshots)
 	total, sketch, counts := rec.read(snapshots)
-	rec.gaps = longEmptyRuns(counts)
+	rec.gaps, rec.spacing = longEmptyRuns(counts), leastSpacing(counts)
 	normalise(total)
 	normalise(sketch)
 	rec.repeat = findRepeat(sketch)
@@ -108,9 +110,27 @@ func networkRecord(net *temporal.Network) *record {
 	for t, sum := range total.RawRowView(0) {
 		total.Set(0, t, rec.tempered(sum))
 	}
+	if rec.signed {
+		rec.countIfVaried(total.RawRowView(0), snapshots)
+	}
 	rec.add(activity, total, energy(total))
 	rec.add(links, sketch, raw)
 	return rec
+}
+
+// countIfVaried sets the activity to the root of the number of links, unless that is
+// constant. Weights of both signs cancel in their sum, which then hides how many there are.
+func (rec *record) countIfVaried(total []float64, snapshots snap.Matrix) {
+	counts := make([]float64, rec.length)
+	for t := range rec.length * rec.merged {
+		counts[t/rec.merged] += float64(snapshots.Count(t))
+	}
+	if floats.Min(counts) == floats.Max(counts) {
+		return
+	}
+	for t, count := range counts {
+		total[t] = math.Sqrt(count)
+	}
 }
 
 // read returns the total weight, the sketch of the links, and for each step a count that is 0 if it is empty.
@@ -203,6 +223,20 @@ func longEmptyRuns(counts []int) (runs []span) {
 		start = t + 1
 	}
 	return runs
+}
+
+func leastSpacing(counts []int) (least int) {
+	last := -1
+	for t, count := range counts {
+		if count == 0 {
+			continue
+		}
+		if last >= 0 && (least == 0 || t-last < least) {
+			least = t - last
+		}
+		last = t
+	}
+	return least
 }
 
 // removeCommonPart takes off each series what its mean share of the total accounts for.

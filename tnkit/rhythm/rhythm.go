@@ -23,6 +23,8 @@ const (
 	leastSnapshots = 8
 	// fewCycles is the number of cycles below which a rhythm's interval rests on little.
 	fewCycles = 3
+	// unevenSteps is the share by which the steps of a calendar differ, as months do in bins of a week.
+	unevenSteps = 0.15
 )
 
 // Options configures [Fit].
@@ -152,7 +154,16 @@ func (r *Result) addDoubts() {
 				"A period under %s would be missed or seem longer; to look for one, take a part of the record.",
 			r.record.merged, r.Axis.Format(r.Shortest))
 	}
+	if day := Day.Length(r.Axis.Unit); r.Longest < day && day <= leastCycles*r.Longest && r.Shortest <= day &&
+		!slices.ContainsFunc(r.Rhythms, func(found Rhythm) bool { return found.Calendar == Day }) {
+		doubt.Add(r, "under_two_days", "The record is shorter than two days, so a daily rhythm could not be tested.")
+	}
 	for _, rhythm := range r.Rhythms {
+		if spacing := float64(r.record.spacing) * r.width(); math.Abs(spacing/rhythm.Period-1) < unevenSteps {
+			doubt.Add(r, "coarse_times", "Links occur only once in each cycle of %s, so that period may be no more "+
+				"than the step in which times were recorded. If so, use bins of that width.",
+				r.Axis.Format(rhythm.Period))
+		}
 		if cycles := r.Longest * leastCycles / rhythm.Period; cycles < fewCycles && rhythm.Low < rhythm.High {
 			doubt.Add(r, "few_cycles", "The record holds only %.1f cycles of %s, so that period is rough.",
 				cycles, r.Axis.Format(rhythm.Period))

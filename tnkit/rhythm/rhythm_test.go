@@ -72,6 +72,37 @@ func TestThePapersModelsKeepTheirPeriods(t *testing.T) {
 	}
 }
 
+func TestSignedWeightsDoNotHideARhythmInTheNumberOfLinks(t *testing.T) {
+	random := rng.New(1, 0)
+	ratings := star(2000, 240, hours, func(t, _ int) float64 {
+		if random.Float64() > 0.01*(1+0.5*wave(t, 24, 0)) {
+			return 0
+		}
+		return random.NormFloat64()
+	})
+	wantPeriods(t, "ratings", ratings, 0.01, 24)
+}
+
+func TestDoubtsNameWhatTheTimesCannotShow(t *testing.T) {
+	random := rng.New(1, 0)
+	for _, c := range []struct {
+		snapshots, busyHours int
+		want                 []string
+	}{{480, 1, []string{"coarse_times"}}, {33, 9, []string{"under_two_days"}}, {480, 9, nil}} {
+		r := fit(t, star(modelLinks, c.snapshots, hours, func(t, _ int) float64 {
+			if t%24 >= c.busyHours {
+				return 0
+			}
+			return poisson(random, 1)
+		}))
+		for _, code := range []string{"coarse_times", "under_two_days"} {
+			if r.Doubted(code) != slices.Contains(c.want, code) {
+				t.Errorf("%+v: the doubts are %q", c, r.Doubts)
+			}
+		}
+	}
+}
+
 func TestThePapersIrregularModelsHaveNone(t *testing.T) {
 	claims := 0
 	for seed := range uint64(10) {
