@@ -85,7 +85,8 @@ func (r *Result) bearsOut(mode Mode, sizes []float64) bool {
 // the snapshots themselves, since with many delays a coordinate is smooth enough
 // to follow almost any fitted rate. From the first half of the record to the
 // second, the network's amplitude at the mode's frequency must change by at least
-// the square root of what the eigenvalue says, or else by a factor of 2.
+// the square root of what the eigenvalue says, or else by a factor of 4: a weekend
+// in one half can make a factor of 2 by itself.
 func (r *Result) confirmOscillations() {
 	half := r.Len() / 2
 	for i := range r.Modes {
@@ -105,7 +106,7 @@ func (r *Result) confirmOscillations() {
 		_, power := r.data.Products(waves)
 		seen := math.Log((power.At(2, 2)+power.At(3, 3))/(power.At(0, 0)+power.At(1, 1))) / 2
 		said := float64(half) * math.Log(modulus)
-		if !(seen*math.Copysign(1, said) >= min(math.Abs(said)/2, math.Ln2)) {
+		if !(seen*math.Copysign(1, said) >= min(math.Abs(said)/2, math.Log(4))) {
 			mode.Stability, mode.HalfLife = Unconfirmed, math.NaN()
 		}
 	}
