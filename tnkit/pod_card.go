@@ -27,7 +27,7 @@ func (r *PODResult) Finding() string {
 		subject = fmt.Sprintf("Modes %s stand", numberRanges(modes))
 	}
 	if len(modes) > 0 && !test.Exceeds[0] {
-		return subject + " out from links that act independently, but not mode 1, which " + first + "."
+		return "Mode 1 does not stand out from links that act independently: it " + first + ". " + subject + " out."
 	}
 	return subject + " out from links that act independently: mode 1 " + first + "."
 }

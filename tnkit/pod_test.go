@@ -56,6 +56,11 @@ func TestPODSaysWhatStandsOut(t *testing.T) {
 	}
 }
 
+func TestStatesOnAnUndatedAxisNameTheirTimes(t *testing.T) {
+	undated := school().WithAxis(temporal.Axis{Unit: temporal.Minute, Step: 60})
+	wantText(t, testutil.Must(States(undated, StatesOptions{})).StateTable(), "Hour 8:00", "Hour 12:00")
+}
+
 func TestOrbitsByHourWeekdayAndState(t *testing.T) {
 	r := testutil.Must(POD(school(), PODOptions{}))
 	wantInPicture(t, r.OrbitBy("hour"), "Hour of the day")

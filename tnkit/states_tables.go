@@ -65,7 +65,7 @@ func (r *StatesResult) StateTable(groupBy ...string) display.Figure {
 	}
 	add("Snapshots", func(k int) any { return r.States[k].Snapshots })
 	add("Visits", func(k int) any { return r.States[k].Visits })
-	add("First seen", func(k int) any { return snapshotTime(r.Network.Axis(), slices.Index(r.Labels, k+1)) })
+	add("First seen", func(k int) any { return snapshotCell(r.Network.Axis(), slices.Index(r.Labels, k+1)) })
 	if hours := r.usualHours(); hours != nil {
 		add("Usual hours", func(k int) any { return cmp.Or(numberRanges(hours[k]), "none") })
 	}
@@ -115,7 +115,7 @@ func (r *StatesResult) usualHours() [][]int {
 func (r *StatesResult) ChangeTable() display.Figure {
 	rows := make([][]any, len(r.Changes))
 	for n, c := range r.Changes {
-		at := snapshotTime(r.Network.Axis(), c.Snapshot)
+		at := snapshotCell(r.Network.Axis(), c.Snapshot)
 		rows[n] = []any{c.Snapshot, at, changeWords(c), c.Before, c.After, c.Score}
 	}
 	header := []string{"Snapshot", "Time", "What changes", "Mean links before", "After", "Score"}
@@ -127,7 +127,7 @@ func (r *StatesResult) UnusualTable() display.Figure {
 	rows := make([][]any, len(r.Unusual))
 	for n, odd := range r.Unusual {
 		t := odd.Snapshot
-		rows[n] = []any{t, snapshotTime(r.Network.Axis(), t), string(odd.Kind), r.Network.Snapshot(t).Len(), odd.Score}
+		rows[n] = []any{t, snapshotCell(r.Network.Axis(), t), string(odd.Kind), r.Network.Snapshot(t).Len(), odd.Score}
 	}
 	return display.Table([]string{"Snapshot", "Time", "How", "Links", "Score"}, rows).Title("Unusual snapshots")
 }

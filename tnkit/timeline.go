@@ -80,6 +80,14 @@ func snapshotTime(axis temporal.Axis, t int) any {
 	return axis.Value(t)
 }
 
+// snapshotCell is [snapshotTime] for a table that people read, where a bare number would lack its unit.
+func snapshotCell(axis temporal.Axis, t int) any {
+	if axis.Dated() {
+		return axis.Date(t)
+	}
+	return snapshotName(axis, t)
+}
+
 func checkSnapshot(t, snapshots int) error {
 	if t < 0 || t >= snapshots {
 		return fmt.Errorf("there is no snapshot %d: they are numbered 0 to %d", t, snapshots-1)
