@@ -60,23 +60,50 @@ func (r *HybridResult) Finding() string {
 	if math.IsNaN(mass) {
 		return r.Turnover.Finding()
 	}
-	return fmt.Sprintf("On average the farms of %s hold %s of a random walk's mass and %s of the weight that it "+
-		"follows, and %s.", r.Network.focalName(), percent(mass), percent(definedMean(r.Walk.FarmShare)),
-		r.Turnover.persistence())
+	text := fmt.Sprintf("On average the farms of %s hold %s of a random walk's mass and %s of the weight that it "+
+		"follows", r.Network.focalName(), percent(mass), percent(definedMean(r.Walk.FarmShare)))
+	if r.Turnover.linked() > 1 {
+		text += ", and " + r.Turnover.persistence()
+	}
+	return text + "."
 }
 
 // Finding says what share of the links persist.
 func (r *TurnoverResult) Finding() string {
-	if math.IsNaN(r.Edges.Persistence) {
+	switch linked := r.linked(); {
+	case linked == 0 && r.Blocks != nil:
+		return "After contraction no snapshot has a link between two nodes."
+	case linked == 0:
 		return "No snapshot has a link between two nodes."
+	case linked == 1:
+		return "Only one snapshot has links, so none can persist."
 	}
 	return "On average " + r.persistence() + "."
 }
 
-// persistence compares the first and the last block that have links, which are
+// linked returns the number of snapshots that have links.
+func (r *TurnoverResult) linked() (count int) {
+	for _, links := range r.Edges.Total {
+		count += min(links, 1)
+	}
+	return count
+}
+
+// persistence is the clause on how many links persist. In a short record it says
+// that the first snapshot, where nothing can persist, is part of the mean.
+func (r *TurnoverResult) persistence() string {
+	const shortRecord = 20 // below this, the first snapshot lowers the mean by over 5%
+	if linked := r.linked(); linked < shortRecord {
+		return fmt.Sprintf("%s (the first of the %d snapshots with links counts as all new)",
+			r.persistingShares(), linked)
+	}
+	return r.persistingShares()
+}
+
+// persistingShares compares the first and the last block that have links, which are
 // usually the links between farms and those between regions. Without blocks it
 // gives the persistence and the novelty of all links.
-func (r *TurnoverResult) persistence() string {
+func (r *TurnoverResult) persistingShares() string {
 	var shares []string
 	for b, part := range r.Blocks {
 		if part.Total > 0 {

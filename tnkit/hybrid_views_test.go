@@ -36,6 +36,23 @@ func fiveDaysIn(regions ...string) *HybridResult {
 	return testutil.Must(Hybrid(fiveDays(regions...), HybridOptions{Focal: regions[0]}))
 }
 
+func TestTheFindingOfAShortRecordOwnsUpToItsFirstSnapshot(t *testing.T) {
+	for snapshots, want := range map[int]string{
+		1:  "Only one snapshot has links, so none can persist.",
+		4:  "and 25% are new (the first of the 4 snapshots with links counts as all new).",
+		50: "98% of a snapshot's links persist from the one before, and 2% are new.",
+	} {
+		var b temporal.Builder
+		for day := range snapshots {
+			b.Add(day, 0, 1, 1)
+		}
+		net := testutil.Must(b.Build(temporal.Spec{Labels: []string{"a", "b"}, Snapshots: snapshots}))
+		if got := testutil.Must(Turnover(net, TurnoverOptions{})).Finding(); !strings.HasSuffix(got, want) {
+			t.Errorf("one link in each of %d snapshots: %s", snapshots, got)
+		}
+	}
+}
+
 func TestTurnoverBarsHangChurnBelowTheAxis(t *testing.T) {
 	bars := func(what string, persist, reactivated, born, churn []float64) display.Figure {
 		return display.Plot(display.Axes{X: display.Axis{Label: "Time (steps)"}, Y: display.Axis{Label: what}},

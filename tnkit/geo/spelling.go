@@ -38,8 +38,12 @@ func Respell(regions []string) {
 // apostrophes replaces what keyboards and word processors put for an apostrophe.
 var apostrophes = strings.NewReplacer("’", "'", "‘", "'", "ʼ", "'", "´", "'", "`", "'")
 
+// joiners removes the spaces beside a slash or a hyphen, as in "Arnhem / Nijmegen".
+var joiners = strings.NewReplacer(" / ", "/", " /", "/", "/ ", "/", " - ", "-", " -", "-", "- ", "-")
+
 func fold(text string) string {
-	return strings.ToLower(apostrophes.Replace(strings.Join(strings.Fields(text), " ")))
+	text = strings.Join(strings.Fields(text), " ")
+	return strings.ToLower(apostrophes.Replace(joiners.Replace(text)))
 }
 
 // coropCodes maps the folded name of each COROP region to its folded code.
