@@ -167,7 +167,8 @@ func (m *barMark) thinned(v view) (kept []int, slot float64) {
 			stack = append(stack, other.top)
 		}
 	}
-	// The bars that stand for their strips overlap a little, so that no seams show.
+	// After thinning, one bar stands for all those in a strip of the chart. It is drawn
+	// somewhat wider than its strip, so that no gaps show between neighbours.
 	return thin.Bars(v.Frame, m.X, m.top, stack, n), max(slot, min(3, 1.5*v.Area.W/float64(n)))
 }
 

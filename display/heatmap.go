@@ -169,7 +169,8 @@ func (h *cells) knee(peak float64) float64 {
 		return 0
 	}
 	slices.Sort(sizes)
-	// The stronger half is to show, but on no more than a twentieth of the picture.
+	// The knee lies below the larger half of the cells that are not zero. Where those would
+	// cover over a twentieth of the picture, it lies below the largest twentieth.
 	return sizes[len(sizes)-min(len(sizes)/2, len(h.values)/20)] / 2
 }
 

@@ -133,7 +133,8 @@ func (m *BlockModel) fitDriven(delays int) error {
 			if err != nil {
 				return err
 			}
-			// The first samples are left out, so the covariance is taken for each that is used.
+			// The regression leaves out the first delays+1 samples, so the covariance of the
+			// residuals is divided by the number of the others.
 			rest.Scale(1/math.Sqrt(float64(n-delays-1)), rest)
 			halfLogDeterminant, _ := mat.LogDet(linalg.R(rest))
 			score := 2*float64(n)*halfLogDeterminant + parameterCost(n)*float64((delays+1)*p*p)

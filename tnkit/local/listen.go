@@ -176,7 +176,7 @@ func (l *Listener) Listen(samples []float64) (Vertex, error) {
 	copy(l.scaled, samples)
 	dense.Divide(l.scaled, scale)
 	noise := l.protocol.Noise / scale
-	// An error of size e in each sample changes a window by this times e.
+	// An error of size e in each sample changes the norm of a window of samples by window·e.
 	window := math.Sqrt(float64(l.pencil.Length))
 	l.pencil.Fit(l.scaled, window*max(roundoff, 2*noise))
 	for roots := cmp.Or(l.protocol.Clusters, usualCount) + 2 + lookAhead; ; roots += roots / 2 {
@@ -245,7 +245,9 @@ func (l *Listener) findSlowModes(window, noise float64) (unread int) {
 			l.modes[0].component, seenZero = m.component, true
 		default:
 			l.modes = append(l.modes, m)
-			// A blurred mode stands for the crowd of all the others, and no cluster has an eigenvalue above 1.
+			// If the number of clusters is open, the list ends at the first mode that is not
+			// resolved, since it is a blend of the remaining eigenvalues, or at an eigenvalue
+			// of about 1, which is too large for a cluster.
 			pastClusters := protocol.Clusters == 0 && (!m.sure || m.eigenvalue > 1-10*minZero)
 			if pastClusters || len(l.modes) > cmp.Or(protocol.Clusters, gap.MaxCount) {
 				return len(p.Roots) - 1 - i

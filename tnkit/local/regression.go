@@ -261,12 +261,14 @@ func (f *regression) descriptionLength() float64 {
 // data hardly fix (Levenberg and Marquardt).
 func (f *regression) linearise(damping float64) (steps []complex128, errs []float64, err error) {
 	r := f.order
-	// The middle block of the triangle is what the amplitudes cannot absorb of the
-	// derivatives. The equations of all series are folded into the top of stack.
+	// The middle block of the QR triangle holds the derivatives by the eigenvalues, less the
+	// part that a change of the amplitudes could explain (variable projection). The top rows
+	// of stack gather the least-squares equations of all series.
 	derivatives := f.triangle.Slice(r, 2*r, r, 2*r)
 	stack := mat.NewDense(2*r+1, r+1, nil)
 	for j, m := range f.columns {
-		// The linear model holds while the phase moves by about a radian in the mode's lifetime.
+		// The linearisation holds for changes of log λ up to reach, which turn the phase by
+		// about a radian within the mode's lifetime. Damping is relative to that.
 		reach := min(math.Abs(math.Log(cmplx.Abs(complex128(m))))+math.Pi/float64(f.samples()), 1)
 		for k := j; k < j+m.width(); k++ {
 			stack.Set(k, k, damping/reach)

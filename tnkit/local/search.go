@@ -193,7 +193,8 @@ func (r record) polished(ctx context.Context, modes []mode, rival float64) (*reg
 // stepped returns the regression after a Gauss–Newton step, or after a more damped
 // one if that fails, or f itself if both do.
 func (f *regression) stepped() (*regression, error) {
-	// No step gains more than the derivatives explain of the series.
+	// To first order, a step lowers the score by at most the part of the series that lies in
+	// the span of the derivatives. If that is negligible, the fit has converged.
 	r, reducible := f.order, 0.0
 	for i := range f.scales {
 		reducible += math.Pow(mat.Norm(f.triangle.Slice(r, 2*r, 2*r+i, 2*r+i+1), 2), 2) / f.variance(i)

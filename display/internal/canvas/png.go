@@ -39,7 +39,7 @@ func indexed(img *image.RGBA) *image.Paletted {
 	}
 	pixel := func(i int) uint32 { return binary.LittleEndian.Uint32(img.Pix[4*i:]) }
 	n := len(img.Pix) / 4
-	// Shades that agree in the top six bits of each channel are one.
+	// Colours that agree in the top six bits of each channel are counted as one shade.
 	key := func(v uint32) uint32 { return v>>2&0x3f | v>>4&0xfc0 | v>>6&0x3f000 }
 	table := make([]int32, 1<<18)
 	var shades []shade

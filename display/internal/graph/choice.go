@@ -71,8 +71,8 @@ func heaviest(edges []Edge, n int) []Edge {
 		}
 		return cmp.Compare(hash(a), hash(b))
 	}
-	// Among many edges, a sample gives a weight that about 1.5 n of them reach.
-	// If at least n do, only those need sorting.
+	// To avoid sorting all of many edges, estimate from a sample the weight that about 1.5·n
+	// of them reach. If at least n do reach it, only those are sorted.
 	if stride := max(8, n/32); len(edges) > 4*n+64 {
 		var sample []Edge
 		for i := 0; i < len(edges); i += stride {

@@ -28,7 +28,8 @@ func (s *springSet) add(edges []Edge, most int) {
 	for k := range n {
 		from, to := k*len(edges)/n, (k+1)*len(edges)/n
 		e := edges[from+random.IntN(to-from)]
-		// The root keeps a few heavy edges from pulling their ends into one spot.
+		// The square root of the weight keeps a few heavy edges from pulling their ends into
+		// one spot.
 		strength := math.Sqrt(cmp.Or(math.Abs(e.Weight), 1)) * float64(to-from)
 		*s = append(*s, spring{int32(min(e.From, e.To)), int32(max(e.From, e.To)), strength})
 	}

@@ -173,7 +173,8 @@ func (o *outerSum) centre(p panel) {
 	if !o.centred {
 		return
 	}
-	// Long runs of rows are added and subtracted at a time, which the vector kernels do fast.
+	// The rows are summed 64 at a time, because the vector kernels are fast only on long
+	// slices.
 	const width, run = simd.PanelWidth, 64 * simd.PanelWidth
 	last, extra := p.row(len(o.length)-1), o.length[len(o.length)-1]-1
 	var sums [run]float64

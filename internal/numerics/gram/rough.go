@@ -72,7 +72,8 @@ func krylov(ctx context.Context, op linalg.Operator, n, width, k int, withVector
 		used, image := len(basis)*width, mat.NewDense(n, width, nil)
 		op(image, block)
 		before := frobenius(image)
-		// The image of a block has only rounding errors along all but the last two.
+		// By Lanczos's three-term recurrence, the image of a block is orthogonal to all blocks
+		// of the basis but the last two, up to rounding errors.
 		for b := max(0, len(basis)-2); b < len(basis); b++ {
 			Columns(Rows(projected, used-width, used), b*width, (b+1)*width).Copy(projectOff(image, basis[b]).T())
 		}

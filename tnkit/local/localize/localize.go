@@ -173,8 +173,9 @@ func judge(ctx context.Context, a *mat.Dense, norm float64, exact *modular.Matri
 		return v, nil
 	}
 
-	// What lies past a break in the staircase is hidden. Rounding may have
-	// bridged the break; then the modes of least margin are the hidden ones.
+	// In the staircase form, the block after the first vanishing step holds the hidden
+	// eigenvalues. If rounding errors kept every step from vanishing, the modes of least
+	// margin are taken as the hidden ones.
 	reach := stairs.reach(v.Rank)
 	if reach < n {
 		if v.Hidden, err = dense.Eigenvalues(stairs.Slice(reach, n, reach, n)); err != nil {
