@@ -3,6 +3,7 @@ linters:
   default: standard
   enable:
     - errorlint
+    - lll
     - misspell
     - revive
     - unconvert
@@ -12,6 +13,9 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+    lll:
+      line-length: 120
+      tab-width: 4
     revive:
       rules:
         - name: exported

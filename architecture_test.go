@@ -48,7 +48,8 @@ var importRules = []struct{ rule, from, except, on, allowed string }{
 	},
 	{
 		rule: "methods know nothing of files",
-		from: `^\./(tnkit/|generators)`, except: `^\./tnkit/(datasets|netio)$`, on: `^\./(tnkit/netio|internal/formats)`,
+		from: `^\./(tnkit/|generators)`, except: `^\./tnkit/(datasets|netio)$`,
+		on: `^\./(tnkit/netio|internal/formats)`,
 	},
 	{
 		rule: "the data types know no method",

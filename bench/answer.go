@@ -52,7 +52,8 @@ func (ours answer) within(tolerance float64, theirs answer) error {
 			}
 		}
 		for i, w := range want {
-			if same := got[i] == w || math.Abs(got[i]-w) <= tolerance*scale || math.IsNaN(got[i]) && math.IsNaN(w); !same {
+			same := got[i] == w || math.Abs(got[i]-w) <= tolerance*scale || math.IsNaN(got[i]) && math.IsNaN(w)
+			if !same {
 				return fmt.Errorf("%s[%d]: tnkit has %.12g and the peer %.12g", name, i, got[i], w)
 			}
 		}

@@ -98,7 +98,8 @@ func describeMachine(python string) error {
 	if err != nil {
 		return fmt.Errorf("the peers are not installed; use \"make bench\": %w", err)
 	}
-	fmt.Printf("%s on %s/%s, %d cores. %s\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.GOMAXPROCS(0), peers)
+	fmt.Printf("%s on %s/%s, %d cores. %s\n",
+		runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.GOMAXPROCS(0), peers)
 	return nil
 }
 

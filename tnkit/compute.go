@@ -36,7 +36,9 @@ func networkOf(source Source) *temporal.Network { return temporal.NetworkOf(sour
 
 // analyse is [compute] for a method that takes a network and options. The result
 // inherits the doubts about the network's load.
-func analyse[O, R any](title string, method func(context.Context, *temporal.Network, O) (*R, error), source Source, opts O) (*R, error) {
+func analyse[O, R any](
+	title string, method func(context.Context, *temporal.Network, O) (*R, error), source Source, opts O,
+) (*R, error) {
 	net := networkOf(source)
 	if net == nil {
 		return nil, errNoNetwork

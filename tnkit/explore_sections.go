@@ -46,13 +46,16 @@ func (x explorer) plan() []plannedSection {
 		{"network", "What was loaded", x.loaded},
 		{"bins", "Bin width", x.bins},
 		{"activity", "Activity", x.activity},
-		{"bursts", "Times between events", withDefaults(x, "tnkit.Bursts(net, tnkit.BurstsOptions{})", "bursts", Bursts)},
+		{"bursts", "Times between events",
+			withDefaults(x, "tnkit.Bursts(net, tnkit.BurstsOptions{})", "bursts", Bursts)},
 		{"rhythms", "Rhythms", x.rhythms},
 		{"states", "States and changes", withDefaults(x, "tnkit.States(net, tnkit.StatesOptions{})", "states", States)},
 		{"modes", "Main modes", x.modes},
 		{"clusters", "Clusters", x.clusters},
-		{"chains", "Contact chains", x.ifQuick(withDefaults(x, "tnkit.Chains(net, tnkit.ChainsOptions{})", "chains", Chains))},
-		{"nodes", "Nodes that matter", x.ifQuick(withDefaults(x, "tnkit.Watch(net, tnkit.WatchOptions{})", "watch", Watch))},
+		{"chains", "Contact chains",
+			x.ifQuick(withDefaults(x, "tnkit.Chains(net, tnkit.ChainsOptions{})", "chains", Chains))},
+		{"nodes", "Nodes that matter",
+			x.ifQuick(withDefaults(x, "tnkit.Watch(net, tnkit.WatchOptions{})", "watch", Watch))},
 	}
 	if !hybrid.HasRegions(x.net.Network) {
 		return plan
@@ -137,7 +140,8 @@ func (x explorer) activity() (Section, error) {
 		text = "Every snapshot has " + counted(c.counts[peak], "link")
 	}
 	if c.empty > 0 {
-		text += fmt.Sprintf(", and there is no link in %s of the %s", display.Format(c.empty), counted(len(c.counts), "snapshot"))
+		text += fmt.Sprintf(", and there is no link in %s of the %s",
+			display.Format(c.empty), counted(len(c.counts), "snapshot"))
 	}
 	keys := map[string]any{"edges_per_snapshot": c.counts, "busiest": peak}
 	figure := x.net.overview()
@@ -241,7 +245,8 @@ func (x explorer) hybrid() (Section, error) {
 				within[regions[link.From]]++
 			}
 		}
-		opts.Focal = slices.MaxFunc(natural.Distinct(regions), func(a, b string) int { return cmp.Compare(within[a], within[b]) })
+		opts.Focal = slices.MaxFunc(natural.Distinct(regions),
+			func(a, b string) int { return cmp.Compare(within[a], within[b]) })
 		why = fmt.Sprintf(" The focal region, %q, is the one with most links among its own holdings.", opts.Focal)
 	}
 	call := fmt.Sprintf("tnkit.Hybrid(net, tnkit.HybridOptions{Focal: %q})", opts.Focal)
@@ -250,7 +255,8 @@ func (x explorer) hybrid() (Section, error) {
 	} else {
 		call = fmt.Sprintf("tnkit.Hybrid(net, tnkit.HybridOptions{Focal: %q, Unknown: %q})", opts.Focal, noRegion)
 	}
-	section, err := sectionOf(call, "hybrid FILE --focal REGION", func() (*HybridResult, error) { return Hybrid(x.net, opts) })
+	section, err := sectionOf(call, "hybrid FILE --focal REGION",
+		func() (*HybridResult, error) { return Hybrid(x.net, opts) })
 	if err == nil {
 		section.Finding = section.Result.Finding() + why
 	}

@@ -195,7 +195,8 @@ func (r *GOFResult) envelope(c gof.Check) display.Figure {
 	} else if c.AverageEscapes() {
 		title += ": below the model on average"
 	}
-	return display.Plot(display.Axes{X: axis, Y: display.Axis{Label: phrase.Capitalised(c.Name)}}, layers...).Title(title).
+	axes := display.Axes{X: axis, Y: display.Axis{Label: phrase.Capitalised(c.Name)}}
+	return display.Plot(axes, layers...).Title(title).
 		Alt(fmt.Sprintf("The observed %s against the model's envelope, which it leaves at %d of %d points.",
 			c.Name, len(c.Outside), len(c.Observed)))
 }

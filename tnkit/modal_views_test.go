@@ -40,7 +40,8 @@ func circling() *temporal.Network {
 		b.Add(t, 0, 1, 9+[]float64{4, 0, -4, 0}[t%4])
 		b.Add(t, 2, 0, 9+[]float64{0, 3, 0, -3}[t%4])
 	}
-	net := testutil.Must(b.Build(temporal.Spec{Labels: []string{"a", "b", "c"}, Snapshots: 20, Axis: temporal.Axis{Unit: temporal.Day}}))
+	net := testutil.Must(b.Build(temporal.Spec{Labels: []string{"a", "b", "c"}, Snapshots: 20,
+		Axis: temporal.Axis{Unit: temporal.Day}}))
 	return testutil.Must(net.WithAttribute("team", []string{"red", "blue", "red"}))
 }
 
@@ -63,11 +64,13 @@ func TestPODViews(t *testing.T) {
 	wantInPicture(t, r.Timeline(), "Mode 1 (64%)", "Mode 2 (36%)")
 	wantInPicture(t, r.Mode(1, "team"), "blue", "red")
 	wantInPicture(t, r.MeanNetwork(), "Mean weight")
-	if csv := written(t, r.CoordinateTable(), "csv"); !strings.HasPrefix(csv, "time,Mode 1,Mode 2") || strings.Count(csv, "\n") != 21 {
+	if csv := written(t, r.CoordinateTable(), "csv"); !strings.HasPrefix(csv, "time,Mode 1,Mode 2") ||
+		strings.Count(csv, "\n") != 21 {
 		t.Errorf("coordinates:\n%s", csv)
 	}
 	wantInPicture(t, testutil.Must(POD(circling(), PODOptions{Rank: 1})).Orbit(), "Coordinates over time")
-	for i, f := range []display.Figure{r.Mode(0), r.Mode(1, "age"), r.Orbit(1), r.Orbit(1, 3), r.Timeline(9), r.StrongestLinks(1, 0)} {
+	for i, f := range []display.Figure{r.Mode(0), r.Mode(1, "age"), r.Orbit(1), r.Orbit(1, 3),
+		r.Timeline(9), r.StrongestLinks(1, 0)} {
 		if f.Err() == nil {
 			t.Errorf("mistake %d made a figure", i)
 		}
@@ -83,7 +86,8 @@ func TestStrongestLinksAreTheLargestInMagnitude(t *testing.T) {
 
 func TestDMDViews(t *testing.T) {
 	r := testutil.Must(DMD(circling(), DMDOptions{HoldOut: 4}))
-	wantText(t, r.Card(), "Periods found 4 days", "1 steady", "Reconstruction error 0%", "Period (days)", "4 yes – 0 steady 5 100% 0")
+	wantText(t, r.Card(), "Periods found 4 days", "1 steady", "Reconstruction error 0%", "Period (days)",
+		"4 yes – 0 steady 5 100% 0")
 	wantText(t, r.StrongestLinks(1, 5), "a b 0.8 64%", "c a 0.6 36%")
 	wantText(t, r.ForecastScore(), "The mean 3.536")
 	wantInPicture(t, r.UnitCircle(), "4 days")

@@ -20,18 +20,21 @@ func ExampleNetwork_SimilarityMatrix() {
 }
 
 func ExampleNetwork_Player() {
-	net := tnkit.View(tnkit.Must(generators.Persistence(generators.PersistenceOptions{Farms: 3, FarmBirth: new(1.0), OtherBirth: new(0.0)})))
+	model := generators.PersistenceOptions{Farms: 3, FarmBirth: new(1.0), OtherBirth: new(0.0)}
+	net := tnkit.View(tnkit.Must(generators.Persistence(model)))
 	fmt.Println(net.Player()) // in a notebook, display.Show(net.Player())
 	// Output: [Player of 10 frames. Day 1. Node-link drawing of 42 nodes and 6 links]
 }
 
 func ExampleHybridNetwork_On() {
-	net := tnkit.Must(generators.Persistence(generators.PersistenceOptions{Farms: 3, FarmBirth: new(1.0), OtherBirth: new(0.0)}))
+	model := generators.PersistenceOptions{Farms: 3, FarmBirth: new(1.0), OtherBirth: new(0.0)}
+	net := tnkit.Must(generators.Persistence(model))
 	boundaries := geo.Netherlands() // or geo.Load a GeoJSON file
 	fmt.Println(tnkit.Must(tnkit.Contract(net, tnkit.ContractOptions{})).On(boundaries).Map(0))
 	// Output: [Flows: Day 1. Map of 42 nodes and 6 links]
 }
 
 func ExampleSimulator() {
-	tnkit.Simulator(tnkit.SimulatorOptions{Model: generators.PersistenceOptions{Focal: "Twente", Persistence: new(0.8)}})
+	model := generators.PersistenceOptions{Focal: "Twente", Persistence: new(0.8)}
+	tnkit.Simulator(tnkit.SimulatorOptions{Model: model})
 }

@@ -80,7 +80,8 @@ func TestNoAnalysisLosesAFile(t *testing.T) {
 	for _, args := range everyAnalysis(t) {
 		path, other := written(t, "in.csv", flawedRows()), written(t, "other.csv", "old")
 		for _, outputs := range [][]string{
-			{path, "--html", path}, {"-", "--html", path}, {"-", "--table", path}, {path, "--table", other, "--html", other},
+			{path, "--html", path}, {"-", "--html", path}, {"-", "--table", path},
+			{path, "--table", other, "--html", other},
 		} {
 			input := testutil.Must(os.Open(path))
 			root := newRoot()

@@ -44,7 +44,8 @@ func TestASectionThatDoesNotApplyDoesNotStopTheOthers(t *testing.T) {
 	page := filepath.Join(t.TempDir(), "look.html")
 	testutil.Must(execute(t, "report", path, "--html", page))
 	text := string(testutil.Must(os.ReadFile(page)))
-	if !strings.Contains(text, "<title>A first look at one day.csv</title>") || strings.Contains(text, "A&B </script>") {
+	if !strings.Contains(text, "<title>A first look at one day.csv</title>") ||
+		strings.Contains(text, "A&B </script>") {
 		t.Error("the page lacks its title, or holds a name as markup")
 	}
 }
@@ -55,7 +56,8 @@ func TestTheReportFindsTheDayThatDailyBinsHide(t *testing.T) {
 	if rhythms.Unit != "hours" || len(rhythms.Rhythms) != 2 {
 		t.Fatalf("got %+v", rhythms)
 	}
-	testutil.Close(t, "periods", []float64{rhythms.Rhythms[0].Period / 24, rhythms.Rhythms[1].Period / 168}, []float64{1, 1}, 0.01)
+	testutil.Close(t, "periods", []float64{rhythms.Rhythms[0].Period / 24, rhythms.Rhythms[1].Period / 168},
+		[]float64{1, 1}, 0.01)
 }
 
 func TestTheReportTakesSignedWeightsDatesAndRegions(t *testing.T) {

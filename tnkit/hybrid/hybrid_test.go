@@ -194,8 +194,10 @@ func TestContractSaysWhatIsWrong(t *testing.T) {
 		`name the focal region; the regions are "X", "Y"`: {two, ""},
 		`no holding lies in the focal region "Z"`:         {two, "Z"},
 		`no region is known for 1 of 2 holdings: "x"`:     {national(shipment{0, "a", "x", 1, "X", " "}), "X"},
-		`the nodes have no regions`:                       {testutil.Must(new(temporal.Builder).Build(two.Spec())), "X"},
-		`already contracted around "X"`:                   {testutil.Must(hybrid.Mark(two, "X", 1)), "x2"},
+		`the nodes have no regions`: {
+			testutil.Must(new(temporal.Builder).Build(two.Spec())), "X",
+		},
+		`already contracted around "X"`: {testutil.Must(hybrid.Mark(two, "X", 1)), "x2"},
 	} {
 		if _, err := hybrid.Contract(t.Context(), c.net, hybrid.Options{Focal: c.focal}); err == nil ||
 			!strings.Contains(err.Error(), want) {

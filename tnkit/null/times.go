@@ -20,7 +20,8 @@ func ShuffleTimes(log *events.Log, r *rand.Rand) (*events.Log, error) {
 			rows.Weight[len(rows.Weight)-1] += e.Weight
 			continue
 		}
-		rows.From, rows.To, rows.Weight = append(rows.From, e.From), append(rows.To, e.To), append(rows.Weight, e.Weight)
+		rows.From, rows.To = append(rows.From, e.From), append(rows.To, e.To)
+		rows.Weight = append(rows.Weight, e.Weight)
 		rows.Start, rows.End = append(rows.Start, e.Start), append(rows.End, e.End-e.Start)
 	}
 	r.Shuffle(len(rows.Start), func(i, j int) { rows.Start[i], rows.Start[j] = rows.Start[j], rows.Start[i] })

@@ -35,7 +35,8 @@ func TestFailedWriteLeavesTheOldFile(t *testing.T) {
 func TestInputsAreKeptUnderAnyName(t *testing.T) {
 	dir := t.TempDir()
 	input, link, own := filepath.Join(dir, "in.csv"), filepath.Join(dir, "link.csv"), filepath.Join(dir, "own.csv")
-	testutil.Must(0, errors.Join(os.WriteFile(input, []byte("old"), 0o600), os.Symlink(input, link), WriteBytes(own, nil)))
+	testutil.Must(0, errors.Join(os.WriteFile(input, []byte("old"), 0o600), os.Symlink(input, link),
+		WriteBytes(own, nil)))
 	Protect(input, own)
 	for _, path := range []string{input, link} {
 		if err := WriteBytes(path, nil); err == nil || string(testutil.Must(os.ReadFile(input))) != "old" {
