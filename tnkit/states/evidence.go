@@ -29,10 +29,11 @@ func (s series) tellsApart(a, b []int, covariate []float64) bool {
 	rows := slices.DeleteFunc(slices.Concat(a, b), func(i int) bool { return s.weights[i] == 0 })
 	slices.Sort(rows)
 	roots, member, given := make([]float64, len(rows)), make([]float64, len(rows)), make([]float64, len(rows))
+	inA := s.members(a)
 	for n, i := range rows {
 		roots[n] = math.Sqrt(s.weights[i])
 		given[n] = roots[n] * covariate[i]
-		if _, found := slices.BinarySearch(a, i); found {
+		if inA[i] {
 			member[n] = roots[n]
 		}
 	}

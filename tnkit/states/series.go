@@ -39,6 +39,15 @@ func (s series) median(k int, rows []int) float64 {
 	return quantile(values, 0.5)
 }
 
+// members says of each row whether it is one of the given rows.
+func (s series) members(rows []int) []bool {
+	is := make([]bool, len(s.times))
+	for _, i := range rows {
+		is[i] = true
+	}
+	return is
+}
+
 // rowAt returns the first row at or after a snapshot.
 func (s series) rowAt(t int) int { return sort.SearchInts(s.times, t) }
 

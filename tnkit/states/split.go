@@ -13,6 +13,7 @@ import (
 	"github.com/tnkit/tnkit/internal/numerics/gram"
 	"github.com/tnkit/tnkit/internal/numerics/kmeans"
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
+	"github.com/tnkit/tnkit/internal/system/parallel"
 )
 
 const (
@@ -180,10 +181,7 @@ func (s series) recursOrLasts(rows []int) bool {
 // by a good part of what the two sets do.
 func (s series) switchesSharply(a, b []int) bool {
 	const nearRows, goodPart = 3, 0.4
-	rows, inA := slices.Sorted(slices.Values(slices.Concat(a, b))), make([]bool, len(s.times))
-	for _, i := range a {
-		inA[i] = true
-	}
+	rows, inA := slices.Sorted(slices.Values(slices.Concat(a, b))), s.members(a)
 	var nearA, nearB []int
 	for n, i := range rows {
 		near := rows[max(0, n-nearRows):min(n+nearRows+1, len(rows))]
@@ -215,35 +213,40 @@ func (s splitter) split(rows []int) [][]int {
 				ownCuts[half] = append(ownCuts[half], [2][]int{a, b})
 			}
 		}
-		most := leastLikeness
+		most, inA := leastLikeness, s.members(a)
 		for _, cut := range ownCuts[half] {
-			if l := likeness(cut, a); l > most {
+			if l := likeness(cut, inA); l > most {
 				best, most = cut, l
 			}
 		}
 		return best
 	}
 	for a, b := range s.cuts(rows, fewest, s.period) {
-		shows := func(half *view) bool { return half.tellsApart(a, b, s.sparsity) }
 		predicts := func(half, other *view) bool {
 			cut := closest(half, a)
 			return other.tellsApart(cut[0], cut[1], s.sparsity)
 		}
-		agree := func(x, y *view) bool { return predicts(x, y) || predicts(y, x) }
+		agree := func(x, y *view) bool {
+			var shows [2]bool
+			parallel.Each(len(shows), func(_, side int) {
+				shows[side] = []*view{x, y}[side].tellsApart(a, b, s.sparsity)
+			})
+			return shows[0] && shows[1] && (predicts(x, y) || predicts(y, x))
+		}
 		isClear := s.recursOrLasts(a) && s.recursOrLasts(b) && s.separation(a, b) > leastSeparation
-		if isClear && s.switchesSharply(a, b) && s.halves.confirmTogether(shows, agree) && !s.onlyBusier(a, b) {
+		if isClear && s.switchesSharply(a, b) && s.halves.confirmTogether(agree) && !s.onlyBusier(a, b) {
 			return [][]int{a, b}
 		}
 	}
 	return nil
 }
 
-// likeness returns the difference between the shares of a cut's two parts that are in a.
-func likeness(cut [2][]int, a []int) float64 {
+// likeness returns the difference between the shares of a cut's two parts that are in a set.
+func likeness(cut [2][]int, inSet []bool) float64 {
 	var shares [2]float64
 	for side, rows := range cut {
 		for _, i := range rows {
-			if _, found := slices.BinarySearch(a, i); found {
+			if inSet[i] {
 				shares[side] += 1 / float64(len(rows))
 			}
 		}
@@ -269,7 +272,7 @@ func (s splitter) merged(states [][]int) [][]int {
 const resolution = 1e-6
 
 // leastDeviation returns the standard deviation that is assumed of noise-free coordinates.
-func (s series) leastDeviation() float64 { return resolution * floats.Norm(s.columns[0], math.Inf(1)) }
+func (s series) leastDeviation() float64 { return resolution * largestMagnitude(s.columns[0]) }
 
 // separation returns the distance between the means of two sets of rows, over the
 // pooled standard deviation along the line that joins them.
@@ -281,12 +284,15 @@ func (s series) separation(a, b []int) float64 {
 	}
 	var squares, total float64
 	for side, rows := range [][]int{a, b} {
-		for _, i := range rows {
-			along := 0.0
-			for k, column := range s.columns {
-				along += (column[i] - means[side][k]) * (means[0][k] - means[1][k]) / distance
+		along := make([]float64, len(rows))
+		for k, column := range s.columns {
+			mean, direction := means[side][k], (means[0][k]-means[1][k])/distance
+			for n, i := range rows {
+				along[n] += (column[i] - mean) * direction
 			}
-			squares, total = squares+s.weights[i]*along*along, total+s.weights[i]
+		}
+		for n, i := range rows {
+			squares, total = squares+s.weights[i]*along[n]*along[n], total+s.weights[i]
 		}
 	}
 	return distance / max(math.Sqrt(squares/total), s.leastDeviation())

@@ -67,19 +67,36 @@ func newScan(s series, floor float64) *scan {
 // difference returns the step of column k at row i, in units of the standard deviation
 // that independent rows would give it. It is NaN if a window has no weight.
 func (c *scan) difference(k, i, width int) float64 {
-	lo, hi := max(i-width, 0), min(i+width, len(c.times))
-	before, after := c.totals[i]-c.totals[lo], c.totals[hi]-c.totals[i]
-	if before == 0 || after == 0 {
-		return math.NaN()
+	w := c.windowsAt(i, width)
+	return w.difference(c.sums[k])
+}
+
+// windows are the rows lo to row−1 and row to hi−1, with their weights.
+type windows struct {
+	lo, row, hi          int
+	before, after, scale float64
+}
+
+func (c *scan) windowsAt(row, width int) windows {
+	lo, hi := max(row-width, 0), min(row+width, len(c.times))
+	before, after := c.totals[row]-c.totals[lo], c.totals[hi]-c.totals[row]
+	scale := math.NaN()
+	if before != 0 && after != 0 {
+		scale = 1 / math.Sqrt(before*after*(before+after))
 	}
-	sums := c.sums[k]
-	return ((sums[hi]-sums[i])*before - (sums[i]-sums[lo])*after) / math.Sqrt(before*after*(before+after))
+	return windows{lo, row, hi, before, after, scale}
+}
+
+// difference is [scan.difference] for the running sums of a column.
+func (w *windows) difference(sums []float64) float64 {
+	return ((sums[w.hi]-sums[w.row])*w.before - (sums[w.row]-sums[w.lo])*w.after) * w.scale
 }
 
 // score returns the largest step at a row over its usual size, and the column that has it.
 func (c *scan) score(i, level int) (score float64, column int) {
+	w := c.windowsAt(i, 1<<level)
 	for k, scale := range c.scales[level] {
-		if z := math.Abs(c.difference(k, i, 1<<level)) / scale; z > score {
+		if z := math.Abs(w.difference(c.sums[k])) / scale; z > score {
 			score, column = z, k
 		}
 	}
@@ -96,9 +113,12 @@ type step struct {
 // within their windows, largest first.
 func (c *scan) peaks(level int, threshold float64) []step {
 	scores, width := make([]float64, len(c.times)), 1<<level
-	for i := range scores {
-		scores[i], _ = c.score(i, level)
-	}
+	const rowsPerJob = 1 << 11
+	parallel.Each((len(scores)+rowsPerJob-1)/rowsPerJob, func(_, job int) {
+		for i := job * rowsPerJob; i < min((job+1)*rowsPerJob, len(scores)); i++ {
+			scores[i], _ = c.score(i, level)
+		}
+	})
 	var peaks []step
 	for i, score := range scores {
 		lo, hi := max(0, i-width+1), min(i+width, len(scores))

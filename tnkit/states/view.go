@@ -12,6 +12,7 @@ import (
 	"github.com/tnkit/tnkit/internal/numerics/gram"
 	"github.com/tnkit/tnkit/internal/numerics/rng"
 	"github.com/tnkit/tnkit/internal/numerics/snap"
+	"github.com/tnkit/tnkit/internal/system/huge"
 	"github.com/tnkit/tnkit/internal/system/parallel"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
@@ -44,33 +45,44 @@ type view struct {
 // roots returns the signed square roots of the weights of the links that are kept,
 // in the given snapshots.
 func roots(net *temporal.Network, times []int, keep func(temporal.Link) bool) *snap.Sparse {
-	links, entries := net.Links(), 0
-	kept := make([]bool, len(links))
-	for j, link := range links {
-		kept[j] = keep(link)
+	// Adding 1 for a link that is kept is quicker than a branch that cannot be predicted.
+	kept, entries := make([]uint8, len(net.Links())), 0
+	for j, link := range net.Links() {
+		if keep(link) {
+			kept[j] = 1
+		}
 	}
 	var buf snap.Buffer
 	for _, t := range times {
 		index, _ := snap.Of(net).Row(t, &buf)
 		for _, j := range index {
-			if kept[j] {
-				entries++
-			}
+			entries += int(kept[j])
 		}
 	}
-	out := &snap.Sparse{
-		Links: len(links), Start: []int{0}, Index: make([]int32, 0, entries), Weight: make([]float64, 0, entries),
-	}
-	for _, t := range times {
+	start, end := make([]int, len(times)+1), 0
+	links, values := huge.Make[int32](entries+1), huge.Make[float64](entries+1)
+	for i, t := range times {
 		index, weight := snap.Of(net).Row(t, &buf)
 		for e, j := range index {
-			if kept[j] && weight[e] != 0 {
-				out.Index, out.Weight = append(out.Index, j), append(out.Weight, signedRoot(weight[e]))
+			if links[end], values[end] = j, weight[e]; weight[e] != 0 {
+				end += int(kept[j])
 			}
 		}
-		out.Start = append(out.Start, len(out.Index))
+		start[i+1] = end
+		for e := start[i]; e < end; e++ {
+			values[e] = signedRoot(values[e])
+		}
 	}
-	return out
+	return &snap.Sparse{Links: len(kept), Start: start, Index: links[:end], Weight: values[:end]}
+}
+
+func largestMagnitude(values []float64) (largest float64) {
+	for _, x := range values {
+		if x = math.Abs(x); x > largest {
+			largest = x
+		}
+	}
+	return largest
 }
 
 func signedRoot(w float64) float64 { return math.Copysign(math.Sqrt(math.Abs(w)), w) }
@@ -96,7 +108,7 @@ func newView(ctx context.Context, net *temporal.Network, times []int, keep func(
 		return v, nil
 	}
 	// Dividing by the largest root first keeps the sums of squares finite.
-	floats.Scale(1/floats.Norm(scaled.Weight, math.Inf(1)), scaled.Weight)
+	floats.Scale(1/largestMagnitude(scaled.Weight), scaled.Weight)
 	linkSquares := make([]float64, scaled.Links)
 	for e, j := range scaled.Index {
 		linkSquares[j] += scaled.Weight[e] * scaled.Weight[e]
@@ -115,9 +127,10 @@ func newView(ctx context.Context, net *temporal.Network, times []int, keep func(
 	}
 	capWeights(v.weights)
 	rowScales, balanced := regularisedScales(rowSquares), *scaled
-	balanced.Weight = slices.Clone(scaled.Weight)
+	balanced.Weight = huge.Make[float64](len(scaled.Weight))
 	for i, scale := range rowScales {
-		floats.Scale(scale, balanced.Weight[scaled.Start[i]:scaled.Start[i+1]])
+		start, end := scaled.Start[i], scaled.Start[i+1]
+		floats.ScaleTo(balanced.Weight[start:end], scale, scaled.Weight[start:end])
 	}
 
 	data := gram.Of(&balanced)
@@ -162,13 +175,13 @@ type halves struct {
 // confirm reports whether, in some halving of the nodes, both halves show a finding.
 // It reports false once h.err is set.
 func (h *halves) confirm(shows func(*view) bool) bool {
-	return h.confirmTogether(shows, func(_, _ *view) bool { return true })
+	return h.confirmTogether(func(a, b *view) bool { return shows(a) && shows(b) })
 }
 
-// confirmTogether is confirm with a further test of the two halves.
-func (h *halves) confirmTogether(shows func(*view) bool, agree func(a, b *view) bool) bool {
+// confirmTogether is confirm with a test that takes both halves.
+func (h *halves) confirmTogether(agree func(a, b *view) bool) bool {
 	for halving := range halvings {
-		if a, b := h.pair(halving); h.err == nil && shows(a) && shows(b) && agree(a, b) {
+		if a, b := h.pair(halving); h.err == nil && agree(a, b) {
 			return true
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
+	"github.com/tnkit/tnkit/internal/system/huge"
 	"github.com/tnkit/tnkit/internal/system/parallel"
 )
 
@@ -35,7 +36,7 @@ func (l lists) transposed(columns int) lists {
 	bands := parallel.Workers(min(mostBands, entries/leastEntries))
 	edge := func(band int) int { return sort.SearchInts(l.start[:n], entries*band/bands) }
 	next := make([][]int, bands)
-	out := lists{start: make([]int, columns+1), index: make([]int32, entries), weight: make([]float64, entries)}
+	out := lists{make([]int, columns+1), huge.Make[int32](entries), huge.Make[float64](entries)}
 	parallel.Each(bands, func(_, band int) {
 		counts := make([]int, columns)
 		for _, j := range l.index[l.start[edge(band)]:l.start[edge(band+1)]] {

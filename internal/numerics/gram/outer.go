@@ -10,6 +10,7 @@ import (
 
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
 	"github.com/tnkit/tnkit/internal/numerics/simd"
+	"github.com/tnkit/tnkit/internal/system/huge"
 	"github.com/tnkit/tnkit/internal/system/parallel"
 )
 
@@ -42,7 +43,7 @@ func (d *Data) LinkSeries() *LinkSeries {
 	l := &LinkSeries{rows: s.rows, centred: s.mean != nil}
 	l.links, l.singles = slices.Concat(byLength[1:]...), len(byLength[1])
 	entries := len(s.byLink.index)
-	l.lists = lists{make([]int, len(l.links)+1), make([]int32, entries), make([]float64, entries)}
+	l.lists = lists{make([]int, len(l.links)+1), huge.Make[int32](entries), huge.Make[float64](entries)}
 	for n, j := range l.links {
 		times, weight := s.byLink.row(int(j))
 		copy(l.weight[l.start[n]:], weight)

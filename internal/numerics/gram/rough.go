@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
@@ -110,7 +109,7 @@ func ritzPairs(ctx context.Context, projected *mat.Dense, basis []*mat.Dense, k 
 }
 
 // frobenius returns the Frobenius norm of a matrix whose rows lie end to end.
-func frobenius(a *mat.Dense) float64 { return floats.Norm(a.RawMatrix().Data, 2) }
+func frobenius(a *mat.Dense) float64 { return linalg.Norm(a.RawMatrix().Data) }
 
 // projectOff removes from x its part along the orthonormal columns of q, and returns
 // the coefficients of that part.

@@ -12,13 +12,18 @@ import (
 // this many at a time, as matrix products.
 const reflectionBlock = 32
 
+// Norm returns the Euclidean length of x, even if its square is out of range.
+func Norm(x []float64) float64 {
+	if length := math.Sqrt(Dot(x, x)); length > leastSquarable && length < 1/leastSquarable {
+		return length
+	}
+	return floats.Norm(x, 2)
+}
+
 // makeReflection replaces x with the u that maps it to beta times the first
 // unit vector.
 func makeReflection(x []float64) (beta float64) {
-	length := math.Sqrt(Dot(x, x))
-	if !(length > leastSquarable && length < 1/leastSquarable) {
-		length = floats.Norm(x, 2)
-	}
+	length := Norm(x)
 	if length < leastDivisor {
 		clear(x)
 		return 0
