@@ -15,6 +15,9 @@ import (
 type cursor struct {
 	*column // nil for a column that is null throughout
 	source
+	// atTop says that the cursor began at the file's first row. Only such a cursor, of
+	// which a column has one at a time, may touch the column's kept dictionary.
+	atTop bool
 
 	left    int // rows of the row group in pages that are still to come
 	passing int // rows to pass over before the first that is handed out
@@ -133,13 +136,31 @@ func (c *cursor) readDictionary(header *format.PageHeader) error {
 	if words < 0 || c.words > 0 {
 		return errors.New("a dictionary is out of place")
 	}
+	c.words, c.identity = words, int(dictionaries.Add(1))
+	if c.atTop && c.top != nil && c.top.offset == c.offset {
+		c.dictionary.result = c.top.words
+		c.skip(header)
+		return nil
+	}
+	offset := c.offset
 	data, err := c.body(header, words)
 	if err != nil {
 		return err
 	}
 	c.dictionary.joined = append(c.dictionary.joined[:0], data...) // the next page replaces data
-	c.words, c.identity = words, int(dictionaries.Add(1))
-	return c.dictionary.decode(c, format.Plain, c.dictionary.joined, words)
+	err = c.dictionary.decode(c, format.Plain, c.dictionary.joined, words)
+	if err == nil && c.atTop && c.top == nil {
+		c.top = &keptDictionary{offset, c.dictionary.result}
+		c.dictionary = decoder{result: c.top.words} // the next one needs other memory
+	}
+	return err
+}
+
+// keptDictionary is the first dictionary of a column. The top of a table is read several
+// times, and its dictionaries are most of that work.
+type keptDictionary struct {
+	offset int64
+	words  table.Column
 }
 
 // readLevels reads which rows are null. It returns the rest of the page, and the number of values there.

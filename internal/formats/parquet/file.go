@@ -123,13 +123,18 @@ func (f *file) Batches(ctx context.Context, columns []int, workers int, job func
 	if err != nil {
 		return err
 	}
+	for j := range f.columns {
+		if columns != nil && !slices.Contains(columns, j) {
+			f.columns[j].top = nil
+		}
+	}
 	shares := max(1, min(workers, f.rows/leastShare))
 	var unpacked atomic.Int64
 	failed := make([]atomic.Bool, shares)
 	return parallel.For(ctx, shares, func(_, share int) error {
 		cursors := make([]cursor, len(chosen))
 		for k, c := range chosen {
-			cursors[k] = cursor{column: c, source: source{data: f.data, unpacked: &unpacked}}
+			cursors[k] = cursor{column: c, source: source{data: f.data, unpacked: &unpacked}, atTop: share == 0}
 		}
 		err := f.scan(cursors, f.rows*share/shares, f.rows*(share+1)/shares, func(b *table.Batch) error {
 			for earlier := range share {

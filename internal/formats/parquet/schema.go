@@ -42,6 +42,8 @@ type column struct {
 	counter *pandasRange
 	// unreadable, unless empty, completes the sentence "the column holds …".
 	unreadable string
+
+	top *keptDictionary // nil until one is read
 }
 
 const (

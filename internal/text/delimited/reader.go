@@ -89,6 +89,9 @@ func (r *Reader) fill(text []byte) []byte {
 		r.err = io.EOF
 	}
 	fresh := text[start : start+n]
+	if !r.afterCR && bytes.IndexByte(fresh, '\r') < 0 { // it can stay where it is
+		start, fresh = start+n, nil
+	}
 	for text = text[:start]; len(fresh) > 0; {
 		if r.afterCR && fresh[0] == '\n' {
 			fresh = fresh[1:]
