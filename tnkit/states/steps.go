@@ -114,8 +114,8 @@ type step struct {
 func (c *scan) peaks(level int, threshold float64) []step {
 	scores, width := make([]float64, len(c.times)), 1<<level
 	const rowsPerJob = 1 << 11
-	parallel.Each((len(scores)+rowsPerJob-1)/rowsPerJob, func(_, job int) {
-		for i := job * rowsPerJob; i < min((job+1)*rowsPerJob, len(scores)); i++ {
+	parallel.Runs(len(scores), rowsPerJob, func(start, end int) {
+		for i := start; i < end; i++ {
 			scores[i], _ = c.score(i, level)
 		}
 	})

@@ -64,6 +64,17 @@ func (l lists) transposed(columns int) lists {
 	return out
 }
 
+// eachList calls work with the number of each list, on several cores if the entries are many.
+func (l lists) eachList(work func(i int)) {
+	const entriesPerJob = 1 << 16
+	starts := l.start[:l.len()]
+	parallel.Runs(len(l.index)+1, entriesPerJob, func(start, end int) {
+		for i := sort.SearchInts(starts, start); i < len(starts) && starts[i] < end; i++ {
+			work(i)
+		}
+	})
+}
+
 // four holds a row of four columns. As a struct it stays in registers.
 type four struct{ a, b, c, d float64 }
 

@@ -45,10 +45,13 @@ func (d *Data) LinkSeries() *LinkSeries {
 	entries := len(s.byLink.index)
 	l.lists = lists{make([]int, len(l.links)+1), huge.Make[int32](entries), huge.Make[float64](entries)}
 	for n, j := range l.links {
-		times, weight := s.byLink.row(int(j))
-		copy(l.weight[l.start[n]:], weight)
-		l.start[n+1] = l.start[n] + copy(l.index[l.start[n]:], times)
+		l.start[n+1] = l.start[n] + s.byLink.start[j+1] - s.byLink.start[j]
 	}
+	l.eachList(func(n int) {
+		times, weight := s.byLink.row(int(l.links[n]))
+		copy(l.index[l.start[n]:], times)
+		copy(l.weight[l.start[n]:], weight)
+	})
 	return l
 }
 
@@ -103,14 +106,14 @@ func (l *LinkSeries) outerSum(shifts []int32) *outerSum {
 }
 
 func (l *LinkSeries) shiftedTimes(shifts []int32) []int32 {
-	times, rows := slices.Clone(l.index), uint32(l.rows)
-	for n, j := range l.links {
-		series := times[l.start[n]:l.start[n+1]]
-		for e, t := range series {
-			later := uint32(t + shifts[j])
+	times, rows := huge.Make[int32](len(l.index)), uint32(l.rows)
+	l.eachList(func(n int) {
+		series, shift := times[l.start[n]:l.start[n+1]], shifts[l.links[n]]
+		for e, t := range l.index[l.start[n]:l.start[n+1]] {
+			later := uint32(t + shift)
 			series[e] = int32(min(later, later-rows)) // the second wraps round to a huge number unless later ≥ rows
 		}
-	}
+	})
 	return times
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
 	"github.com/tnkit/tnkit/internal/numerics/snap"
+	"github.com/tnkit/tnkit/internal/system/huge"
 	"github.com/tnkit/tnkit/internal/system/parallel"
 )
 
@@ -36,7 +37,7 @@ func sparseLists(storage *snap.Sparse, rows int) (byTime, byLink lists) {
 // sparseMean adds up differences from the first snapshot, as denseMean does.
 func sparseMean(byLink lists, rows int) []float64 {
 	mean := make([]float64, byLink.len())
-	for j := range mean {
+	byLink.eachList(func(j int) {
 		times, weight := byLink.row(j)
 		first, sum := 0.0, 0.0
 		if len(times) > 0 && times[0] == 0 {
@@ -46,7 +47,7 @@ func sparseMean(byLink lists, rows int) []float64 {
 			sum += w - first
 		}
 		mean[j] = first*(float64(len(times))/float64(rows)) + sum/float64(rows)
-	}
+	})
 	return mean
 }
 
@@ -64,16 +65,20 @@ func newSparse(sh shape, byTime, byLink lists) sparse {
 	if !changed {
 		return s
 	}
-	s.byTime.weight = make([]float64, len(byTime.weight))
-	for e, j := range byTime.index {
-		s.byTime.weight[e] = (byTime.weight[e] - taken[j]) * sh.scaleOf(int(j))
-	}
-	for j, mean := range taken {
+	s.byTime.weight = huge.Make[float64](len(byTime.weight))
+	byTime.eachList(func(t int) {
+		index, weight := byTime.row(t)
+		_, centred := s.byTime.row(t)
+		for e, j := range index {
+			centred[e] = (weight[e] - taken[j]) * sh.scaleOf(int(j))
+		}
+	})
+	byLink.eachList(func(j int) {
 		_, weight := byLink.row(j)
 		for e, w := range weight {
-			weight[e] = (w - mean) * sh.scaleOf(j)
+			weight[e] = (w - taken[j]) * sh.scaleOf(j)
 		}
-	}
+	})
 	return s
 }
 
@@ -179,13 +184,14 @@ func (s sparse) columns(lo, hi int) mat.Matrix {
 func (s sparse) norms() []float64 {
 	empty := linalg.Dot(s.shift, s.shift)
 	norms := make([]float64, s.rows)
-	for t := range norms {
+	s.byTime.eachList(func(t int) {
 		index, weight := s.byTime.row(t)
+		sum := 0.0
 		for e, j := range index {
-			norms[t] += weight[e] * (weight[e] - 2*s.shift[j])
+			sum += weight[e] * (weight[e] - 2*s.shift[j])
 		}
-		norms[t] += empty
-	}
+		norms[t] = sum + empty
+	})
 	return norms
 }
 

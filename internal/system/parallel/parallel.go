@@ -71,3 +71,9 @@ func Each(n int, job func(worker, i int)) {
 		return nil
 	})
 }
+
+// Runs is [Each] for a loop over [0, n) whose steps are too short to be jobs. A job is a
+// run of the given length, or what is left at the end.
+func Runs(n, length int, job func(start, end int)) {
+	Each((n+length-1)/length, func(_, i int) { job(i*length, min((i+1)*length, n)) })
+}

@@ -58,3 +58,19 @@ func TestForStopsWithItsContext(t *testing.T) {
 		t.Fatalf("got %v, want cancellation", err)
 	}
 }
+
+func TestRunsCoverEveryStepOnce(t *testing.T) {
+	for _, n := range []int{0, 1, 6, 7, 8, 100} {
+		visits := make([]int, n)
+		Runs(n, 7, func(start, end int) {
+			for i := start; i < end; i++ {
+				visits[i]++
+			}
+		})
+		for i, count := range visits {
+			if count != 1 {
+				t.Fatalf("step %d of %d ran %d times", i, n, count)
+			}
+		}
+	}
+}
