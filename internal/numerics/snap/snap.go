@@ -5,7 +5,11 @@
 // them directly. A matrix is never changed once it is built.
 package snap
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/tnkit/tnkit/internal/system/huge"
+)
 
 // Matrix is a [*Bits], a [*Sparse] or a [*Dense].
 type Matrix interface {
@@ -107,7 +111,7 @@ type Dense struct {
 
 // NewDense returns an all-zero matrix.
 func NewDense(snapshots, links int) *Dense {
-	return &Dense{snapshots, links, make([]float64, snapshots*links)}
+	return &Dense{snapshots, links, huge.Make[float64](snapshots * links)}
 }
 
 // Values returns all weights of snapshot t, zeros included.
