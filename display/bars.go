@@ -169,13 +169,20 @@ func (m *barMark) thinned(v view) (kept []int, slot float64) {
 	}
 	// After thinning, one bar stands for all those in a strip of the chart. It is drawn
 	// somewhat wider than its strip, so that no gaps show between neighbours.
-	return thin.Bars(v.Frame, m.X, m.top, stack, n), max(slot, min(3, 1.5*v.Area.W/float64(n)))
+	return thin.Bars(v.Frame, m.X, m.top, stack, n), max(slot, min(gaplessWidth, overlap*v.Area.W/float64(n)))
 }
+
+// The widths of bars were chosen by eye.
+const (
+	gaplessWidth = 3   // the width in pixels up to which a bar has no room for a gap beside it
+	filledShare  = 0.8 // the share of its slot that a wider bar fills
+	overlap      = 1.5 // the width of a thinned bar, in strips
+)
 
 func (m *barMark) shapes(v view) []geometry.Shape {
 	kept, slot := m.thinned(v)
-	if slot > 3 { // narrower bars have no room for a gap
-		slot *= 0.8
+	if slot > gaplessWidth {
+		slot *= filledShare
 	}
 	width := slot / float64(m.lanes)
 	kept = slices.DeleteFunc(kept, func(i int) bool { return !v.At(m.X[i], m.top[i]).Finite() })

@@ -159,13 +159,14 @@ func (h *cells) knee(peak float64) float64 {
 		small         = 60 * 60 // cells, each large enough to show by itself
 		visible       = 0.15    // the share of the peak from which a colour stands out from that of zero
 		roundingError = 1e-5    // the share of the peak below which a cell stays blank
+		leastPeak     = 1e-290  // below it, the logarithms of the scale would underflow
 	)
 	strong := len(h.magnitudes(visible * peak))
 	if len(h.values) <= small || 100*strong >= len(h.values) {
 		return 0
 	}
 	sizes := h.magnitudes(roundingError * peak)
-	if 4*strong >= len(sizes) || peak < 1e-290 {
+	if 4*strong >= len(sizes) || peak < leastPeak {
 		return 0
 	}
 	slices.Sort(sizes)

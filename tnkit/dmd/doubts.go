@@ -115,7 +115,7 @@ func (r *Result) doubtRhythm() {
 	if carried || len(r.RhythmTest.Rhythms) == 0 || r.free() <= 0 {
 		return
 	}
-	// More delays than this are dear, and wider bins need fewer.
+	// A fit with more delays than this is slow, so the advice is then to widen the bins.
 	const mostDelays = 200
 	strongest := r.RhythmTest.Rhythms[0]
 	delays := int(math.Round(strongest.Clock(r.Network.Axis(), 2).Period / r.Network.Axis().Width()))

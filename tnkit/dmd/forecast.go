@@ -105,7 +105,8 @@ func (r *Result) replay() (shapes, path *mat.Dense) {
 // the data. That happens when it has too few eigenvectors, as for a polynomial
 // trend. The reconstruction is then the replay, if that is better.
 func (r *Result) checkDefect() {
-	// A repeated eigenvalue is found to only half the digits, so exact means less here than elsewhere.
+	// A repeated eigenvalue is computed to only half the digits of a simple one, so the
+	// residuals that count as exact here are larger than elsewhere.
 	const exactFit, nearlyExact, muchBetter = 1e-6, 1e-4, 10
 	inexact := slices.ContainsFunc(r.Modes, func(m Mode) bool { return m.Residual > nearlyExact })
 	if r.RelativeError < exactFit || r.free() < 1 || inexact {

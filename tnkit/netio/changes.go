@@ -34,7 +34,8 @@ func pairChanges(chunks []binning.Chunk, undirected bool, report *Report) binnin
 			}
 		}
 		report.Removals += removes
-		// Changes at one time take turns, so their order in the file does not count.
+		// At one time, an open link is removed and a closed one is added, alternately while
+		// such rows are left. The order of those rows in the file therefore does not matter.
 		for ; open && removes > 0 || !open && adds > 0; open = !open {
 			if open {
 				ends[len(ends)-1] = c.time

@@ -53,7 +53,7 @@ func (l *loader) checkRows() error {
 // or steps. For those that count years or months, it turns Bin into such a count.
 func (l *loader) checkNumbers() error {
 	const (
-		// Spreadsheets number the days of 1970 to 2050 so.
+		// These are a spreadsheet's day numbers of the years 1970 and 2050.
 		firstSerial, lastSerial = 25569, 55000
 		// Larger numbers in a column of dates are no count of steps.
 		mostSteps = 1e5

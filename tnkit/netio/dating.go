@@ -90,7 +90,8 @@ type code struct {
 	// letter stands for the stretch in a date such as 2019-W08.
 	letter string
 	// fewest is the number of distinct codes that is evidence without a heading.
-	// Other numbers would pass about once in 70, 300,000 and 1,500 times.
+	// Random numbers of the same length would then pass for months about once in 70
+	// times, for weeks once in 300,000, and for quarters once in 1,500.
 	fewest int
 }
 

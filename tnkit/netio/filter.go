@@ -29,7 +29,8 @@ type filter struct {
 	// At most one of these is set, if cells are compared as numbers or as dates.
 	number *float64
 	date   *datetext.Date
-	// How the column writes those, and whether that is still open.
+	// mark and orders are the decimal mark and the orders of day, month and year that the
+	// column's cells allow so far. open says that a cell was met which they leave ambiguous.
 	mark   delimited.Decimal
 	orders datetext.Order
 	open   bool

@@ -158,7 +158,8 @@ func holdsValues(l line, places []int, width int) bool {
 func settleColumns(table *delimited.Reader, o SeriesOptions) error {
 	var whole, commas int // lines that are one number, and those of them with a comma
 	var example, header string
-	// A fraction that begins with 0 or has an exponent is no whole number of its own.
+	// fractional says that some comma must be a decimal mark, because what follows it
+	// begins with 0 or has an exponent, as in "1,05", and so cannot be a second column.
 	fractional, other := false, 0
 	const sampled = 1 << 14
 	for text := range strings.Lines(string(table.Head()[:min(len(table.Head()), sampled)])) {

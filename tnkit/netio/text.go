@@ -122,7 +122,8 @@ type splitter struct {
 
 	grid    delimited.Grid
 	numbers []int
-	// Quick columns point into the block, and copied ones have bytes of their own.
+	// quick holds the columns of a block that was split in one pass, which point into
+	// its bytes. copied holds those of a block that was read row by row, with their own.
 	quick, copied []table.Column
 }
 

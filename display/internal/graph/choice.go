@@ -8,20 +8,26 @@ import (
 	"github.com/tnkit/tnkit/display/internal/words"
 )
 
+// These limits keep a drawing quick and legible. docs/maps.md states them.
+const (
+	mostPlacedNodes, mostArrangedNodes = 20_000, 4000
+	mostMapEdges, mostGraphEdges       = 500, 3000
+)
+
 // mostNodes is how many nodes a drawing holds. Finding their places is what takes the time.
 func (g *Graph) mostNodes() int {
 	if g.placed {
-		return 20_000
+		return mostPlacedNodes
 	}
-	return 4000
+	return mostArrangedNodes
 }
 
 // MostEdges is how many edges a drawing holds. More would hide each other, or the land.
 func (g *Graph) MostEdges() int {
 	if len(g.areas) > 0 {
-		return 500
+		return mostMapEdges
 	}
-	return 3000
+	return mostGraphEdges
 }
 
 // Showing returns the graph with at most so many of the edges. The kinds share
