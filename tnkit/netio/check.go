@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/tnkit/tnkit/internal/text/datetext"
+	"github.com/tnkit/tnkit/tnkit/doubt"
 	"github.com/tnkit/tnkit/tnkit/internal/binning"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
@@ -78,6 +79,9 @@ func (l *loader) checkNumbers() error {
 		return fmt.Errorf("%s and count whole %ss, so %s must too", times, fold(name), option("Bin"))
 	case asSeconds && months > 0:
 		l.options.Bin = strconv.Itoa(bin.Months / months)
+	case serial && unit == 0 && l.first.positions == "":
+		doubt.Add(l.report, "day_numbers", `Times such as %s were read as plain numbers. If they are a `+
+			`spreadsheet's day numbers, set %s to "excel".`, times.soonest.text, option("TimeUnit"))
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package netio
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,13 +26,15 @@ func (l *layout) assignByName(f finder, filtered bool) error {
 		ranks[r] = k
 	}
 	for r := source; r <= target; r++ {
-		paired := ranks[r] == pairOfIDs || ranks[r] == otherPair
-		if other := h.partner(l.at[r], r); paired && other != l.at[1-r] && f.given[1-r] == "" {
+		if other := l.fitterPartner(h, r, ranks); other >= 0 && f.given[1-r] == "" {
 			return rivalColumns(h[l.at[1-r]], h[other], 1-r)
 		}
 	}
 	l.joinParts(h, f.given[when] != "")
 	l.joinClocks(h)
+	if f.given[when] == "" && !l.lasting() {
+		l.joinHours(h)
+	}
 	l.at[linkType] = l.firstUnused(h, heading.holdsDirections)
 	if f.given[when] != "" {
 		return nil
@@ -42,6 +45,23 @@ func (l *layout) assignByName(f finder, filtered bool) error {
 			h[i].text, option("Where"), option("Time"), h[l.at[when]].text)
 	}
 	return l.checkOtherTimes(h)
+}
+
+// fitterPartner returns an unused column that goes better with the end r of a link
+// than the one taken for the other end, or −1. Beside from_id and to_id, a column
+// "source" may say where the data came from.
+func (l *layout) fitterPartner(h headingSet, r role, ranks [roles]rank) int {
+	own, taken := h[l.at[r]], h[l.at[1-r]]
+	if ranks[r] == plainName || own.pairsWith(taken, r) {
+		return -1
+	}
+	for i, c := range h {
+		k := h.rank(i, 1-r)
+		if !l.uses(i) && k != unsuited && (own.pairsWith(c, r) || k == ranks[r] && k < pairOfIDs) {
+			return i
+		}
+	}
+	return -1
 }
 
 // takeOne gives a role the one column that suits it.
@@ -58,6 +78,9 @@ func (l *layout) takeOne(h headingSet, r role, columns []int, given string) erro
 	case named:
 		return fmt.Errorf("the header has no column %q for the %s; its headings are %s",
 			given, roleNames[r], quoteAll(l.header.fields, mostShown))
+	case r == when && slices.ContainsFunc(h, func(c heading) bool { return strings.HasPrefix(c.first(), "<[") }):
+		return errors.New("the times are sets such as <[1, 3]>, which are not read from a table; " +
+			"in Gephi, export the graph as GEXF")
 	case r <= when:
 		return fmt.Errorf("no heading is a usual one for the %s; name one with %s; the headings are %s",
 			roleNames[r], option(roleOptions[r]), quoteAll(l.header.fields, mostShown))
@@ -87,12 +110,21 @@ func (l *layout) firstUnused(h headingSet, test func(heading) bool) int {
 // directions says, for each value in a column of the given heading, whether a
 // link is undirected. Gephi writes such words under the heading Type.
 func directions(heading string) map[string]bool {
-	undirected := map[string]bool{"undirected": true, "mutual": true, "directed": false}
-	if name := strings.TrimPrefix(fold(heading), "is"); name == "directed" || name == "undirected" {
-		truths := map[string]bool{"true": true, "yes": true, "1": true, "false": false, "no": false, "0": false}
-		for value, truth := range truths {
-			undirected[value] = truth == (name == "undirected")
+	const bothWays vocabulary = "undirected nondirected non-directed bidirectional symmetric"
+	undirected := map[string]bool{}
+	note := func(values vocabulary, is bool) {
+		for value := range strings.FieldsSeq(string(values)) {
+			undirected[value] = is
 		}
+	}
+	note(bothWays+" mutual", true)
+	note("directed", false)
+	switch name := strings.TrimPrefix(fold(heading), "is"); {
+	case name == "direction":
+		note("both", true)
+	case name == "directed" || bothWays.has(name):
+		note("true t yes y 1 1.0", name != "directed")
+		note("false f no n 0 0.0", name == "directed")
 	}
 	return undirected
 }

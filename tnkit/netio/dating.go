@@ -2,6 +2,7 @@ package netio
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -18,7 +19,7 @@ type dating func(instant) instant
 func (l *loader) dateNumbers(chunks []binning.Chunk) (date dating, err error) {
 	switch {
 	case l.options.Origin != "":
-		date, err = l.fromOrigin()
+		date, err = l.fromOrigin(chunks)
 	case l.times.kind == numbers && l.options.TimeUnit == "":
 		if date, err = l.fromCodes(chunks); date == nil && err == nil {
 			err = l.checkNumbers()
@@ -54,7 +55,7 @@ func parseDate(field, text string, f timeFormat) (instant, error) {
 	return t, nil
 }
 
-func (l *loader) fromOrigin() (dating, error) {
+func (l *loader) fromOrigin(chunks []binning.Chunk) (dating, error) {
 	f, times := l.times, l.seen.times()
 	if f.hasDates() {
 		return nil, fmt.Errorf("the times are dates already, so leave out %s", option("Origin"))
@@ -78,6 +79,10 @@ func (l *loader) fromOrigin() (dating, error) {
 		return func(t instant) instant {
 			return binning.Of(time.Date(y, m, d, 0, 0, int(t.Seconds), int(t.Nanos), f.zone))
 		}, nil
+	case f.unit == day*billion && f.zone != time.UTC: // days differ in length, and so have no common step
+		if distinctCodes(chunks, codeScale{unit: day}, func(int64) bool { return true }) != nil {
+			l.times.period = "1d"
+		}
 	}
 	return func(t instant) instant { return after(origin, t, f.unit, f.zone) }, nil
 }
@@ -91,7 +96,7 @@ type code struct {
 	letter string
 	// fewest is the number of distinct codes that is evidence without a heading.
 	// Random numbers of the same length would then pass for months about once in 70
-	// times, for weeks once in 300,000, and for quarters once in 1,500.
+	// times, for weeks once in 300,000, for quarters once in 1,500, and for days hardly ever.
 	fewest int
 }
 
@@ -99,30 +104,34 @@ var (
 	monthCode   = code{"month", "1mo", 100, 12, "M", 2}
 	weekCode    = code{"week", "1w", 100, 53, "W", 20}
 	quarterCode = code{"quarter", "3mo", 10, 4, "Q", 8}
+	dayCode     = code{"day", "1d", 1000, 366, "", 20}
+	// Without its heading, 201904 is a month.
+	paddedQuarterCode = code{"quarter", "3mo", 100, 4, "Q", math.MaxInt}
 )
 
 // The years that calendar codes are taken to have.
 const firstCodeYear, lastCodeYear = 1900, 2099
 
-// fromCodes recognises times such as 201912 or 2019.12, 201952 and 20194 as months,
-// ISO weeks and quarters. The heading may say which. If it does not, it takes a
-// turn of the year to tell weeks and quarters from plain steps.
+// fromCodes recognises times such as 201912 or 2019.12, 201952, 20194 and 2019365 as
+// months, ISO weeks, quarters and days. The heading may say which. If it does not, it
+// takes a turn of the year to tell all but months from plain steps.
 func (l *loader) fromCodes(chunks []binning.Chunk) (dating, error) {
 	name, times := l.timeHeading(), l.seen.times()
 	s := codeScale{unit: max(1, l.times.unit/billion)} // a heading such as "week" was taken for a unit
-	if l.times.unit%billion != 0 || l.first.at[duration] >= 0 || s.unit > 1 && !namesWeek(name) {
+	if l.times.unit%billion != 0 || l.first.at[duration] >= 0 || s.unit > 1 && s.unit != day && !namesWeek(name) {
 		return nil, nil
 	}
 	s.pointed = times.latest.Seconds/s.unit <= lastCodeYear
 	first, _ := s.read(times.soonest.instant)
 	last, _ := s.read(times.latest.instant)
-	for _, c := range []code{monthCode, weekCode, quarterCode} {
-		if first < firstCodeYear*c.base || last >= (lastCodeYear+1)*c.base {
+	for _, c := range []code{paddedQuarterCode, monthCode, weekCode, quarterCode, dayCode} {
+		if first < firstCodeYear*c.base || last >= (lastCodeYear+1)*c.base || s.unit == day && c != dayCode {
 			continue
 		}
 		named, found := c.namedBy(name), c.values(chunks, s)
 		turns := first/c.base != last/c.base
-		evident := len(found) >= c.fewest && (turns || c == monthCode && !s.pointed)
+		evident := len(found) >= c.fewest && (turns || c == monthCode && !s.pointed) ||
+			c != paddedQuarterCode && c.runsIntoNewYear(found)
 		// Under the heading "date", 200105 is also the 5th of January 2020.
 		alsoDays := first >= 200101 && last <= 201212 && namesDate(name) && !s.pointed
 		switch {
@@ -136,7 +145,62 @@ func (l *loader) fromCodes(chunks []binning.Chunk) (dating, error) {
 		}
 		return l.dateCodes(c, found, s)
 	}
-	return nil, nil
+	return nil, l.checkShortYears(chunks, codeScale{unit: s.unit})
+}
+
+// runsIntoNewYear reports whether three or more codes include the last of one year
+// and the first of the next.
+func (c code) runsIntoNewYear(found map[int64]bool) bool {
+	last := c.most
+	if c == weekCode || c == dayCode {
+		last-- // most years are the shorter ones
+	}
+	for value := range found {
+		if len(found) > 2 && value%c.base >= last && found[(value/c.base+1)*c.base+1] {
+			return true
+		}
+	}
+	return false
+}
+
+// checkShortYears refuses numbers that begin with a year of two digits and jump where
+// the calendar turns: 99 to 0 under "year", 1912 to 2001 under "month", or 190131 to 190201.
+func (l *loader) checkShortYears(chunks []binning.Chunk, s codeScale) error {
+	const century = 100
+	name, times := l.timeHeading(), l.seen.times()
+	first, _ := s.read(times.soonest.instant)
+	last, _ := s.read(times.latest.instant)
+	short := false
+	switch {
+	case fold(name) == "year" && first == 0 && last == century-1:
+		short = len(distinctCodes(chunks, s, func(int64) bool { return true })) < century/2
+	case monthCode.namedBy(name) && first > century && last < century*century:
+		short = monthCode.runsIntoNewYear(monthCode.values(chunks, s))
+	case weekCode.namedBy(name) && first > century && last < century*century:
+		short = weekCode.runsIntoNewYear(weekCode.values(chunks, s))
+	case first >= 100101 && last <= 991231 && first/century != last/century:
+		// Six other digits are a date once in 27 times.
+		found := distinctCodes(chunks, s, func(value int64) bool { return isDate(fmt.Sprint("20", value)) })
+		short = len(found) > 5 || len(found) > 2 && namesDate(name)
+	}
+	if !short {
+		return nil
+	}
+	return fmt.Errorf("%s and look like dates with years of two digits; write years with four digits, "+
+		"or set %s if they are plain numbers", times, option("TimeUnit"))
+}
+
+// distinctCodes returns the set of times if each is a whole number that passes a test.
+func distinctCodes(chunks []binning.Chunk, s codeScale, valid func(int64) bool) map[int64]bool {
+	found := map[int64]bool{}
+	for t := range allTimes(chunks) {
+		value, exact := s.read(t)
+		if !exact || !found[value] && !valid(value) {
+			return nil
+		}
+		found[value] = true
+	}
+	return found
 }
 
 func (c code) namedBy(heading string) bool {
@@ -164,15 +228,13 @@ func (s codeScale) read(t instant) (value int64, exact bool) {
 
 // values returns the set of codes if each time can be one.
 func (c code) values(chunks []binning.Chunk, s codeScale) map[int64]bool {
-	found, numbered := map[int64]bool{}, false
-	for t := range allTimes(chunks) {
-		value, exact := s.read(t)
+	numbered := false
+	found := distinctCodes(chunks, s, func(value int64) bool {
+		number := value % c.base
+		numbered = numbered || number != 0
 		// Some count a week 0, which is then refused as no ISO week.
-		if number := value % c.base; !exact || number > c.most || number == 0 && c != weekCode {
-			return nil
-		}
-		found[value], numbered = true, numbered || value%c.base != 0
-	}
+		return number <= c.most && (number != 0 || c == weekCode)
+	})
 	if !numbered { // whole years, or a count of weeks
 		return nil
 	}
@@ -181,6 +243,10 @@ func (c code) values(chunks []binning.Chunk, s codeScale) map[int64]bool {
 
 func (l *loader) dateCodes(c code, found map[int64]bool, s codeScale) (dating, error) {
 	start := func(value int64) (instant, error) {
+		if c == dayCode {
+			date := time.Date(int(value/c.base), time.January, int(value%c.base), 0, 0, 0, 0, time.UTC)
+			return binning.StartOfDay(date.Unix(), l.times.zone), nil
+		}
 		text := fmt.Sprint(value/c.base, c.letter, value%c.base)
 		date, _, err := datetext.Parse([]byte(text), datetext.AnyOrder)
 		return binning.StartOfDay(date.Wall, l.times.zone), err

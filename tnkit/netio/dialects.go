@@ -109,6 +109,9 @@ func applyKONECT(c *conventions, top []line) {
 	c.positions = "source,target,weight,time"
 	if kind := konectKind(top); kind != nil {
 		c.undirected, c.bipartite, c.changes = kind[0] != "asym", kind[0] == "bip", kind[1] == "dynamic"
+		// A network without weights can have a sign only for a link's addition or removal.
+		signed := func(l line) bool { return !l.marked && (l.field(2) == "+1" || l.field(2) == "-1") }
+		c.changes = c.changes || kind[1] == "unweighted" && slices.ContainsFunc(top, signed)
 	}
 	if counts := konectWords(top, 1); all(counts, isNumber) && len(counts) <= 3 {
 		c.declared, _ = strconv.Atoi(counts[0]) // any other number declares nothing

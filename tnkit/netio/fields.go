@@ -46,16 +46,18 @@ func fold(name string) string {
 	}, name)
 }
 
-// words splits a name at punctuation, before a capital that follows a small letter
+// words splits a name at punctuation, at the capitals of fromAddress or PULocation
 // and between letters and digits. It returns the words in lower case.
 func words(name string) []string {
 	var spaced strings.Builder
 	previous := ' '
-	for _, r := range name {
+	letters := []rune(name + "  ")
+	for i, r := range letters[:len(letters)-2] {
 		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
 			r = ' '
 		}
-		if unicode.IsUpper(r) && unicode.IsLower(previous) || unicode.IsDigit(r) != unicode.IsDigit(previous) {
+		beginsWord := unicode.IsLower(previous) || unicode.IsLower(letters[i+1]) && unicode.IsLower(letters[i+2])
+		if unicode.IsUpper(r) && beginsWord || unicode.IsDigit(r) != unicode.IsDigit(previous) {
 			spaced.WriteByte(' ')
 		}
 		spaced.WriteRune(unicode.ToLower(r))

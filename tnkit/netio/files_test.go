@@ -32,6 +32,7 @@ func TestSeveralFilesAreOneLog(t *testing.T) {
 		{[]string{"1.csv", "t;u;v;w\n1;a;b;1.250\n", "2.csv", "t;u;v;w\n2;a;b;2,5\n"}, "[1 a>b 1250; 2 a>b 2.5]"},
 		{[]string{"day_2019_02_08.csv", "t,u,v\n10:00,a,b\n", "day_2019_02_09.csv", "t,u,v\n10:00,a,b\n"},
 			"[2019-02-08 a>b 1; 2019-02-09 a>b 1]"},
+		{[]string{"2019-02-08.csv", "t,u,v\n0,a,b\n", "2019-02-09.csv", "t,u,v\n20,a,b\n"}, "restarted_times"},
 		{[]string{"a.csv", "t,u,v\n10:00,a,b\n", "b.csv", "t,u,v\n10:00,a,b\n"}, "b.csv|days are unknown"},
 		{[]string{"a.csv", "t,u,v\n13/04/2019,a,b\n", "b.csv", "t,u,v\n04/13/2019,a,b\n"},
 			"b.csv|line 2|another order"},

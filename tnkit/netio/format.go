@@ -193,7 +193,7 @@ func (s *study) chooseKind() {
 	switch {
 	case s.at[dayOfMonth] >= 0:
 		t.kind = dates
-	case s.at[month] >= 0:
+	case s.at[month] >= 0 || monthCode.namedBy(s.header.field(s.at[when])) && isMonthAndShortYear(first):
 		t.kind, t.period = dates, "1mo"
 	case s.at[quarter] >= 0 || isDate(first) && strings.ContainsAny(first, "Qq"):
 		t.kind, t.period = dates, "3mo"
@@ -211,14 +211,36 @@ func (f *format) findDay(o Options) error {
 	if f.times.kind != clocks || f.file.name == "" {
 		return nil
 	}
-	found := regexp.MustCompile(`((?:19|20)\d\d)[-_.]?(\d\d)[-_.]?(\d\d)`).FindStringSubmatch(path.Base(f.file.name))
-	if found != nil && isDate(strings.Join(found[1:], "-")) && o.Origin == "" {
-		f.day, f.times.kind = strings.Join(found[1:], "-"), dates
+	if date := dateInName(f.file.name); date != "" && o.Origin == "" {
+		f.day, f.times.kind = date, dates
 	} else if f.file.index > 0 && o.Origin == "" {
 		return fmt.Errorf("the times have no dates, so the files' days are unknown; put its date in the name of each, "+
 			"as in 2019-03-01.csv, or set %s if all are of one day", option("Origin"))
 	}
 	return nil
+}
+
+// dateInName returns the date in the name of a file, as 2019-03-01, or nothing.
+func dateInName(name string) string {
+	found := regexp.MustCompile(`((?:19|20)\d\d)[-_.]?(\d\d)[-_.]?(\d\d)`).FindStringSubmatch(path.Base(name))
+	if found == nil || !isDate(strings.Join(found[1:], "-")) {
+		return ""
+	}
+	return strings.Join(found[1:], "-")
+}
+
+// mayRestart reports whether the times of a file may count from its own day's start,
+// as those of an earlier file of another day do.
+func (f *format) mayRestart(earlier *format) bool {
+	withinDay := func(f *format) bool {
+		t, err := binning.ParseInstant([]byte(f.first.field(f.at[when])), f.times.mark)
+		return err == nil && t.Seconds < day && f.times.kind == numbers && f.times.unit < day*billion
+	}
+	if !withinDay(f) || !withinDay(earlier) {
+		return false
+	}
+	date, other := dateInName(f.file.name), dateInName(earlier.file.name)
+	return date != other || f.first.field(f.at[when]) == earlier.first.field(earlier.at[when])
 }
 
 // findDurationUnit takes the unit of durations from their heading, or from the times.

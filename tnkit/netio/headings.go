@@ -49,8 +49,10 @@ func givenNames(o Options) [roles]string {
 const (
 	fromStems vocabulary = "source src from origin sender departure dep"
 	toStems   vocabulary = "target dst dest destination to receiver recipient arrival tgt trg"
-	fromWords            = fromStems + " start orig sending caller seller exporter supplier payer giver initiator"
-	toWords              = toStems + " end stop arr receiving callee buyer importer customer payee"
+	fromWords            = fromStems + " start orig sending caller seller exporter supplier payer giver initiator " +
+		"lender pickup pu"
+	toWords = toStems + " end stop arr receiving callee buyer importer customer payee " +
+		"borrower dropoff do return"
 	nodeStems vocabulary = "id node nodeid farm farmid holding premises herd cph user"
 	idWords              = nodeStems + " ids address code number no nr key account " +
 		"person ind individual animal tag vertex"
@@ -60,10 +62,12 @@ const (
 	aboutWords = regionStems + " lat latitude lon lng long longitude easting northing type class group label age sex " +
 		"gender status port bytes weight count value amount size"
 	partWords vocabulary = "year quarter month week day hour minute second"
-	timeWords            = partWords + " time timestamp datetime date datum unixtime epoch ts yearmonth yearweek " +
-		"starttime startdate stoptime endtime enddate"
-	startWords vocabulary = "start started begin from onset since first starttime startdate"
-	endWords   vocabulary = "end ended stop stopped until to terminus finish finished stoptime endtime enddate"
+	timeWords            = partWords + " time timestamp datetime date datum unixtime epoch ts " +
+		"yearmonth yearweek elapsed"
+	startWords vocabulary = "start started begin from onset since first"
+	endWords   vocabulary = "end ended stop stopped until till to terminus finish finished"
+	// tripWords name the two moments of a trip, and also its two places.
+	tripWords vocabulary = "departure arrival pickup dropoff return"
 )
 
 // rank says how well a heading suits a role. Of two columns, that of lower rank is taken.
@@ -100,7 +104,7 @@ var usualNames = sync.OnceValue(func() (usual [roles]map[string]rank) {
 		add(role(r), qualifiedName, stems, "name")
 		add(sourceRegion+role(r), plainName, stems, regionStems)
 	}
-	add(source, shortName, "node1 nodea id1 user1 person1 ego u i tail", "")
+	add(source, shortName, "node1 nodea id1 user1 person1 ego actor u i tail", "")
 	add(target, shortName, "node2 nodeb id2 user2 person2 alter v j", "")
 	add(target, rareName, "head", "")
 	add(when, plainName, "time timestamp datetime date datum unixtime epoch", " utc unix s sec seconds ms us ns")
@@ -131,7 +135,7 @@ func newHeadings(fields []string, rows []line) headingSet {
 	h := make(headingSet, len(fields))
 	for i, text := range fields {
 		name, _, _ := strings.Cut(strings.ReplaceAll(text, "[", "("), "(")
-		h[i] = heading{text: text, bare: fold(name), words: words(name)}
+		h[i] = heading{text: text, bare: fold(name), words: unglue(words(name))}
 		for _, row := range rows {
 			if value := row.field(i); !isMissing(value) && value != text && !totalWords.has(fold(value)) {
 				h[i].values = append(h[i].values, value)
@@ -139,6 +143,28 @@ func newHeadings(fields []string, rows []line) headingSet {
 		}
 	}
 	return h
+}
+
+// unglue parts the words that are written as one in "endyear", "tstart" or "fromaddress".
+func unglue(list []string) (parted []string) {
+	const (
+		bounds vocabulary = "start begin first end stop last from to"
+		times             = timeWords + " t seen"
+		sides  vocabulary = "from to source target src dst"
+		nodes             = idWords + " ip station"
+		whole  vocabulary = "weekend today"
+	)
+	for _, word := range list {
+		for i := 1; i < len(word) && len(word) <= len("timestampstart") && !whole.has(word); i++ {
+			a, b := word[:i], word[i:]
+			if bounds.has(a) && times.has(b) || times.has(a) && bounds.has(b) || sides.has(a) && nodes.has(b) {
+				parted, word = append(parted, a), b
+				break
+			}
+		}
+		parted = append(parted, word)
+	}
+	return parted
 }
 
 // named returns the columns that have a name which the user gave.
@@ -164,7 +190,7 @@ const (
 // rank says how well column i suits a role, by its whole name or else by its words.
 func (h headingSet) rank(i int, r role) rank {
 	c := h[i]
-	if r <= target && (startWords + " departure arrival " + endWords).hasAny(c.words) && c.holdsWrittenDates() {
+	if r <= target && (startWords + " " + tripWords + " " + endWords).hasAny(c.words) && c.holdsWrittenDates() {
 		return unsuited // "from" and "to" may be dates
 	}
 	if k, ok := usualNames()[r][c.bare]; ok && (k != loneWord || c.values == nil || c.holdsTimes()) {
@@ -194,7 +220,7 @@ func (h headingSet) rank(i int, r role) rank {
 
 var (
 	sideWords = [...]vocabulary{source: fromWords, target: toWords}
-	sideMarks = [...]vocabulary{source: "a 1 i", target: "b 2 j"}
+	sideMarks = [...]vocabulary{source: "a 1 i o", target: "b 2 j d"}
 )
 
 // side reports whether a heading names one end of a link, and returns its other words.
@@ -209,11 +235,13 @@ func (c heading) side(r role) (rest []string, ok bool) {
 // partner returns the column that names the other end of a link as column i names
 // the end r, or −1.
 func (h headingSet) partner(i int, r role) int {
-	rest, _ := h[i].side(r)
-	return slices.IndexFunc(h, func(c heading) bool {
-		other, ok := c.side(1 - r)
-		return ok && slices.Equal(rest, other)
-	})
+	return slices.IndexFunc(h, func(c heading) bool { return h[i].pairsWith(c, r) })
+}
+
+func (c heading) pairsWith(partner heading, r role) bool {
+	rest, sided := c.side(r)
+	other, ok := partner.side(1 - r)
+	return sided && ok && slices.Equal(rest, other)
 }
 
 // finder finds the columns of a header by their given or usual names.

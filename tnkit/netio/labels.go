@@ -29,8 +29,11 @@ func doubtLabels(c *doubt.Cautions, labels []string) {
 			letters = mixedCase
 		}
 		switch {
-		case label == "NA" || label == "NaN" || label == "NULL" || label[0] == '#' && isCellError(label):
+		case marksMissing(label):
 			doubt.Add(c, "missing_as_node", "%s was read as the name of a node, not as a missing value.", quote(label))
+		case marksTotal(label):
+			doubt.Add(c, "total_as_node", "%s was read as the name of a node. If its rows are sums of others, "+
+				"leave them out with %s.", quote(label), option("Where"))
 		case strings.IndexByte(label, '\n') >= 0 && !c.Doubted("name_of_lines"):
 			doubt.Add(c, "name_of_lines", "The name %s runs over several lines. "+
 				"A stray quotation mark may have joined rows.", quote(label))
@@ -51,6 +54,24 @@ func doubtLabels(c *doubt.Cautions, labels []string) {
 	if letters == mixedCase { // or else no two labels can have one plain form
 		doubtTwins(c, labels)
 	}
+}
+
+// marksMissing reports whether a label is how R, pandas, Stata, a database or a
+// spreadsheet writes no value.
+func marksMissing(label string) bool {
+	switch label {
+	case "NA", "N/A", "n/a", "<NA>", "NaN", "nan", "None", "NULL", "null", `\N`, ".", "-", "?":
+		return true
+	}
+	return label[0] == '#' && isCellError(label)
+}
+
+func marksTotal(label string) bool {
+	switch label {
+	case "Total", "TOTAL", "total", "Subtotal", "Grand Total", "Grand total":
+		return true
+	}
+	return false
 }
 
 type letterCase byte

@@ -33,6 +33,8 @@ type loader struct {
 	times   timeFormat
 	parsers []*parser
 	listed  []listedNodes
+	// storedZone is the zone that a file gives for its moments, if that is not UTC.
+	storedZone string
 	// stack is the network if the input is a stack of matrices.
 	stack *temporal.Network
 	// ahead has what all files together say of dates and numbers, once that is needed.
@@ -92,6 +94,7 @@ var errAlone = errors.New("a saved network or a stack of matrices is read alone,
 func (l *loader) readRows(ctx context.Context, src rowSource, file *inputFile) error {
 	about := src.about()
 	file.rowName = about.RowName
+	l.storedZone = cmp.Or(l.storedZone, about.Zone)
 	f, err := newFormat(ctx, src, file, &l.options)
 	if err != nil {
 		return err
@@ -180,6 +183,9 @@ func (l *loader) join(f *format) error {
 		return differs("only one is undirected; set " + option("Undirected") + " to read both so")
 	case f.changes != first.changes || f.bipartite != first.bipartite:
 		return differs("they are KONECT files of different kinds")
+	case !l.report.Doubted("restarted_times") && f.mayRestart(first):
+		doubt.Add(l.report, "restarted_times", "The times of %s and %s were read on one clock. If each file counts "+
+			"from its own start, their rows are mixed: write the times as dates.", first.file.name, f.file.name)
 	}
 	return nil
 }

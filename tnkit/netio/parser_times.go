@@ -1,6 +1,7 @@
 package netio
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,6 +18,9 @@ func (p *parser) readStarts(b *table.Batch, c *binning.Chunk, seen *tally) (err 
 	}
 	return err
 }
+
+// neverEnds is the start of the year 9999, whose dates databases use for no end.
+const neverEnds = 253370764800
 
 // readEnds reads the ends or the durations of links that last.
 func (p *parser) readEnds(b *table.Batch, c *binning.Chunk, seen *tally) (err error) {
@@ -37,6 +41,10 @@ func (p *parser) readEnds(b *table.Batch, c *binning.Chunk, seen *tally) (err er
 		start, end := c.Start.At(row), c.End.At(row)
 		if end.Before(start) && (p.at[until] == p.at[when] || p.day != "" || p.times.kind == clocks) {
 			end = after(end, instant{Seconds: day}, day*billion, p.times.zone) // a time of day past midnight
+			c.End.Set(row, end)
+		}
+		if p.times.hasDates() && end.Seconds >= neverEnds {
+			end = binning.Forever
 			c.End.Set(row, end)
 		}
 		if end.Before(start) {
@@ -165,6 +173,9 @@ func scaleIntegers(values []int64, unit int64, times *binning.Times, row int) in
 	return row
 }
 
+// openEnds are the words for the end of a link that has not ended.
+const openEnds vocabulary = "inf infinity present ongoing current open"
+
 // readTime reads any one start or end. A lasting link may lack either.
 func (p *parser) readTime(b *table.Batch, r role, row int) (instant, error) {
 	text := p.timeText(b, r, row)
@@ -172,7 +183,7 @@ func (p *parser) readTime(b *table.Batch, r role, row int) (instant, error) {
 	switch {
 	case err == nil:
 		return t, nil
-	case r == until && (isMissing(string(text)) || vocabulary("inf infinity").has(fold(string(text)))):
+	case r == until && (isMissing(string(text)) || openEnds.has(fold(string(text)))):
 		return binning.Forever, nil
 	case r == when && p.slot[until] >= 0 && (len(text) == 0 || string(text) == "-Inf" || string(text) == "-inf"):
 		return binning.Always, nil
@@ -209,11 +220,14 @@ func (p *parser) timeText(b *table.Batch, r role, row int) []byte {
 		if p.slot[part] < 0 {
 			continue
 		}
-		cell = p.cell(b, part, row)
+		cell = bytes.TrimPrefix(p.cell(b, part, row), []byte(partLetters[part]))
 		if text = append(text, partMarks[part]...); len(cell) == 1 {
 			text = append(text, '0')
 		}
 		text = append(text, cell...)
+		if part == hour && p.slot[minute] < 0 {
+			text = append(text, ":00"...)
+		}
 	}
 	timeOfDay := clock
 	if r == until {

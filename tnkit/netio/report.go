@@ -145,6 +145,9 @@ func (l *loader) doubtTimes(b *binning.Bins, net *temporal.Network) {
 	if traits.offset.found() && o.Zone == "" && b.Calendar() {
 		doubt.Add(r, "utc_days", "Days follow UTC, though the time on %s is in another zone. Set %s for local days.",
 			traits.offset, option("Zone"))
+	} else if l.storedZone != "" && o.Zone == "" && b.Length.Seconds >= day {
+		doubt.Add(r, "utc_days", "Days follow UTC, though the file's times are of the zone %s. Set %s for local days.",
+			quote(l.storedZone), option("Zone"))
 	}
 	if from, to := longestGap(net.EdgeCounts()); isStrayGap(to-from, b.Count) && o.Start == "" && o.End == "" {
 		doubt.Add(r, "long_gap", "No row falls in the %d snapshots from %s to %s. If the rows beyond this gap are "+

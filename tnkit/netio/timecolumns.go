@@ -1,6 +1,7 @@
 package netio
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -19,14 +20,16 @@ func (c heading) holdsClocks() bool { return isClock(c.first()) }
 
 func (c heading) holdsDates() bool { return isDated(c.first()) }
 
-func (c heading) holdsTimes() bool { return isNumber(c.first()) || c.holdsDates() || c.holdsClocks() }
+func (c heading) holdsTimes() bool { return isTime(c.first()) }
+
+func isTime(value string) bool { return isNumber(value) || isDate(value) || isClock(value) }
 
 // holdsWrittenDates reports whether a column has dates that cannot be ids or amounts.
 func (c heading) holdsWrittenDates() bool { return all(c.values, isDate) && !isNumber(c.first()) }
 
 func (c heading) namesTime() bool {
 	_, usual := usualNames()[when][c.bare]
-	dated := (startWords.hasAny(c.words) || slices.Contains(c.words, "at")) && c.holdsWrittenDates()
+	dated := (startWords + " departure at").hasAny(c.words) && c.holdsWrittenDates()
 	return usual || dated || timeWords.hasAny(c.words) || c.namesBound(startWords)
 }
 
@@ -42,8 +45,43 @@ func (c heading) namesBound(bound vocabulary) bool {
 	return len(rest) == 1 && bound.has(rest[0]) && c.bare != "from" && c.bare != "to" && c.bare != "first"
 }
 
+// mayNameEnd reports whether a heading such as expiry_date or last_seen is an end
+// beside another time. On its own it may be the time.
+func (c heading) mayNameEnd() bool {
+	const endings vocabulary = "last expiry expires expiration discharge discharged exit return returned dropoff " +
+		"checkout closed termination terminated dissolved"
+	rest := (timeWords + " t seen at on of").without(c.words)
+	timed := len(rest) < len(c.words) || c.holdsWrittenDates()
+	return timed && len(rest) == 1 && endings.has(rest[0])
+}
+
+// lengthUnits are the units in which lengths of time are counted.
+const lengthUnits vocabulary = "secs seconds mins minutes hrs hours days nights weeks months years"
+
+// namesDuration reports whether a heading is such as duration, call_length or days.
+// A length alone may be that of a road or a message.
 func (c heading) namesDuration() bool {
-	return strings.Contains(c.bare, "duration") || slices.Contains(c.words, "dur")
+	const lasting vocabulary = "call contact stay visit talk spell session"
+	rest := (lasting + " n of in").without(c.words)
+	measured := (lasting + " " + lengthUnits + " time s sec min").hasAny(c.words)
+	return strings.Contains(c.bare, "duration") || slices.Contains(c.words, "dur") ||
+		slices.Contains(c.words, "length") && measured || all(rest, lengthUnits.has)
+}
+
+// dividesTime reports whether a heading is a part of a date or a count of time that
+// would not be taken for the time on its own, as doy and secs_since_start are.
+func (c heading) dividesTime() bool {
+	return (lengthUnits + " yr wk qtr doy dow weekday epiweek season sec hr").hasAny(c.words)
+}
+
+// describesNode reports whether a heading is such as birth_year or age_days.
+func (c heading) describesNode() bool { return vocabulary("age birth born dob").hasAny(c.words) }
+
+// namesEvent reports whether a heading speaks of the contact or the movement itself.
+func (c heading) namesEvent() bool {
+	const events = tripWords + " departed arrived movement move shipment ship shipped transport transfer delivery " +
+		"delivered sent received event contact transaction start"
+	return events.hasAny(c.words)
 }
 
 // generic reports whether a heading says that it is the time, and not of what.
@@ -64,40 +102,58 @@ func (f finder) timeCandidates(h headingSet) ([]int, rank) {
 		}
 	}
 	for r, i := range parts {
-		if r != when {
-			h[i] = heading{}
+		if h[i] = (heading{}); r == when {
+			h[i] = heading{text: "year", bare: "year", words: []string{"year"}}
 		}
 	}
 	return f.candidates(h, when)
 }
 
-var longPartNames = map[string]string{"day": "dayofmonth", "week": "weekofyear"}
+// partNames are the headings of the parts of a date.
+var partNames = [roles]vocabulary{
+	when: "year isoyear yr yyyy", quarter: "quarter qtr", month: "month mon monthno monthnumber",
+	week: "week isoweek wk weekofyear weekno weeknr weeknum weeknumber", dayOfMonth: "day dayofmonth",
+	hour: "hour hourofday hr", minute: "minute",
+}
+
+// partRanges are the least and the greatest number of each part of a date.
+var partRanges = [roles][2]int{
+	when: {1000, 9999}, quarter: {1, 4}, month: {1, 12}, week: {0, 53}, dayOfMonth: {1, 31},
+	hour: {0, 23}, minute: {0, 59},
+}
+
+// partLetters may stand before a part of a date, as in Q4.
+var partLetters = [roles]string{quarter: "Q", week: "W"}
+
+// part returns the column that holds a part of a date, or −1.
+func (h headingSet) part(r role) int {
+	return slices.IndexFunc(h, func(c heading) bool {
+		return partNames[r].has(c.bare) && all(c.values, func(value string) bool {
+			n, err := strconv.Atoi(strings.TrimPrefix(value, partLetters[r]))
+			return err == nil && partRanges[r][0] <= n && n <= partRanges[r][1] || r == month && isDate(value+" 2000")
+		})
+	})
+}
 
 // dateParts returns the columns over which a date is split, with the year as when.
 // It returns nil unless there is a year and a part of the year.
 func (h headingSet) dateParts() map[role]int {
 	parts := map[role]int{}
-	find := func(r role, name string, least, most int) bool {
-		i := slices.IndexFunc(h, func(c heading) bool {
-			named := c.bare == name || c.bare == "iso"+name || c.bare != "" && c.bare == longPartNames[name]
-			return named && all(c.values, func(value string) bool {
-				n, err := strconv.Atoi(value)
-				return err == nil && least <= n && n <= most || r == month && isDate(value+" 2000")
-			})
-		})
+	find := func(r role) bool {
+		i := h.part(r)
 		if i >= 0 {
 			parts[r] = i
 		}
 		return i >= 0
 	}
 	switch {
-	case !find(when, "year", 1000, 9999):
+	case !find(when):
 		return nil
-	case find(month, "month", 1, 12) && find(dayOfMonth, "day", 1, 31):
-		_ = find(hour, "hour", 0, 23) && find(minute, "minute", 0, 59)
-	case find(week, "week", 0, 53):
+	case find(month) && find(dayOfMonth):
+		_ = find(hour) && find(minute)
+	case find(week):
 		delete(parts, month)
-	case len(parts) == 1 && !find(quarter, "quarter", 1, 4):
+	case len(parts) == 1 && !find(quarter):
 		return nil
 	}
 	return parts
@@ -145,6 +201,13 @@ func (l *layout) joinClocks(h headingSet) {
 	}
 }
 
+// joinHours gives dates the columns of their hour and minute.
+func (l *layout) joinHours(h headingSet) {
+	if i := h.part(hour); i >= 0 && !l.uses(i) && l.at[clock] < 0 && h[l.at[when]].holdsDays() {
+		l.at[hour], l.at[minute] = i, h.part(minute)
+	}
+}
+
 // holdsDays reports whether a column has dates without a time of day.
 func (c heading) holdsDays() bool {
 	date, orders, _ := datetext.Parse([]byte(c.first()), datetext.AnyOrder)
@@ -155,7 +218,9 @@ func (c heading) holdsDays() bool {
 // is the date's but for the words for time, or else the date's has no other words.
 func (l *layout) clockOf(h headingSet, date int, end bool) int {
 	subject := timeWords.without(h[date].words)
-	suits := func(c heading) bool { return c.holdsClocks() && c.namesEnd() == end && !c.namesDuration() }
+	suits := func(c heading) bool {
+		return c.holdsClocks() && c.namesEnd() == end && !c.namesDuration() && !slices.Contains(c.words, "elapsed")
+	}
 	if i := l.firstUnused(h, func(c heading) bool {
 		return suits(c) && slices.Equal(timeWords.without(c.words), subject)
 	}); i >= 0 {
@@ -171,22 +236,45 @@ func (l *layout) clockOf(h headingSet, date int, end bool) int {
 func (l *layout) checkOtherTimes(h headingSet) error {
 	chosen := h[l.at[when]]
 	for i, c := range h {
-		if l.uses(i) || !c.holdsTimes() {
-			continue
-		}
-		switch ends := c.namesEnd() || c.bare == "offset" && chosen.bare == "onset"; {
-		case (ends || c.namesDuration()) && l.lasting():
-		case ends:
+		ends := c.namesEnd() || c.mayNameEnd() || c.bare == "offset" && chosen.bare == "onset"
+		// The first links may not have ended yet.
+		mayHoldTimes := c.values == nil || slices.ContainsFunc(c.values, isTime)
+		switch {
+		case l.uses(i) || (ends || c.namesDuration()) && l.lasting():
+		case ends && mayHoldTimes:
 			return mayLast(chosen, c, "end", "Until")
-		case c.namesDuration():
+		case l.splitsTime(chosen, c):
+			return fmt.Errorf("the time seems to be split over the columns %q and %q; join them in one, "+
+				"or name the one to use with %s", chosen.text, c.text, option("Time"))
+		case c.namesDuration() && (mayHoldTimes || c.first()[0]-'0' <= 9): // such as 90s or "2 days"
 			return mayLast(chosen, c, "length", "Duration")
-		case c.namesTime() || c.holdsWrittenDates():
+		case c.holdsTimes() && c.namesTime() && !c.describesNode() || c.holdsWrittenDates():
 			if err := l.weighRival(chosen, c); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// dated reports whether the column that was taken as the time gives dates.
+func (l *layout) dated(chosen heading) bool {
+	return chosen.holdsDates() || slices.Max(l.at[quarter:]) >= 0
+}
+
+// splitsTime reports whether two columns are parts of one time that cannot be joined,
+// as a week and a day are, or a weekday and a time of day.
+func (l *layout) splitsTime(chosen, other heading) bool {
+	if l.dated(chosen) || other.values == nil || other.holdsDates() || other.describesNode() {
+		return false
+	}
+	if chosen.holdsClocks() {
+		return vocabulary("day weekday dayofweek dow").has(other.bare)
+	}
+	if partWords.has(chosen.bare) {
+		return partWords.has(other.bare) || other.dividesTime() && other.holdsTimes() && !other.namesDuration()
+	}
+	return other.bare == "day" && other.holdsTimes()
 }
 
 func mayLast(start, other heading, what, field string) error {
@@ -196,7 +284,7 @@ func mayLast(start, other heading, what, field string) error {
 
 // weighRival compares the column that was taken as the time with another of times.
 func (l *layout) weighRival(chosen, other heading) error {
-	dated := chosen.holdsDates() || slices.Max(l.at[quarter:]) >= 0
+	dated := l.dated(chosen)
 	switch {
 	case dated && !other.holdsDates(): // a part of the date, or a time elapsed
 		return nil
@@ -205,17 +293,31 @@ func (l *layout) weighRival(chosen, other heading) error {
 			return rivalColumns(chosen, other, when)
 		}
 		return nil
-	case !dated && other.holdsDates():
+	case !dated && other.holdsDates() && !other.describesNode():
 		return rivalColumns(chosen, other, when)
-	case !dated && partWords.has(other.bare) && (partWords.has(chosen.bare) || other.bare == "day"):
-		return fmt.Errorf("the time seems to be split over the columns %q and %q; join them in one, "+
-			"or name the one to use with %s", chosen.text, other.text, option("Time"))
-	case !chosen.generic() || dated && other.generic():
+	case other.describesNode():
+	case !chosen.generic() || other.namesEvent() || other.generic() && (dated || !sameOrder(chosen, other)):
 		return rivalColumns(chosen, other, when)
 	}
 	doubt.Add(l, "other_time_column", "The column %q was taken as the time, and %q was not used. Set %s to choose.",
 		chosen.text, other.text, option("Time"))
 	return nil
+}
+
+// sameOrder reports whether no two neighbouring rows are in one order by one column
+// of numbers and in the opposite order by the other.
+func sameOrder(a, b heading) bool {
+	step := func(c heading, i int) int {
+		before, _ := delimited.LikelyPoint.Float([]byte(c.values[i-1])) // anything else is 0
+		now, _ := delimited.LikelyPoint.Float([]byte(c.values[i]))
+		return cmp.Compare(now, before)
+	}
+	for i := 1; i < min(len(a.values), len(b.values)); i++ {
+		if step(a, i)*step(b, i) < 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // sameDays reports whether two columns of dates or Unix times agree on the day in

@@ -161,6 +161,9 @@ func (r *timeReader) readDate(field []byte, at place) (instant, error) {
 		field = slices.Concat(field[:5], []byte{'W'}, field[5:])
 	}
 	date, _, err := datetext.Parse(field, r.orders)
+	if err != nil && r.period == "1mo" && isMonthAndShortYear(string(field)) {
+		date, _, err = datetext.Parse(slices.Concat([]byte("1 "), field), datetext.DayFirst)
+	}
 	if err == nil {
 		return r.locate(date, at)
 	}
@@ -177,6 +180,11 @@ func (r *timeReader) readDate(field []byte, at place) (instant, error) {
 func isYearAndNumber(field []byte) bool {
 	return len(field) > len("2019-") && len(field) <= len("2019-08") && strings.IndexByte("-/_", field[4]) >= 0 &&
 		isNumber(string(field[:4])) && isNumber(string(field[5:]))
+}
+
+// isMonthAndShortYear reports whether a field is such as Nov-19, as spreadsheets show a month.
+func isMonthAndShortYear(field string) bool {
+	return isWord(field) && !isDate(field) && isDate("1 "+field)
 }
 
 // quickly returns the time of a clock reading, or of a moment in UTC, if

@@ -23,9 +23,9 @@ var unreadFormats = []fileFormat{
 	{name: "an old or encrypted Excel workbook", matches: begins("\xd0\xcf\x11\xe0"),
 		advice: "save it as .xlsx without a password, or as CSV"},
 	{name: "a GraphML file", matches: markup("<graphml"), advice: fromGraph},
-	{name: "a web page", matches: matching(`(?is)\A\s*(<!doctype html|<html)`),
+	{name: "a web page", matches: matching(`(?is)\A\s*(<!doctype html|<html|<table[ >])`),
 		advice: "if a download gave it in place of the data, fetch the raw file"},
-	{name: "a Stata file", matches: begins("<stata_dta>"), advice: "in Stata, use export delimited"},
+	{name: "a Stata file", matches: isStata, advice: "in Stata, use export delimited"},
 	{name: "an XML file", matches: markup("<?xml"), advice: saveAsCSV},
 	{name: "a GML file", matches: matching(`\A\s*((Creator|Version|#).*\s+)*graph\s*\[`), advice: fromGraph},
 	{name: "a Graphviz file", matches: matching(`\A\s*(strict )?(di)?graph\b[^,;\t\n]*\{`), advice: fromGraph},
@@ -58,6 +58,12 @@ func matching(pattern string) func(sample) bool {
 		}
 		return regexp.MustCompile(pattern).Match(s.head)
 	}
+}
+
+// isStata matches the tag of new files, or the release, byte order and type of old ones.
+func isStata(s sample) bool {
+	old := len(s.head) > 3 && 113 <= s.head[0] && s.head[0] <= 115 && s.head[1]-1 <= 1 && s.head[2] == 1
+	return old || begins("<stata_dta>")(s)
 }
 
 // isPickle matches the opcode PROTO with a protocol from 2 to 5.

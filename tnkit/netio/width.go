@@ -27,7 +27,7 @@ func (l *loader) chooseWidth(chunks []binning.Chunk, t timeline) (width binning.
 	}
 	if count, err := strconv.Atoi(text); err == nil && f.period != "" { // a number of such stretches
 		period, _ := binning.ParseWidth(f.period, 0)
-		if text = fmt.Sprint(count, "w"); period.Months > 0 {
+		if text = fmt.Sprint(count, f.period[1:]); period.Months > 0 {
 			text = fmt.Sprint(count*period.Months, "mo")
 		}
 	}

@@ -105,7 +105,7 @@ func (f *file) metadata(key string) string {
 
 // About implements [table.Table].
 func (f *file) About() table.About {
-	var about table.About
+	about := table.About{Zone: f.pandasZone()}
 	for _, c := range f.columns {
 		about.Names = append(about.Names, c.name)
 	}

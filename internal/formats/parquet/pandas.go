@@ -51,6 +51,20 @@ func (f *file) placeIndex() {
 	f.columns = append(index, f.columns...)
 }
 
+// pandasZone returns the zone of the first column of moments that is not in UTC, or nothing.
+func (f *file) pandasZone() string {
+	var frame struct {
+		Columns []struct{ Metadata struct{ Timezone string } }
+	}
+	_ = json.Unmarshal([]byte(f.metadata("pandas")), &frame) // other programs name no zone here
+	for _, c := range frame.Columns {
+		if zone := c.Metadata.Timezone; zone != "" && zone != "UTC" && zone != "+00:00" {
+			return zone
+		}
+	}
+	return ""
+}
+
 // length differs from the number of rows if another program has changed the table.
 func (r pandasRange) length() int64 {
 	return int64(math.Ceil(float64(r.Stop-r.Start) / float64(r.Step)))

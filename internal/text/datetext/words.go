@@ -108,9 +108,12 @@ func (s *scanner) week() bool {
 	return ok
 }
 
-// period reads the rest of the month 2019M02 or the quarter 2019-Q1, as its first day.
+// period reads the rest of the month 2019M02 or the quarter 2019-Q1 or Q1 2019, as its first day.
 func (s *scanner) period(months int) bool {
 	n := s.number(2)
+	if s.count == 0 && months == 3 && (s.skip(" ") || s.skip("-") || s.skip("/")) {
+		s.numbers[0], s.count = s.number(4), 1
+	}
 	ok := s.count == 1 && s.month == 0 && s.numbers[0].digits == 4 && n.value > 0
 	s.numbers[1], s.numbers[2], s.count = number{(n.value-1)*months + 1, 2}, number{1, 2}, 3
 	return ok

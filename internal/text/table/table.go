@@ -52,6 +52,8 @@ type About struct {
 	// "# tnkit network 1" on. The columns are then snapshot, time, source, target
 	// and weight, and the cells hold the nodes' names as they are.
 	Preamble string
+	// Zone is the time zone, other than UTC, in which the file's moments were kept.
+	Zone string
 	// RowName is what messages call a row, such as "record". The default is "row".
 	RowName string
 	// Doubts are about things that were read as written but may not be meant so.
