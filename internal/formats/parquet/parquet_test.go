@@ -178,3 +178,23 @@ func TestNoChangedByteCausesAPanic(t *testing.T) {
 		}
 	}
 }
+
+func TestAKeptDictionaryServesOnlyItsOwnRowGroup(t *testing.T) {
+	var out bytes.Buffer
+	w := NewWriter(&out)
+	for _, word := range []string{"a", "b", "c"} {
+		testutil.Must(0, w.Group(Strings("u", []int32{0}, []string{word})))
+	}
+	testutil.Must(0, w.Close(""))
+	opened := testutil.Must(Open(formattest.Input(out.String())))
+	for pass := range 3 {
+		got := ""
+		testutil.Must(0, opened.Batches(t.Context(), nil, 1, func(_ int, b *table.Batch) error {
+			got += string(b.Columns[0].Cell(0, nil))
+			return nil
+		}))
+		if got != "abc" {
+			t.Errorf("pass %d read %q", pass, got)
+		}
+	}
+}
