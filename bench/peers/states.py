@@ -1,8 +1,8 @@
 """The method of package states in NumPy, SciPy and scikit-learn.
 
 To the peer's advantage, it leaves out the steps that find nothing in the benchmark's
-network: unusual snapshots, changes of activity, the check that a state is not merely
-busier, and the merging of states.
+network: unusual snapshots, changes of activity, the checks that a state is not merely
+busier and that a change involves several links, and the merging and dividing of states.
 """
 
 from collections.abc import Callable, Iterator
@@ -80,7 +80,7 @@ class View:
         totals = np.r_[0, self.weights.cumsum()]
         sums = np.c_[np.zeros(DIMENSIONS), (self.points.T * self.weights).cumsum(axis=1)]
         variances = self.weights @ (self.points - self.mean(np.arange(n))) ** 2 / n
-        scales, levels = 0.3 * np.sqrt(variances), []
+        scales, levels = 0.35 * np.sqrt(variances * min(1, n / 100)), []
         for width in (1 << level for level in range((n // 8).bit_length())):
             s, t = np.pad(sums, ((0, 0), (width, width)), "edge"), np.pad(totals, width, "edge")
             lo, at, hi = slice(n), slice(width, width + n), slice(2 * width, 2 * width + n)
@@ -178,9 +178,9 @@ def find_changes(whole: View, halves: Halves) -> list[int]:
     found: list[int] = []
     for level in range(1, len(whole.scores)):
         scores, reach = whole.scores[level].max(axis=0), max(1 << level, 5)
-        peaks = np.flatnonzero((scores > 6) & (scores == maximum_filter1d(scores, (2 << level) - 1)))
+        peaks = np.flatnonzero((scores > 7) & (scores == maximum_filter1d(scores, (2 << level) - 1)))
         for row in peaks[np.argsort(-scores[peaks])].tolist():
-            if all(abs(row - other) >= reach for other in found) and whole.lasts(row, level, 6):
+            if all(abs(row - other) >= reach for other in found) and whole.lasts(row, level, 7):
                 if any(all(half.lasts(row, level, 4) for half in halves(i)) for i in range(3)):
                     found.append(row)
     changes = []

@@ -6,6 +6,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/tnkit/tnkit/internal/system/parallel"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
@@ -18,6 +20,9 @@ const (
 	activityScore = 6.0
 	// switchScore is enough where the state changes as well.
 	switchScore = 4.5
+	// A step must involve fewestLinks links. The switches of fewer are far from Gaussian,
+	// and pass any threshold by chance in a network that hardly changes.
+	fewestLinks = 8
 	// lastingRows is the least number of rows on each side over which a change must hold.
 	lastingRows = 5
 	// A change of activity must hold over 1/activityShare of the record, since the
@@ -163,14 +168,34 @@ func (d *detector) switches(labels []int) (steps []step) {
 	return steps
 }
 
-// linkChanges returns the moments from which other links are active.
-func (d *detector) linkChanges(labels []int) (changes []Change) {
-	whole := d.scanOf(d.whole)
-	steps := d.steps(whole, 1, changeScore, func(s step, before, after []int) bool {
-		return d.halves.confirm(func(half *view) bool {
+// linksInStep returns the effective number of links by which the two windows of a step differ.
+func (v *view) linksInStep(s step) float64 {
+	var differences []float64
+	place := map[int32]int{}
+	for side, rows := range [][]int{v.span(s.row-1<<s.level, s.row), v.span(s.row, s.row+1<<s.level)} {
+		for _, p := range v.pool(rows) {
+			n, ok := place[p.link]
+			if !ok {
+				n, place[p.link], differences = len(differences), len(differences), append(differences, 0)
+			}
+			differences[n] += float64(2*side-1) * p.sum / float64(len(rows))
+		}
+	}
+	floats.Mul(differences, differences)
+	return math.Pow(floats.Sum(differences), 2) / floats.Dot(differences, differences)
+}
+
+// linkSteps returns the steps to other links that both halves show.
+func (d *detector) linkSteps() []step {
+	return d.steps(d.scanOf(d.whole), 1, changeScore, func(s step, before, after []int) bool {
+		return d.whole.linksInStep(s) >= fewestLinks && d.halves.confirm(func(half *view) bool {
 			return len(half.columns) > 0 && d.scanOf(half).lasts(s, halfChangeScore, before, after)
 		}) && !d.whole.onlyBusier(before, after)
 	})
+}
+
+// linkChanges returns the moments from which other links are active: the steps, and the switches of state.
+func (d *detector) linkChanges(steps []step, labels []int) (changes []Change) {
 	for _, s := range d.switches(labels) {
 		isNear := func(other step) bool {
 			return max(other.row-s.row, s.row-other.row) < max(lastingRows, 1<<other.level)
@@ -180,7 +205,7 @@ func (d *detector) linkChanges(labels []int) (changes []Change) {
 		}
 	}
 	for _, s := range steps {
-		changes = append(changes, Change{Snapshot: whole.times[s.row], Links: true, Score: s.score})
+		changes = append(changes, Change{Snapshot: d.whole.times[s.row], Links: true, Score: s.score})
 	}
 	return changes
 }

@@ -122,9 +122,10 @@ func binary(c contacts) func(uint64) *temporal.Network {
 	return func(seed uint64) *temporal.Network { return c.draw(seed).Binary() }
 }
 
-func darn(memory float64) func(uint64) *temporal.Network {
+func darn(snapshots int, memory float64) func(uint64) *temporal.Network {
 	return func(seed uint64) *temporal.Network {
-		return testutil.Must(generators.DARN(generators.DARNOptions{Snapshots: 300, Memory: &memory, Seed: seed}))
+		opts := generators.DARNOptions{Snapshots: snapshots, Memory: &memory, Seed: seed}
+		return testutil.Must(generators.DARN(opts))
 	}
 }
 
@@ -140,9 +141,11 @@ var stationary = []model{
 	{"saturated surges", binary(contacts{nodes: 30, snapshots: 240, meetings: 100, surges: 1})},
 	{"hubs", contacts{nodes: 100, snapshots: 240, meetings: 15, daily: 0.5, hubs: 0.3}.draw},
 	{"moody nodes", contacts{nodes: 40, snapshots: 240, meetings: 200, moody: true}.draw},
-	{"white", darn(0)},
-	{"memory 0.9", darn(0.9)},
-	{"memory 0.99", darn(0.99)},
+	{"white", darn(300, 0)},
+	{"memory 0.9", darn(300, 0.9)},
+	{"memory 0.99", darn(300, 0.99)},
+	{"short memory 0.9", darn(30, 0.9)},
+	{"short memory 0.99", darn(60, 0.99)},
 }
 
 // runs returns the state that goes through the given ones in turn, with a switch at each start.
@@ -163,6 +166,7 @@ var planted = []struct {
 	{"three states", contacts{
 		nodes: 60, snapshots: 240, meetings: 60, heavy: true, surges: 0.5, state: runs(3, 30, 75, 95, 150, 205),
 	}, []int{30, 75, 95, 150, 205}},
+	{"four in a row", contacts{nodes: 60, snapshots: 60, meetings: 150, state: runs(4, 15, 30, 45)}, []int{15, 30, 45}},
 	{"sparse", contacts{nodes: 100, snapshots: 300, meetings: 25, state: runs(2, 90, 220)}, []int{90, 220}},
 	{"daily", contacts{
 		nodes: 60, snapshots: 480, meetings: 40, daily: 0.8, lasting: 0.2, heavy: true, state: runs(3, 130, 295, 390),

@@ -40,8 +40,9 @@ func (r *Result) searchRuns(ctx context.Context, fine *detector, labels []int) (
 	if err != nil {
 		return nil, err
 	}
-	coarse := Options{}.labels(d)
-	changes := d.linkChanges(coarse)
+	steps := d.linkSteps()
+	coarse := Options{}.labels(d, steps)
+	changes := d.linkChanges(steps, coarse)
 	for n := range changes {
 		changes[n].Snapshot *= runLength
 	}

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"sort"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -61,8 +62,8 @@ func newSplitter(d *detector) splitter {
 	return splitter{whole, d.halves, links, cmp.Or(d.periods...)}
 }
 
-// states returns the rows of each state.
-func (s splitter) states() [][]int {
+// states returns the rows of each state, given the steps that the halves have confirmed.
+func (s splitter) states(steps []step) [][]int {
 	var states [][]int
 	for open := [][]int{s.span(0, len(s.times))}; len(open) > 0; open = open[1:] {
 		var parts [][]int
@@ -73,7 +74,29 @@ func (s splitter) states() [][]int {
 			states = append(states, open[0])
 		}
 	}
-	return s.merged(states)
+	states = s.merged(states, leastSeparation)
+	for k := range states {
+		if eras := s.eras(states[k], steps); len(states)+len(eras)-1 <= MostStates {
+			states[k], states = eras[0], append(states, eras[1:]...)
+		}
+	}
+	return states
+}
+
+// eras divides a state at the steps within it, where that leaves parts that clearly differ. The
+// test of a cut gains its evidence from each crossing between the parts, so it misses
+// states that follow each other once. The steps are their evidence instead.
+func (s splitter) eras(rows []int, steps []step) [][]int {
+	var parts [][]int
+	for _, at := range steps {
+		place := func(row int) int { return sort.SearchInts(rows, row) }
+		n := place(at.row)
+		before, after := n-place(at.row-lastingRows), place(at.row+lastingRows)-n
+		if 2*min(before, after) > lastingRows { // the state holds on both sides of the step
+			parts, rows = append(parts, rows[:n]), rows[n:]
+		}
+	}
+	return s.merged(append(parts, rows), clearSeparation)
 }
 
 // points returns the coordinates and the weights of some rows.
@@ -254,13 +277,13 @@ func likeness(cut [2][]int, inSet []bool) float64 {
 	return math.Abs(shares[0] - shares[1])
 }
 
-// merged joins the states that do not differ, as when an early split went through one.
-func (s splitter) merged(states [][]int) [][]int {
+// merged joins the states that are at most so far apart, as when an early split went through one.
+func (s splitter) merged(states [][]int, separation float64) [][]int {
 	for i := range states {
 		for j := range i {
-			if s.separation(states[i], states[j]) <= leastSeparation {
+			if s.separation(states[i], states[j]) <= separation {
 				states[j] = slices.Sorted(slices.Values(slices.Concat(states[i], states[j])))
-				return s.merged(slices.Delete(states, i, i+1))
+				return s.merged(slices.Delete(states, i, i+1), separation)
 			}
 		}
 	}

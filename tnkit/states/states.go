@@ -115,8 +115,9 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, err
 		return nil, err
 	}
 	r, whole := &Result{Network: net, Labels: make([]int, net.Len())}, d.whole
-	labels := byFirstRow(opts.labels(d))
-	changes := d.linkChanges(labels)
+	steps := d.linkSteps()
+	labels := byFirstRow(opts.labels(d, steps))
+	changes := d.linkChanges(steps, labels)
 	if opts.States == 0 && slices.Max(labels) == 0 && len(changes) == 0 {
 		if changes, err = r.searchRuns(ctx, d, labels); err != nil {
 			return nil, err
@@ -207,10 +208,10 @@ func calendarPeriod(r rhythm.Rhythm, axis temporal.Axis) (period float64, ok boo
 }
 
 // labels returns the state of each row, counted from 0 in any order.
-func (o Options) labels(d *detector) []int {
+func (o Options) labels(d *detector, steps []step) []int {
 	whole := d.whole
 	if o.States == 0 {
-		return whole.assign(newSplitter(d).states())
+		return whole.assign(newSplitter(d).states(steps))
 	}
 	const thorough = 10 // runs of k-means, as scikit-learn long had by default
 	points, weights := whole.points(whole.span(0, len(whole.times)))
@@ -272,7 +273,7 @@ func (r *Result) describeChanges() {
 const (
 	// With fewer than fewSnapshots snapshots, or a median of fewer than fewLinks links
 	// in each, the halves can confirm only the clearest findings.
-	fewSnapshots, fewLinks = 20, 8
+	fewSnapshots, fewLinks = 40, 8
 	// Gaussian states that are clearSeparation apart are confused in 2% of snapshots.
 	clearSeparation = 4.1
 	// Two halves with two links each need fewNodes nodes.
@@ -294,6 +295,12 @@ func (r *Result) addDoubts(opts Options, whole *view) {
 	case links < fewLinks:
 		doubt.Add(r, "few_links", "Half of the snapshots have no more than %.0f links, so states and changes "+
 			"may be missed. Use wider bins.", links)
+	}
+	axis := r.Network.Axis()
+	days := float64(r.Network.Len()) * axis.Width() / rhythm.Day.Length(axis.Unit)
+	if days >= 1 && days < 2 && len(r.Changes) > 0 && len(r.Periods) == 0 && !opts.NoRhythm {
+		doubt.Add(r, "under_two_days", "The record is too short to allow for a daily rhythm, so a change may be "+
+			"a morning, an evening or a break that comes every day.")
 	}
 	if opts.States > len(r.States) {
 		doubt.Add(r, "fewer_states", "%d states were asked for, but the snapshots are of only %d kinds.",

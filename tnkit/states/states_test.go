@@ -271,3 +271,13 @@ func TestFaintStatesThatLastShowInRuns(t *testing.T) {
 		t.Errorf("states %v, changes %v, doubts %q", r.States, r.Changes, r.Doubts)
 	}
 }
+
+func TestChangesInUnderTwoDaysAreDoubted(t *testing.T) {
+	for snapshots, want := range map[int]bool{40: true, 60: false} {
+		net := contacts{nodes: 60, snapshots: snapshots, meetings: 150, state: runs(2, 20)}.draw(1)
+		r := testutil.Must(states.Fit(t.Context(), net, states.Options{}))
+		if len(r.Changes) != 1 || r.Doubted("under_two_days") != want {
+			t.Errorf("%d hours: changes %v, doubts %q", snapshots, r.Changes, r.Doubts)
+		}
+	}
+}

@@ -20,6 +20,10 @@ const windowShare = 8
 // a single link would otherwise be a step.
 const leastNoise = 0.35
 
+// Under fullRows rows that share falls with the root of their number. The windows
+// are then so narrow that not even a step without any noise would pass.
+const fullRows = 100
+
 // fewWindows widens a scale that rests on only n windows by the factor 1 + fewWindows/n,
 // as Student's distribution widens the Gaussian.
 const fewWindows = 3
@@ -44,10 +48,11 @@ func newScan(s series, floor float64) *scan {
 		c.scales = append(c.scales, make([]float64, len(s.columns)))
 	}
 	rows, meanWeight := len(s.times), stat.Mean(s.weights, nil)
+	noiseShare := leastNoise * math.Sqrt(min(1, float64(rows)/fullRows))
 	parallel.Each(len(s.columns), func(_, k int) {
 		c.sums[k] = s.runningSums(s.columns[k])
 		_, variance := stat.PopMeanVariance(s.columns[k], s.weights)
-		scale := max(floor, leastNoise*math.Sqrt(max(0, variance)*meanWeight))
+		scale := max(floor, noiseShare*math.Sqrt(max(0, variance)*meanWeight))
 		var differences []float64
 		for level, scales := range c.scales {
 			width := 1 << level
