@@ -16,7 +16,9 @@ func (l *layout) assignByName(f finder, filtered bool) error {
 		columns, k := f.candidates(h, r)
 		switch {
 		case r == when && f.given[when] == "":
-			columns, k = f.timeCandidates(h)
+			if columns, k = f.timeCandidates(h); columns == nil && l.daily && f.noTimes(h) {
+				columns, l.timeless = []int{l.at[source]}, true
+			}
 		case r == until && f.given[until] == "" && (f.given[when] != "" || f.given[duration] != ""):
 			columns = nil // a dialect's column of ends yields to the user's choice
 		}
@@ -30,12 +32,15 @@ func (l *layout) assignByName(f finder, filtered bool) error {
 			return rivalColumns(h[l.at[1-r]], h[other], 1-r)
 		}
 	}
+	l.at[linkType] = l.firstUnused(h, heading.holdsDirections)
+	if l.timeless {
+		return nil
+	}
 	l.joinParts(h, f.given[when] != "")
 	l.joinClocks(h)
 	if f.given[when] == "" && !l.lasting() {
 		l.joinHours(h)
 	}
-	l.at[linkType] = l.firstUnused(h, heading.holdsDirections)
 	if f.given[when] != "" {
 		return nil
 	}
@@ -45,6 +50,13 @@ func (l *layout) assignByName(f finder, filtered bool) error {
 			h[i].text, option("Where"), option("Time"), h[l.at[when]].text)
 	}
 	return l.checkOtherTimes(h)
+}
+
+// noTimes reports whether no column could say when its row's link begins or ends.
+func (f finder) noTimes(h headingSet) bool {
+	return f.given[until] == "" && f.given[duration] == "" && !slices.ContainsFunc(h, func(c heading) bool {
+		return c.namesEnd() || c.namesDuration() || c.holdsWrittenDates() || c.holdsClocks() || c.holdsChanges()
+	})
 }
 
 // fitterPartner returns an unused column that goes better with the end r of a link

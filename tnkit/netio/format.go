@@ -50,7 +50,7 @@ func newFormat(ctx context.Context, src rowSource, file *inputFile, o *Options) 
 	}
 	if f.saved != nil {
 		f.layout = f.saved.layout
-	} else if f.layout, err = findLayout(ctx, src, *o); err != nil {
+	} else if f.layout, err = findLayout(ctx, src, *o, file.name); err != nil {
 		return nil, err
 	}
 	rules := map[string]string{"": "", "skip": "skip", "none": "none"}
@@ -70,7 +70,7 @@ func newFormat(ctx context.Context, src rowSource, file *inputFile, o *Options) 
 	return f, f.addFilters(o.Where)
 }
 
-func findLayout(ctx context.Context, src rowSource, o Options) (*layout, error) {
+func findLayout(ctx context.Context, src rowSource, o Options, fileName string) (*layout, error) {
 	top, err := firstLines(ctx, src)
 	if err != nil {
 		return nil, err
@@ -81,8 +81,9 @@ func findLayout(ctx context.Context, src rowSource, o Options) (*layout, error) 
 	}
 	if text := src.dialect(); text != nil && text.Clocks && l.clockApart() {
 		text.Clocks = false
-		return findLayout(ctx, src, o)
+		return findLayout(ctx, src, o, fileName)
 	}
+	l.daily = fileName != "" && dateInName(fileName) != ""
 	return l, l.assignRoles(o)
 }
 
@@ -103,6 +104,10 @@ const sampleRows = 500
 // settle what kind of times they have, the order in dates and the decimal marks.
 func (f *format) learn(ctx context.Context, src rowSource, o Options) error {
 	s := study{format: f, tabs: src.dialect() != nil && src.dialect().Separator == '\t'}
+	if f.timeless {
+		f.day, f.times.kind = dateInName(f.file.name), dates
+		s.first = f.day
+	}
 	if err := src.peek(ctx, f, s.see); err != nil {
 		return err
 	}
@@ -144,7 +149,7 @@ func (s *study) see(cells [][]byte) bool {
 		return true
 	}
 	for _, r := range []role{when, until} {
-		if s.slot[r] >= 0 && len(cells[s.slot[r]]) > 0 {
+		if s.slot[r] >= 0 && len(cells[s.slot[r]]) > 0 && !s.timeless {
 			s.seeTime(cells[s.slot[r]])
 		}
 	}

@@ -27,6 +27,9 @@ type layout struct {
 	first line
 	// width is the most fields that a row may have, or 0 for any number.
 	width int
+	// daily says that the file is one of several and has a date in its name. If it is
+	// timeless too, that date is the time of all rows, and at[when] repeats at[source].
+	daily, timeless bool
 }
 
 // locateRows finds the header and the first rows among the top lines of a file. If
@@ -256,7 +259,8 @@ func (l *layout) assignGiven(f finder) error {
 func (l *layout) check(f finder) error {
 	for r, i := range l.at {
 		// An end that is a time of day shares the start's date.
-		if other := slices.Index(l.at[:], i); i >= 0 && other != r && (role(r) != until || l.at[untilClock] < 0) {
+		shares := role(r) == until && l.at[untilClock] >= 0 || role(r) == when && l.timeless
+		if other := slices.Index(l.at[:], i); i >= 0 && other != r && !shares {
 			return fmt.Errorf("column %d cannot be both the %s and the %s", i+1, roleNames[other], roleNames[r])
 		}
 	}

@@ -207,6 +207,10 @@ var partMarks = [roles]string{quarter: "-Q", month: "-", week: "-W", dayOfMonth:
 // timeText returns a row's start, end or duration as one text, which holds until
 // the next call.
 func (p *parser) timeText(b *table.Batch, r role, row int) []byte {
+	if p.timeless {
+		p.stamp = append(p.stamp[:0], p.day...)
+		return p.stamp
+	}
 	cell := p.cell(b, r, row)
 	if !p.composed(r) || len(cell) == 0 {
 		return cell

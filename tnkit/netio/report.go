@@ -88,6 +88,9 @@ func (r *Report) addRows(f *format, seen *tally) {
 			r.Ignored = append(r.Ignored, f.describe(i))
 		}
 	}
+	if f.timeless {
+		r.Columns = append(r.Columns, "time: the date in the file's name")
+	}
 	// In a file that counts its steps from 0, a first row of 0, 1, 2 is no surprise.
 	const secondsPerRow = 10
 	if f.header.fields == nil && countsUp(f.first.fields) && seen.rows > 1 &&
