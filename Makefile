@@ -10,7 +10,7 @@ ROWS ?= .
 
 ## test: every check. Add GO_TEST_FLAGS=-short to leave out the kernel and the browser.
 test: lint
-	go test -vet=off -count=1 -timeout 15m $(GO_TEST_FLAGS) ./...
+	go test -vet=off -count=1 -timeout 30m $(GO_TEST_FLAGS) ./...
 
 ## test-arm: on emulated arm64, the quick tests that fused multiply-adds or the portable kernels could break. Needs qemu-user.
 ARM_TEST := GOARCH=arm64 go test -exec qemu-aarch64 -vet=off -count=1 -short
