@@ -156,6 +156,16 @@ func TestPeriodsOfRealContactsDoNotDependOnTheDelays(t *testing.T) {
 	}
 }
 
+func TestAWeekendIsNotTheDecayOfTheDay(t *testing.T) {
+	hourly := netio.Options{Columns: "time,source,target", Bin: "1h", Undirected: true}
+	r := fit(t, load(t, "sociopatterns/workplace_InVS15_tij.dat.gz", hourly), dmd.Options{Delays: 48, HoldOut: 72})
+	for _, mode := range r.Modes {
+		if mode.Stability == dmd.Decaying && mode.Period > 5 && mode.Harmonic > 0 {
+			t.Errorf("harmonic %d of the day is said to decay", mode.Harmonic)
+		}
+	}
+}
+
 func TestClaimsAboutRealMessagesHold(t *testing.T) {
 	daily := netio.Options{Columns: "source,target,time", Bin: "1d"}
 	r := fit(t, load(t, "snap/CollegeMsg.txt.gz", daily), dmd.Options{})

@@ -135,17 +135,22 @@ func TestADayAndAHalfIsForecastByTheTimeOfDay(t *testing.T) {
 func TestStepsBeyondTheTrialsRestOnTheWholeRecord(t *testing.T) {
 	// Each link keeps its state for six hours, so all that short trials can see favours the last snapshot.
 	random, on := rng.New(1, 0), make([]bool, 2000)
-	net := star(len(on), 12+40, func(t, j int) float64 {
-		if t == 0 || random.IntN(6) == 0 {
-			on[j] = random.Float64() < 0.8/float64(1+j%10)
+	net := star(len(on), 12, func(t, j int) float64 {
+		if j < 2 { // these two occur equally often, one early and one late
+			on[j] = t/6 == j
+		} else if t == 0 || random.IntN(6) == 0 {
+			on[j] = random.Float64() < 0.3
 		}
 		if on[j] {
 			return 1
 		}
 		return 0
 	})
-	if s := fit(t, net, forecast.Options{HoldOut: 40}).HoldOut; s.Model.AveragePrecision < s.Mean.AveragePrecision {
-		t.Error(s.Verdict())
+	for step := range fit(t, net, forecast.Options{Steps: 40}).All() {
+		ratio := step.Chance[1] / step.Chance[0]
+		if step.Number == 1 && ratio < 3 || step.Number == 40 && math.Abs(ratio-1) > 0.05 {
+			t.Errorf("at step %d the late link is %g times as likely as the early one", step.Number, ratio)
+		}
 	}
 }
 
