@@ -64,14 +64,14 @@ func newGraph(log *events.Log, opts Options) (*graph, error) {
 	if err := limit.Memory(bytesPerRow*float64(log.Len()), "the paths", "choose a shorter window"); err != nil {
 		return nil, err
 	}
-	rows := log.Rows()
-	g.times = distinctTimes(rows)
-	g.arcs = make([]arc, 0, log.Len()/4) // a guess, since many rows may be repeats
+	rows, distinct := log.Rows(), log.Distinct()
+	g.times, g.arcs = distinctTimes(rows, distinct), make([]arc, 0, len(distinct))
 	k := 0
-	for i, start := range rows.Start {
-		if log.Repeats(i) || rows.From[i] == rows.To[i] {
+	for _, i := range distinct {
+		if rows.From[i] == rows.To[i] {
 			continue
 		}
+		start := rows.Start[i]
 		for g.times[k] < start {
 			k++
 		}
@@ -89,19 +89,19 @@ func newGraph(log *events.Log, opts Options) (*graph, error) {
 	return g, nil
 }
 
-// distinctTimes returns the times at which rows start or end, ascending.
-func distinctTimes(rows events.Rows) (times []events.Time) {
-	all := rows.Start
-	if rows.End != nil {
-		all = slices.Concat(rows.Start, rows.End)
-		slices.Sort(all)
-	}
-	for i, t := range all {
-		if i == 0 || t != all[i-1] {
-			times = append(times, t)
+// distinctTimes returns the times at which the chosen rows start or end, ascending.
+func distinctTimes(rows events.Rows, chosen []int32) (times []events.Time) {
+	for _, i := range chosen {
+		if start := rows.Start[i]; len(times) == 0 || start != times[len(times)-1] {
+			times = append(times, start)
 		}
 	}
-	return times
+	if rows.End == nil {
+		return times
+	}
+	times = append(times, rows.End...)
+	slices.Sort(times)
+	return slices.Compact(times)
 }
 
 func (g *graph) moments() int { return 2*len(g.times) - 1 }

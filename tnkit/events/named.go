@@ -62,3 +62,20 @@ func (l *Log) Repeats(i int) bool {
 	return i > 0 && r.To[i] == r.To[i-1] && r.From[i] == r.From[i-1] && r.Start[i] == r.Start[i-1] &&
 		(r.End == nil || r.End[i] == r.End[i-1])
 }
+
+// Distinct returns the numbers of the rows for which [Log.Repeats] is false. Its loop
+// has no branch that the processor could mispredict.
+func (l *Log) Distinct() []int32 {
+	n := l.Len()
+	from, to, start, end := l.rows.From[:n], l.rows.To[:n], l.rows.Start[:n], l.rows.End
+	if end == nil {
+		end = start
+	}
+	distinct, count := make([]int32, n), min(n, 1)
+	for i := 1; i < n; i++ {
+		distinct[count] = int32(i)
+		change := uint64((from[i]^from[i-1])|(to[i]^to[i-1])) | uint64((start[i]^start[i-1])|(end[i]^end[i-1]))
+		count += int((change | -change) >> 63)
+	}
+	return distinct[:count]
+}
