@@ -17,12 +17,21 @@ from run import Answer, Work
 from scipy import sparse, special
 from scipy.ndimage import maximum_filter1d
 from scipy.signal import lfilter
+from scipy.stats import rankdata
 from sklearn.cluster import KMeans
 from sklearn.utils.extmath import randomized_svd
 
 Array = NDArray[Any]
 Cut = tuple[Array, Array]
 DIMENSIONS = 12
+
+
+def matters(vectors: list[Any], weights: Array) -> bool:
+    """Tests the last vector but one in the regression of the last on all others."""
+    table = np.array(vectors)
+    precision = np.linalg.inv((table * weights) @ table.T)
+    explained = precision[-1, -2] ** 2 / (precision[-1, -1] * precision[-2, -2])
+    return bool(special.betainc((len(weights) - len(vectors) + 1) / 2, 0.5, 1 - explained) < 0.0005 / DIMENSIONS)
 
 
 @dataclass
@@ -66,10 +75,9 @@ class View:
             for memory in 3 ** np.arange(int(np.emath.logn(3, len(rows) / 8)) + 1):
                 sums, totals = lfilter([1], [1, 1 / memory - 1], [weights * values, weights])
                 known.append(np.r_[0, (sums / totals)[:-1]])
-            table = np.array([*known, member, values])
-            precision = np.linalg.inv((table * weights) @ table.T)
-            explained = precision[-1, -2] ** 2 / (precision[-1, -1] * precision[-2, -2])
-            if special.betainc((len(rows) - len(known) - 1) / 2, 0.5, 1 - explained) < 0.0005 / DIMENSIONS:
+            if not matters([*known, member, values], weights):
+                continue
+            if matters([known[0], member, special.ndtri(rankdata(values) / (len(rows) + 1))], weights):
                 return True
         return False
 

@@ -22,6 +22,9 @@ const (
 // its own past and a covariate predict. Each column is regressed on exponential
 // moving averages of its earlier values, on the covariate and on the set that a row is
 // in. Student's test of the last decides, with Bonferroni's correction for the columns.
+//
+// Where links seldom recur, a column is a spike on a few rows, and one spike in a small
+// set would pass that test. So the sets must differ in the column's ranks too.
 func (s series) tellsApart(a, b []int, covariate []float64) bool {
 	if len(s.columns) == 0 || s.separation(a, b) < leastHalfSeparation {
 		return false
@@ -47,12 +50,28 @@ func (s series) tellsApart(a, b []int, covariate []float64) bool {
 		for memory := 1; memory <= len(rows)/memoryShare; memory *= memoryStep {
 			known = append(known, pastAverages(values, roots, memory))
 		}
-		floats.Mul(values, roots)
-		if partialP(values, slices.Clone(member), known) < evidenceLevel/float64(len(s.columns)) {
+		level := evidenceLevel / float64(len(s.columns))
+		if partialP(floats.MulTo(make([]float64, len(rows)), values, roots), slices.Clone(member), known) >= level {
+			continue
+		}
+		scores := normalScores(values)
+		floats.Mul(scores, roots)
+		if partialP(scores, slices.Clone(member), [][]float64{slices.Clone(roots)}) < level {
 			return true
 		}
 	}
 	return false
+}
+
+// normalScores returns the normal quantile of each value's rank, as in van der Waerden's test.
+func normalScores(values []float64) []float64 {
+	sorted, scores := slices.Sorted(slices.Values(values)), make([]float64, len(values))
+	for n, value := range values {
+		below, _ := slices.BinarySearch(sorted, value)
+		upTo, _ := slices.BinarySearch(sorted, math.Nextafter(value, math.Inf(1)))
+		scores[n] = distuv.UnitNormal.Quantile(float64(below+upTo+1) / float64(2*len(values)+2))
+	}
+	return scores
 }
 
 // pastAverages returns for each row the weighted mean of the values before it, which

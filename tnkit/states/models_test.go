@@ -129,6 +129,19 @@ func darn(snapshots int, memory float64) func(uint64) *temporal.Network {
 	}
 }
 
+// trade is a year of shipments between random holdings, so that links seldom recur.
+func trade(holdings, shipments int) func(uint64) *temporal.Network {
+	return func(seed uint64) *temporal.Network {
+		const days = 365
+		r := rng.New(seed, 0)
+		var b temporal.Builder
+		for range shipments {
+			b.Add(r.IntN(days), r.IntN(holdings), r.IntN(holdings), float64(1+r.IntN(200)))
+		}
+		return testutil.Must(b.Build(temporal.Spec{Labels: temporal.Numbered(holdings), Snapshots: days}))
+	}
+}
+
 var stationary = []model{
 	{"sparse", contacts{nodes: 80, snapshots: 240, meetings: 10}.draw},
 	{"short", contacts{nodes: 40, snapshots: 40, meetings: 40, lasting: 0.5}.draw},
@@ -141,6 +154,11 @@ var stationary = []model{
 	{"saturated surges", binary(contacts{nodes: 30, snapshots: 240, meetings: 100, surges: 1})},
 	{"hubs", contacts{nodes: 100, snapshots: 240, meetings: 15, daily: 0.5, hubs: 0.3}.draw},
 	{"moody nodes", contacts{nodes: 40, snapshots: 240, meetings: 200, moody: true}.draw},
+	{"rare repeats", trade(500, 5000)},
+	{"rare repeats, few links", trade(150, 1000)},
+	{"rare repeats, many links", trade(3000, 30_000)},
+	{"some repeats", trade(60, 3000)},
+	{"some repeats, many links", trade(120, 12_000)},
 	{"white", darn(300, 0)},
 	{"memory 0.9", darn(300, 0.9)},
 	{"memory 0.99", darn(300, 0.99)},

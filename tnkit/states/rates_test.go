@@ -53,9 +53,10 @@ func TestStationaryNetworksHaveOneStateAndNoChange(t *testing.T) {
 	const trials = 10
 	wrong := 0
 	for _, m := range stationary {
-		_, _, either, _ := falseFindings(t, m, trials)
-		if wrong += either; either > 2 {
-			t.Errorf("%s: %d of %d trials have states or changes", m.name, either, trials)
+		_, _, either, unusual := falseFindings(t, m, trials)
+		if wrong += either; either > 2 || unusual > 4 {
+			t.Errorf("%s: of %d trials, %d have states or changes and %d an unusual snapshot",
+				m.name, trials, either, unusual)
 		}
 	}
 	if all := trials * len(stationary); 20*wrong > all {

@@ -1,11 +1,12 @@
 package states
 
 import (
-	"iter"
 	"math"
 	"slices"
 
+	"github.com/tnkit/tnkit/internal/numerics/snap"
 	"github.com/tnkit/tnkit/internal/system/parallel"
+	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
 const (
@@ -105,23 +106,23 @@ func (o *outliers) score(i int, centre []float64) float64 {
 	return score
 }
 
-// standingOut yields those of so many rows whose score is unusual among the typical rows.
-func standingOut(rows int, typical []int, score func(i int) float64) iter.Seq2[int, float64] {
-	return func(yield func(int, float64) bool) {
-		scores, sample := make([]float64, rows), make([]float64, len(typical))
-		for i := range scores {
-			scores[i] = score(i)
-		}
-		for n, i := range typical {
-			sample[n] = scores[i]
-		}
-		threshold := max(unusualScore, tailFactor*quantile(sample, tailQuantile))
-		for i, score := range scores {
-			if score > threshold && !yield(i, score) {
-				return
-			}
+// standingOut returns the scores of those of so many rows that score over least, and are
+// unusual among the typical rows.
+func standingOut(rows int, typical []int, least float64, score func(i int) float64) map[int]float64 {
+	scores, sample := make([]float64, rows), make([]float64, len(typical))
+	for i := range scores {
+		scores[i] = score(i)
+	}
+	for n, i := range typical {
+		sample[n] = scores[i]
+	}
+	threshold, found := max(least, tailFactor*quantile(sample, tailQuantile)), map[int]float64{}
+	for i, score := range scores {
+		if score > threshold {
+			found[i] = score
 		}
 	}
+	return found
 }
 
 // unusual returns the unusual snapshots in order of time. It takes the activity with its
@@ -130,33 +131,60 @@ func (d *detector) unusual(activity series, steady *scan, labels []int) []Unusua
 	var found []Unusual
 	volumes := newOutliers(activity, steady, d.periods, func(t int) bool { return activity.columns[0][t] > 0 })
 	volumeScore := func(t int) float64 { return volumes.score(t, nil) }
-	for t, score := range standingOut(len(activity.times), d.whole.times, volumeScore) {
+	for t, score := range standingOut(len(activity.times), d.whole.times, unusualScore, volumeScore) {
 		kind := Quiet
 		if volumes.residuals[0][t] > 0 {
 			kind = Busy
 		}
 		found = append(found, Unusual{t, kind, score})
 	}
+	if linksRecur(d.halves.net) {
+		found = append(found, d.withOtherLinks(labels)...)
+	}
+	slices.SortStableFunc(found, func(a, b Unusual) int { return a.Snapshot - b.Snapshot })
+	return slices.CompactFunc(found, func(a, b Unusual) bool { return a.Snapshot == b.Snapshot })
+}
 
-	states, scorers := partition(d.whole.span(0, len(labels)), labels), map[*view]func(int) float64{}
-	score := func(v *view, i int) float64 {
-		if scorers[v] == nil {
+// linksRecur reports whether most links of the snapshots occur in another snapshot too.
+// Otherwise, as in much livestock trade, every snapshot has other links than the rest.
+func linksRecur(net *temporal.Network) bool {
+	seen := make([]int32, len(net.Links()))
+	var buffer snap.Buffer
+	all, once := 0, 0
+	for t := range net.Len() {
+		index, _ := snap.Of(net).Row(t, &buffer)
+		for _, j := range index {
+			seen[j]++
+		}
+	}
+	for _, count := range seen {
+		if all += int(count); count == 1 {
+			once++
+		}
+	}
+	return 2*once < all
+}
+
+// withOtherLinks returns the snapshots that stand out by their links, in both halves too.
+func (d *detector) withOtherLinks(labels []int) (found []Unusual) {
+	rows := d.whole.span(0, len(labels))
+	states, known := partition(rows, labels), map[*view]map[int]float64{}
+	outlying := func(v *view, least float64) map[int]float64 {
+		if known[v] == nil {
 			o := newOutliers(v.series, d.scanOf(v), d.periods, func(i int) bool { return v.weights[i] > 0 })
 			centres := make([][]float64, len(states))
 			for state, rows := range states {
 				centres[state] = v.mean(rows)
 			}
-			scorers[v] = func(i int) float64 { return o.score(i, centres[labels[i]]) }
+			score := func(i int) float64 { return o.score(i, centres[labels[i]]) }
+			known[v] = standingOut(len(labels), counting(0, len(labels)), least, score)
 		}
-		return scorers[v](i)
+		return known[v]
 	}
-	wholeScore := func(i int) float64 { return score(d.whole, i) }
-	for i, z := range standingOut(len(labels), counting(0, len(labels)), wholeScore) {
-		inHalf := func(half *view) bool { return half.weights[i] > 0 && score(half, i) > halfUnusualScore }
-		if d.halves.confirm(inHalf) {
+	for i, z := range outlying(d.whole, unusualScore) {
+		if d.halves.confirm(func(half *view) bool { return outlying(half, halfUnusualScore)[i] > 0 }) {
 			found = append(found, Unusual{d.whole.times[i], OtherLinks, z})
 		}
 	}
-	slices.SortStableFunc(found, func(a, b Unusual) int { return a.Snapshot - b.Snapshot })
-	return slices.CompactFunc(found, func(a, b Unusual) bool { return a.Snapshot == b.Snapshot })
+	return found
 }
