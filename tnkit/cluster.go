@@ -72,6 +72,9 @@ func (r *ClusterResult) Finding() string {
 		finding += fmt.Sprintf("; they follow %q with an adjusted Rand index of %.2f", best.Attribute,
 			best.AdjustedRand)
 	}
+	if r.Doubted("chance_groups") {
+		finding += ", but a random graph with the same degrees and weights divides as well"
+	}
 	return finding + "."
 }
 

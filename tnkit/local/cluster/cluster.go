@@ -122,8 +122,8 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Clustering,
 			c.Groups, c.Method = finer, Louvain
 		}
 		if byChance {
-			doubt.Add(c, "sparse_groups", "Few links join the groups, but a random graph as sparse divides as well, "+
-				"so other borders between them may be as good.")
+			doubt.Add(c, "chance_groups", "A random graph with the same degrees and weights divides as well, "+
+				"so the groups may only follow heavy or scarce links.")
 		}
 	}
 	c.Modularity = louvain.Modularity(g.weights, c.Groups)

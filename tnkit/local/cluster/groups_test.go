@@ -164,7 +164,7 @@ func TestPathsAndGridsAreDivided(t *testing.T) {
 		c, g := must(cluster.Fit(t.Context(), grid, quick)), must(grid.Symmetrised()).Aggregate().Graph()
 		peer := community.Q(g, community.Modularize(g, 1, rand.NewPCG(1, 1)).Communities(), 1)
 		// A path's rewired copies are paths and rings.
-		if c.Modularity < 0.85*peer || c.Doubted("sparse_groups") != (rows == 1) {
+		if c.Modularity < 0.85*peer || c.Doubted("chance_groups") != (rows == 1) {
 			t.Errorf("%d by %d: %d groups of modularity %.3f, against %.3f; doubts %q",
 				rows, columns, c.Clusters(), c.Modularity, peer, c.DoubtCodes)
 		}
@@ -207,5 +207,24 @@ func BenchmarkFit(b *testing.B) {
 					"rand")
 			}
 		})
+	}
+}
+
+func TestGroupsThatOnlyFollowHeavyLinksAreDoubted(t *testing.T) {
+	for _, blocks := range []int{1, 30} {
+		r := rng.New(1, 0)
+		var b temporal.Builder
+		for range 3000 {
+			u, v := r.IntN(300), r.IntN(300)
+			if r.IntN(2) == 0 {
+				v += u%blocks - v%blocks
+			}
+			b.Add(0, u, v, math.Exp(r.NormFloat64()))
+		}
+		net := must(b.Build(temporal.Spec{Labels: temporal.Numbered(300), Snapshots: 1}))
+		c := must(cluster.Fit(t.Context(), net, quick))
+		if c.Clusters() == 1 || c.Doubted("chance_groups") != (blocks == 1) {
+			t.Errorf("%d blocks give %d groups, with the doubts %q", blocks, c.Clusters(), c.DoubtCodes)
+		}
 	}
 }
