@@ -67,7 +67,9 @@ func (x explorer) plan() []plannedSection {
 	return append(plan, plannedSection{"hybrid", "Hybrid view", x.hybrid})
 }
 
-// quickPaths bounds links times nodes. Following all paths then takes ten seconds at most.
+// quickPaths bounds links times nodes, with which the cost of following all paths grows.
+// It is four times that of a million shipments among 50,000 holdings, whose chains have
+// taken from one to eight seconds.
 const quickPaths = 2e11
 
 // ifQuick leaves out a section that follows all paths, where that could take minutes.
@@ -117,13 +119,13 @@ func (c census) medianLinks() int {
 const fewLinks = 5
 
 func (x explorer) bins() (Section, error) {
-	axis, c := x.net.Axis(), x.net.census()
+	axis, usual := x.net.Axis(), x.net.census().medianLinks()
 	text := fmt.Sprintf("The bin width is %s.", axis.Format(axis.Width()))
 	if report := x.whole.Report; report != nil {
 		text += " " + cmp.Or(report.BinReason, "It was asked for.")
 	}
-	text += " A snapshot that is not empty then usually has " + counted(c.medianLinks(), "link")
-	if c.medianLinks() < fewLinks {
+	text += " A snapshot that is not empty then usually has " + counted(usual, "link")
+	if usual < fewLinks {
 		text += ", so wider bins would show more of the structure"
 	}
 	keys := map[string]any{"step": axis.Width(), "unit": axis.Unit.Plural()}
@@ -237,9 +239,10 @@ func (x explorer) modes() (Section, error) {
 // hybrid keeps the focal region of a hybrid network. Otherwise it takes the region with
 // most links among its own holdings, where the farms have most to show.
 func (x explorer) hybrid() (Section, error) {
-	opts, why := HybridOptions{Focal: hybrid.Focal(x.source.Temporal()), Unknown: noRegion}, ""
+	opts, why := HybridOptions{Focal: hybrid.Focal(x.source.Temporal())}, ""
+	regions := geography{net: x.net}.regions()
 	if opts.Focal == "" {
-		regions, within := geography{net: x.net}.regions(), map[string]int{}
+		within := map[string]int{}
 		for _, link := range x.net.Links() {
 			if link.From != link.To && regions[link.From] == regions[link.To] && regions[link.From] != noRegion {
 				within[regions[link.From]]++
@@ -250,9 +253,8 @@ func (x explorer) hybrid() (Section, error) {
 		why = fmt.Sprintf(" The focal region, %q, is the one with most links among its own holdings.", opts.Focal)
 	}
 	call := fmt.Sprintf("tnkit.Hybrid(net, tnkit.HybridOptions{Focal: %q})", opts.Focal)
-	if !slices.Contains(geography{net: x.net}.regions(), noRegion) {
-		opts.Unknown = ""
-	} else {
+	if slices.Contains(regions, noRegion) {
+		opts.Unknown = noRegion
 		call = fmt.Sprintf("tnkit.Hybrid(net, tnkit.HybridOptions{Focal: %q, Unknown: %q})", opts.Focal, noRegion)
 	}
 	section, err := sectionOf(call, "hybrid FILE --focal REGION",

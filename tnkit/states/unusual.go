@@ -177,7 +177,7 @@ func (d *detector) withOtherLinks(labels []int) (found []Unusual) {
 				centres[state] = v.mean(rows)
 			}
 			score := func(i int) float64 { return o.score(i, centres[labels[i]]) }
-			known[v] = standingOut(len(labels), counting(0, len(labels)), least, score)
+			known[v] = standingOut(len(rows), rows, least, score)
 		}
 		return known[v]
 	}
