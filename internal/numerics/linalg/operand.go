@@ -87,6 +87,17 @@ func (o *operand) stored(i int, columns span) []float64 {
 	return o.Data[i*o.Stride+columns.first:][:columns.n]
 }
 
+// prefetch starts to load part of stored row i, if there is such a row. The processor
+// does not foresee a jump from one row to the next.
+func (o *operand) prefetch(i int, columns span) {
+	if i < o.Rows {
+		simd.Prefetch(o.stored(i, columns))
+	}
+}
+
+// rowsAhead is how many stored rows are on their way from memory while one is packed.
+const rowsAhead = 4
+
 // span is the half-open range of n indices from first.
 type span struct{ first, n int }
 
@@ -103,6 +114,7 @@ func (o *operand) pack(dst []float64, rows, columns span, width int) {
 	}
 	mean, scale := o.terms(columns)
 	for p := range rows.n {
+		o.prefetch(rows.first+p+rowsAhead, columns)
 		simd.Spread(dst[p*width:], o.stored(rows.first+p, columns), mean, scale, width, panel)
 	}
 }
@@ -118,12 +130,7 @@ func (o *operand) packTransposed(dst []float64, rows, columns span, width int) {
 			j++
 			continue
 		}
-		a, b, c, d := o.stored(i, rows), o.stored(i+1, rows), o.stored(i+2, rows), o.stored(i+3, rows)
-		for p, m := range mean {
-			s, to := scale[p], (*[4]float64)(dst[at:at+4])
-			to[0], to[1], to[2], to[3] = (a[p]-m)*s, (b[p]-m)*s, (c[p]-m)*s, (d[p]-m)*s
-			at += width
-		}
+		simd.Interleave(dst[at:], width, o.Data[i*o.Stride+rows.first:], o.Stride, mean, scale)
 		j += 4
 	}
 }

@@ -122,10 +122,9 @@ func (p *product) addTo(ctx context.Context, c blas64.General) error {
 	if !p.lower {
 		rows = split(m, max(ceilDiv(m, 4*breadth), min(jobs/len(columns)/len(sums), m/(4*unit))&^1), unit)
 	}
-	targets := []blas64.General{c}
-	for range sums[1:] {
-		targets = append(targets, written(m, n).RawMatrix())
-	}
+	targets := make([]blas64.General, len(sums))
+	targets[0] = c
+	parallel.Each(len(sums)-1, func(_, i int) { targets[i+1] = written(m, n).RawMatrix() })
 	total := len(rows) * len(columns) * len(sums)
 	ctx, meter := progress.Start(ctx, total)
 	err := parallel.For(ctx, total, func(_, job int) error {
@@ -133,11 +132,18 @@ func (p *product) addTo(ctx context.Context, c blas64.General) error {
 		part, at := job%len(sums), job/len(sums)
 		return p.block(ctx, targets[part], rows[at/len(columns)], columns[at%len(columns)], sums[part])
 	})
-	for _, t := range targets[1:] {
-		for i := range m {
-			Axpy(c.Data[i*c.Stride:], 1, t.Data[i*n:][:n])
+	const addedPerJob = 1 << 17 // numbers
+	parallel.Runs(m, 1+addedPerJob/(1+n*len(targets[1:])), func(first, end int) {
+		for i := first; i < end; i++ {
+			used := n
+			if p.lower {
+				used = i + 1
+			}
+			for _, t := range targets[1:] {
+				Axpy(c.Data[i*c.Stride:], 1, t.Data[i*n:][:used])
+			}
 		}
-	}
+	})
 	return err
 }
 
@@ -165,6 +171,11 @@ func (p *product) block(ctx context.Context, c blas64.General, rows, columns, te
 		}
 		k := span{terms.first + done, min(depth, terms.n-done)}
 		p.b.pack(buf.b, k, columns, width)
+		// Each tile leaves time to load one stored row of the next block of b.
+		ahead, part := span{k.first + k.n, min(depth, terms.n-done-k.n)}, columns
+		if p.b.transposed {
+			ahead, part = part, ahead
+		}
 		for i := 0; i < rows.n; i += height {
 			h, end := min(height, rows.n-i), columns.n
 			var a sliver
@@ -174,6 +185,10 @@ func (p *product) block(ctx context.Context, c blas64.General, rows, columns, te
 				a = p.a.sliver(buf.a, rows, i, k, columns.n > 2*width)
 			}
 			for j := 0; j < end; j += width {
+				if ahead.n > 0 {
+					p.b.prefetch(ahead.first, part)
+					ahead = span{ahead.first + 1, ahead.n - 1}
+				}
 				w := min(width, end-j)
 				to, b := c.Data[(rows.first+i)*c.Stride+columns.first+j:], buf.b[j*k.n:]
 				if h%4 == 0 && w%third == 0 {

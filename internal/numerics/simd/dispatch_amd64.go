@@ -119,6 +119,14 @@ func counts(n int, a *uint64, aRow int, b *uint64, bRow int, out *[16]uint64) (d
 	return n &^ 3
 }
 
+func innerProducts(dst, src *float64, start *int, n int, index *int32, weight *float64) {
+	if active == avx512 {
+		innerProductsAVX512(dst, src, start, n, index, weight)
+	} else {
+		innerProductsAVX2(dst, src, start, n, index, weight)
+	}
+}
+
 func outerProducts(dst, src *float64, start *int, n int, index *int32, weight *float64) {
 	if active == avx512 {
 		outerProductsAVX512(dst, src, start, n, index, weight)

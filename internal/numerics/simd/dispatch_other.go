@@ -14,6 +14,10 @@ func axpy(y, x *float64, n int, alpha float64) {}
 
 func spread(dst, src, mean, scale *float64, pieces, width, step int) {}
 
+func interleaveAVX2(dst *float64, step int, src *float64, srcRow int, mean, scale *float64, n int) {}
+
+func prefetch(x *float64, n int) {}
+
 func lookUp(sums *float64, n int, words *uint64, step int, table *float64) {}
 
 func rotate(z, turns *float64, n int) {}
@@ -37,5 +41,7 @@ func tile(
 }
 
 func reduce(k Packing, a, v, w, u, p, q *float64, from, to int) {}
+
+func innerProducts(dst, src *float64, start *int, n int, index *int32, weight *float64) {}
 
 func outerProducts(dst, src *float64, start *int, n int, index *int32, weight *float64) {}

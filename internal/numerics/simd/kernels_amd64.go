@@ -41,6 +41,9 @@ func bisectAVX2(t *float64, blocks int, rank *int64, out *float64, minors *float
 func gatherAVX2(y *float64, x *float64, rows *int32, n int, columns *int32, values *complex128, alpha float64, beta float64, gamma float64)
 
 //go:noescape
+func innerProductsAVX2(dst *float64, src *float64, start *int, n int, index *int32, weight *float64)
+
+//go:noescape
 func outerProductsAVX2(dst *float64, src *float64, start *int, n int, index *int32, weight *float64)
 
 //go:noescape
@@ -89,7 +92,16 @@ func bisectAVX512(t *float64, blocks int, rank *int64, out *float64, minors *flo
 func gatherAVX512(y *float64, x *float64, rows *int32, n int, columns *int32, values *complex128, alpha float64, beta float64, gamma float64)
 
 //go:noescape
+func innerProductsAVX512(dst *float64, src *float64, start *int, n int, index *int32, weight *float64)
+
+//go:noescape
 func outerProductsAVX512(dst *float64, src *float64, start *int, n int, index *int32, weight *float64)
+
+//go:noescape
+func prefetch(x *float64, n int)
+
+//go:noescape
+func interleaveAVX2(dst *float64, step int, src *float64, srcRow int, mean *float64, scale *float64, n int)
 
 //go:noescape
 func countsAVX2(n int, a *uint64, aRow int, b *uint64, bRow int, out *[16]uint64)

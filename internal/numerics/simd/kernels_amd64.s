@@ -1204,6 +1204,93 @@ row_done:
 	VZEROUPPER
 	RET
 
+// func innerProductsAVX2(dst *float64, src *float64, start *int, n int, index *int32, weight *float64)
+// Requires: AVX, FMA3
+TEXT ·innerProductsAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ start+16(FP), DX
+	MOVQ n+24(FP), BX
+	MOVQ index+32(FP), SI
+	MOVQ weight+40(FP), DI
+	SUBQ $0x01, BX
+	JL   vector_done
+
+vector:
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	MOVQ   (DX), R8
+	MOVQ   8(DX), R9
+	SUBQ   R8, R9
+	SUBQ   $0x04, R9
+	JL     gather4_done
+
+gather4:
+	MOVLQSX      (SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD (DI)(R8*8), Y14
+	VFMADD231PD  (CX)(R10*1), Y14, Y0
+	VFMADD231PD  32(CX)(R10*1), Y14, Y1
+	MOVLQSX      4(SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD 8(DI)(R8*8), Y14
+	VFMADD231PD  (CX)(R10*1), Y14, Y2
+	VFMADD231PD  32(CX)(R10*1), Y14, Y3
+	MOVLQSX      8(SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD 16(DI)(R8*8), Y14
+	VFMADD231PD  (CX)(R10*1), Y14, Y4
+	VFMADD231PD  32(CX)(R10*1), Y14, Y5
+	MOVLQSX      12(SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD 24(DI)(R8*8), Y14
+	VFMADD231PD  (CX)(R10*1), Y14, Y6
+	VFMADD231PD  32(CX)(R10*1), Y14, Y7
+	ADDQ         $+4, R8
+	SUBQ         $0x04, R9
+	JGE          gather4
+
+gather4_done:
+	ADDQ $0x04, R9
+	SUBQ $0x01, R9
+	JL   gather1_done
+
+gather1:
+	MOVLQSX      (SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD (DI)(R8*8), Y14
+	VFMADD231PD  (CX)(R10*1), Y14, Y0
+	VFMADD231PD  32(CX)(R10*1), Y14, Y1
+	ADDQ         $+1, R8
+	SUBQ         $0x01, R9
+	JGE          gather1
+
+gather1_done:
+	ADDQ    $0x01, R9
+	VADDPD  Y4, Y0, Y0
+	VADDPD  Y5, Y1, Y1
+	VADDPD  Y6, Y2, Y2
+	VADDPD  Y7, Y3, Y3
+	VADDPD  Y2, Y0, Y0
+	VADDPD  Y3, Y1, Y1
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	ADDQ    $+64, AX
+	ADDQ    $+8, DX
+	SUBQ    $0x01, BX
+	JGE     vector
+
+vector_done:
+	ADDQ $0x01, BX
+	VZEROUPPER
+	RET
+
 // func outerProductsAVX2(dst *float64, src *float64, start *int, n int, index *int32, weight *float64)
 // Requires: AVX, FMA3
 TEXT ·outerProductsAVX2(SB), NOSPLIT, $0-48
@@ -1219,35 +1306,137 @@ TEXT ·outerProductsAVX2(SB), NOSPLIT, $0-48
 vector:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
 	MOVQ   (DX), R8
+	MOVQ   8(DX), R9
+	SUBQ   R8, R9
+	SUBQ   $0x04, R9
+	JL     gather4_done
 
-gather:
-	MOVLQSX      (SI)(R8*4), R9
-	SHLQ         $0x06, R9
-	VBROADCASTSD (DI)(R8*8), Y4
-	VFMADD231PD  (CX)(R9*1), Y4, Y0
-	VFMADD231PD  32(CX)(R9*1), Y4, Y1
-	INCQ         R8
-	CMPQ         R8, 8(DX)
-	JL           gather
-	MOVQ         (DX), R8
+gather4:
+	MOVLQSX      (SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD (DI)(R8*8), Y14
+	VFMADD231PD  (CX)(R10*1), Y14, Y0
+	VFMADD231PD  32(CX)(R10*1), Y14, Y1
+	MOVLQSX      4(SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD 8(DI)(R8*8), Y14
+	VFMADD231PD  (CX)(R10*1), Y14, Y2
+	VFMADD231PD  32(CX)(R10*1), Y14, Y3
+	MOVLQSX      8(SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD 16(DI)(R8*8), Y14
+	VFMADD231PD  (CX)(R10*1), Y14, Y4
+	VFMADD231PD  32(CX)(R10*1), Y14, Y5
+	MOVLQSX      12(SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD 24(DI)(R8*8), Y14
+	VFMADD231PD  (CX)(R10*1), Y14, Y6
+	VFMADD231PD  32(CX)(R10*1), Y14, Y7
+	ADDQ         $+4, R8
+	SUBQ         $0x04, R9
+	JGE          gather4
 
-scatter:
-	MOVLQSX      (SI)(R8*4), R9
-	SHLQ         $0x06, R9
-	VBROADCASTSD (DI)(R8*8), Y4
-	VMOVUPD      (AX)(R9*1), Y5
-	VFMADD231PD  Y0, Y4, Y5
-	VMOVUPD      Y5, (AX)(R9*1)
-	VMOVUPD      32(AX)(R9*1), Y5
-	VFMADD231PD  Y1, Y4, Y5
-	VMOVUPD      Y5, 32(AX)(R9*1)
-	INCQ         R8
-	CMPQ         R8, 8(DX)
-	JL           scatter
-	ADDQ         $+8, DX
-	SUBQ         $0x01, BX
-	JGE          vector
+gather4_done:
+	ADDQ $0x04, R9
+	SUBQ $0x01, R9
+	JL   gather1_done
+
+gather1:
+	MOVLQSX      (SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD (DI)(R8*8), Y14
+	VFMADD231PD  (CX)(R10*1), Y14, Y0
+	VFMADD231PD  32(CX)(R10*1), Y14, Y1
+	ADDQ         $+1, R8
+	SUBQ         $0x01, R9
+	JGE          gather1
+
+gather1_done:
+	ADDQ   $0x01, R9
+	VADDPD Y4, Y0, Y0
+	VADDPD Y5, Y1, Y1
+	VADDPD Y6, Y2, Y2
+	VADDPD Y7, Y3, Y3
+	VADDPD Y2, Y0, Y0
+	VADDPD Y3, Y1, Y1
+	MOVQ   (DX), R8
+	MOVQ   8(DX), R9
+	SUBQ   R8, R9
+	SUBQ   $0x04, R9
+	JL     scatter4_done
+
+scatter4:
+	MOVLQSX      (SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD (DI)(R8*8), Y14
+	VMOVUPD      (AX)(R10*1), Y13
+	VFMADD231PD  Y0, Y14, Y13
+	VMOVUPD      Y13, (AX)(R10*1)
+	VMOVUPD      32(AX)(R10*1), Y13
+	VFMADD231PD  Y1, Y14, Y13
+	VMOVUPD      Y13, 32(AX)(R10*1)
+	MOVLQSX      4(SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD 8(DI)(R8*8), Y14
+	VMOVUPD      (AX)(R10*1), Y13
+	VFMADD231PD  Y0, Y14, Y13
+	VMOVUPD      Y13, (AX)(R10*1)
+	VMOVUPD      32(AX)(R10*1), Y13
+	VFMADD231PD  Y1, Y14, Y13
+	VMOVUPD      Y13, 32(AX)(R10*1)
+	MOVLQSX      8(SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD 16(DI)(R8*8), Y14
+	VMOVUPD      (AX)(R10*1), Y13
+	VFMADD231PD  Y0, Y14, Y13
+	VMOVUPD      Y13, (AX)(R10*1)
+	VMOVUPD      32(AX)(R10*1), Y13
+	VFMADD231PD  Y1, Y14, Y13
+	VMOVUPD      Y13, 32(AX)(R10*1)
+	MOVLQSX      12(SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD 24(DI)(R8*8), Y14
+	VMOVUPD      (AX)(R10*1), Y13
+	VFMADD231PD  Y0, Y14, Y13
+	VMOVUPD      Y13, (AX)(R10*1)
+	VMOVUPD      32(AX)(R10*1), Y13
+	VFMADD231PD  Y1, Y14, Y13
+	VMOVUPD      Y13, 32(AX)(R10*1)
+	ADDQ         $+4, R8
+	SUBQ         $0x04, R9
+	JGE          scatter4
+
+scatter4_done:
+	ADDQ $0x04, R9
+	SUBQ $0x01, R9
+	JL   scatter1_done
+
+scatter1:
+	MOVLQSX      (SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD (DI)(R8*8), Y14
+	VMOVUPD      (AX)(R10*1), Y13
+	VFMADD231PD  Y0, Y14, Y13
+	VMOVUPD      Y13, (AX)(R10*1)
+	VMOVUPD      32(AX)(R10*1), Y13
+	VFMADD231PD  Y1, Y14, Y13
+	VMOVUPD      Y13, 32(AX)(R10*1)
+	ADDQ         $+1, R8
+	SUBQ         $0x01, R9
+	JGE          scatter1
+
+scatter1_done:
+	ADDQ $0x01, R9
+	ADDQ $+8, DX
+	SUBQ $0x01, BX
+	JGE  vector
 
 vector_done:
 	ADDQ $0x01, BX
@@ -2948,6 +3137,80 @@ row_done:
 	VZEROUPPER
 	RET
 
+// func innerProductsAVX512(dst *float64, src *float64, start *int, n int, index *int32, weight *float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·innerProductsAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ start+16(FP), DX
+	MOVQ n+24(FP), BX
+	MOVQ index+32(FP), SI
+	MOVQ weight+40(FP), DI
+	SUBQ $0x01, BX
+	JL   vector_done
+
+vector:
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	MOVQ   (DX), R8
+	MOVQ   8(DX), R9
+	SUBQ   R8, R9
+	SUBQ   $0x04, R9
+	JL     gather4_done
+
+gather4:
+	MOVLQSX      (SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD (DI)(R8*8), Z14
+	VFMADD231PD  (CX)(R10*1), Z14, Z0
+	MOVLQSX      4(SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD 8(DI)(R8*8), Z14
+	VFMADD231PD  (CX)(R10*1), Z14, Z1
+	MOVLQSX      8(SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD 16(DI)(R8*8), Z14
+	VFMADD231PD  (CX)(R10*1), Z14, Z2
+	MOVLQSX      12(SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD 24(DI)(R8*8), Z14
+	VFMADD231PD  (CX)(R10*1), Z14, Z3
+	ADDQ         $+4, R8
+	SUBQ         $0x04, R9
+	JGE          gather4
+
+gather4_done:
+	ADDQ $0x04, R9
+	SUBQ $0x01, R9
+	JL   gather1_done
+
+gather1:
+	MOVLQSX      (SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD (DI)(R8*8), Z14
+	VFMADD231PD  (CX)(R10*1), Z14, Z0
+	ADDQ         $+1, R8
+	SUBQ         $0x01, R9
+	JGE          gather1
+
+gather1_done:
+	ADDQ    $0x01, R9
+	VADDPD  Z2, Z0, Z0
+	VADDPD  Z3, Z1, Z1
+	VADDPD  Z1, Z0, Z0
+	VMOVUPD Z0, (AX)
+	ADDQ    $+64, AX
+	ADDQ    $+8, DX
+	SUBQ    $0x01, BX
+	JGE     vector
+
+vector_done:
+	ADDQ $0x01, BX
+	VZEROUPPER
+	RET
+
 // func outerProductsAVX512(dst *float64, src *float64, start *int, n int, index *int32, weight *float64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·outerProductsAVX512(SB), NOSPLIT, $0-48
@@ -2962,34 +3225,185 @@ TEXT ·outerProductsAVX512(SB), NOSPLIT, $0-48
 
 vector:
 	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
 	MOVQ   (DX), R8
+	MOVQ   8(DX), R9
+	SUBQ   R8, R9
+	SUBQ   $0x04, R9
+	JL     gather4_done
 
-gather:
-	MOVLQSX      (SI)(R8*4), R9
-	SHLQ         $0x06, R9
-	VBROADCASTSD (DI)(R8*8), Z4
-	VFMADD231PD  (CX)(R9*1), Z4, Z0
-	INCQ         R8
-	CMPQ         R8, 8(DX)
-	JL           gather
-	MOVQ         (DX), R8
+gather4:
+	MOVLQSX      (SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD (DI)(R8*8), Z14
+	VFMADD231PD  (CX)(R10*1), Z14, Z0
+	MOVLQSX      4(SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD 8(DI)(R8*8), Z14
+	VFMADD231PD  (CX)(R10*1), Z14, Z1
+	MOVLQSX      8(SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD 16(DI)(R8*8), Z14
+	VFMADD231PD  (CX)(R10*1), Z14, Z2
+	MOVLQSX      12(SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD 24(DI)(R8*8), Z14
+	VFMADD231PD  (CX)(R10*1), Z14, Z3
+	ADDQ         $+4, R8
+	SUBQ         $0x04, R9
+	JGE          gather4
 
-scatter:
-	MOVLQSX      (SI)(R8*4), R9
-	SHLQ         $0x06, R9
-	VBROADCASTSD (DI)(R8*8), Z4
-	VMOVUPD      (AX)(R9*1), Z5
-	VFMADD231PD  Z0, Z4, Z5
-	VMOVUPD      Z5, (AX)(R9*1)
-	INCQ         R8
-	CMPQ         R8, 8(DX)
-	JL           scatter
-	ADDQ         $+8, DX
-	SUBQ         $0x01, BX
-	JGE          vector
+gather4_done:
+	ADDQ $0x04, R9
+	SUBQ $0x01, R9
+	JL   gather1_done
+
+gather1:
+	MOVLQSX      (SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD (DI)(R8*8), Z14
+	VFMADD231PD  (CX)(R10*1), Z14, Z0
+	ADDQ         $+1, R8
+	SUBQ         $0x01, R9
+	JGE          gather1
+
+gather1_done:
+	ADDQ   $0x01, R9
+	VADDPD Z2, Z0, Z0
+	VADDPD Z3, Z1, Z1
+	VADDPD Z1, Z0, Z0
+	MOVQ   (DX), R8
+	MOVQ   8(DX), R9
+	SUBQ   R8, R9
+	SUBQ   $0x04, R9
+	JL     scatter4_done
+
+scatter4:
+	MOVLQSX      (SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD (DI)(R8*8), Z14
+	VMOVUPD      (AX)(R10*1), Z13
+	VFMADD231PD  Z0, Z14, Z13
+	VMOVUPD      Z13, (AX)(R10*1)
+	MOVLQSX      4(SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD 8(DI)(R8*8), Z14
+	VMOVUPD      (AX)(R10*1), Z13
+	VFMADD231PD  Z0, Z14, Z13
+	VMOVUPD      Z13, (AX)(R10*1)
+	MOVLQSX      8(SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD 16(DI)(R8*8), Z14
+	VMOVUPD      (AX)(R10*1), Z13
+	VFMADD231PD  Z0, Z14, Z13
+	VMOVUPD      Z13, (AX)(R10*1)
+	MOVLQSX      12(SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD 24(DI)(R8*8), Z14
+	VMOVUPD      (AX)(R10*1), Z13
+	VFMADD231PD  Z0, Z14, Z13
+	VMOVUPD      Z13, (AX)(R10*1)
+	ADDQ         $+4, R8
+	SUBQ         $0x04, R9
+	JGE          scatter4
+
+scatter4_done:
+	ADDQ $0x04, R9
+	SUBQ $0x01, R9
+	JL   scatter1_done
+
+scatter1:
+	MOVLQSX      (SI)(R8*4), R10
+	SHLQ         $0x06, R10
+	VBROADCASTSD (DI)(R8*8), Z14
+	VMOVUPD      (AX)(R10*1), Z13
+	VFMADD231PD  Z0, Z14, Z13
+	VMOVUPD      Z13, (AX)(R10*1)
+	ADDQ         $+1, R8
+	SUBQ         $0x01, R9
+	JGE          scatter1
+
+scatter1_done:
+	ADDQ $0x01, R9
+	ADDQ $+8, DX
+	SUBQ $0x01, BX
+	JGE  vector
 
 vector_done:
 	ADDQ $0x01, BX
+	VZEROUPPER
+	RET
+
+// func prefetch(x *float64, n int)
+// Requires: MMX+
+TEXT ·prefetch(SB), NOSPLIT, $0-16
+	MOVQ x+0(FP), AX
+	MOVQ n+8(FP), CX
+	SUBQ $0x08, CX
+	JL   line_done
+
+line:
+	PREFETCHT1 (AX)
+	ADDQ       $+64, AX
+	SUBQ       $0x08, CX
+	JGE        line
+
+line_done:
+	ADDQ       $0x08, CX
+	PREFETCHT1 (AX)
+	RET
+
+// func interleaveAVX2(dst *float64, step int, src *float64, srcRow int, mean *float64, scale *float64, n int)
+// Requires: AVX
+TEXT ·interleaveAVX2(SB), NOSPLIT, $0-56
+	MOVQ step+8(FP), AX
+	LEAQ (AX)(AX*2), CX
+	MOVQ srcRow+24(FP), DX
+	LEAQ (DX)(DX*2), BX
+	MOVQ dst+0(FP), SI
+	MOVQ src+16(FP), DI
+	MOVQ mean+32(FP), R8
+	MOVQ scale+40(FP), R9
+	MOVQ n+48(FP), R10
+	SUBQ $0x04, R10
+	JL   square_done
+
+square:
+	VMOVUPD    (DI), Y0
+	VSUBPD     (R8), Y0, Y0
+	VMULPD     (R9), Y0, Y0
+	VMOVUPD    (DI)(DX*1), Y1
+	VSUBPD     (R8), Y1, Y1
+	VMULPD     (R9), Y1, Y1
+	VMOVUPD    (DI)(DX*2), Y2
+	VSUBPD     (R8), Y2, Y2
+	VMULPD     (R9), Y2, Y2
+	VMOVUPD    (DI)(BX*1), Y3
+	VSUBPD     (R8), Y3, Y3
+	VMULPD     (R9), Y3, Y3
+	VUNPCKLPD  Y1, Y0, Y4
+	VUNPCKHPD  Y1, Y0, Y5
+	VUNPCKLPD  Y3, Y2, Y6
+	VUNPCKHPD  Y3, Y2, Y7
+	VPERM2F128 $0x20, Y6, Y4, Y0
+	VMOVUPD    Y0, (SI)
+	VPERM2F128 $0x20, Y7, Y5, Y1
+	VMOVUPD    Y1, (SI)(AX*1)
+	VPERM2F128 $0x31, Y6, Y4, Y2
+	VMOVUPD    Y2, (SI)(AX*2)
+	VPERM2F128 $0x31, Y7, Y5, Y3
+	VMOVUPD    Y3, (SI)(CX*1)
+	ADDQ       $+32, DI
+	ADDQ       $+32, R8
+	ADDQ       $+32, R9
+	LEAQ       (SI)(AX*4), SI
+	SUBQ       $0x04, R10
+	JGE        square
+
+square_done:
+	ADDQ $0x04, R10
 	VZEROUPPER
 	RET
 

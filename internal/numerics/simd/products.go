@@ -109,6 +109,28 @@ func Spread(dst, src, mean, scale []float64, width, step int) {
 	}
 }
 
+// Interleave transposes four rows of src, which start srcRow apart. It writes
+// (src[i·srcRow + j] − mean[j])·scale[j] to dst[j·step + i], for each j of mean.
+func Interleave(dst []float64, step int, src []float64, srcRow int, mean, scale []float64) {
+	n, j := len(mean), 0
+	_, _, _ = dst[(n-1)*step+3], src[3*srcRow+n-1], scale[n-1]
+	if active != portable {
+		interleaveAVX2(&dst[0], 8*step, &src[0], 8*srcRow, &mean[0], &scale[0], n)
+		j = n &^ 3
+	}
+	for a, b, c, d := src[:n], src[srcRow:][:n], src[2*srcRow:][:n], src[3*srcRow:][:n]; j < n; j++ {
+		m, s, to := mean[j], scale[j], (*[4]float64)(dst[j*step:])
+		to[0], to[1], to[2], to[3] = (a[j]-m)*s, (b[j]-m)*s, (c[j]-m)*s, (d[j]-m)*s
+	}
+}
+
+// Prefetch starts to load x into the cache, and does not wait for it.
+func Prefetch(x []float64) {
+	if active != portable && len(x) > 0 {
+		prefetch(&x[0], len(x))
+	}
+}
+
 // LookUp adds to row i of sums, for each nibble p of words[i·step], the row of
 // table whose number is 16p plus that nibble. Rows are [Strip] long.
 func LookUp(sums []float64, words []uint64, step int, table *[256 * Strip]float64) {

@@ -23,3 +23,38 @@ func TestAddOuterProducts(t *testing.T) {
 		}
 	}
 }
+
+func TestSparseProductsAtEveryLength(t *testing.T) {
+	const rows, longest = 13, 11
+	start, index, weight := []int{0}, []int32{}, []float64{}
+	src := make([]float64, rows*PanelWidth)
+	for i := range src {
+		src[i] = float64(i*i%17 - 8)
+	}
+	inner, outer := make([]float64, (longest+1)*PanelWidth), make([]float64, len(src))
+	for length := range longest + 1 {
+		for e := range length {
+			index, weight = append(index, int32((5*e+length)%rows)), append(weight, float64(e-3))
+		}
+		start = append(start, len(index))
+		for c := range PanelWidth {
+			sum := &inner[length*PanelWidth+c]
+			for e := start[length]; e < len(index); e++ {
+				*sum += weight[e] * src[int(index[e])*PanelWidth+c]
+			}
+			for e := start[length]; e < len(index); e++ {
+				outer[int(index[e])*PanelWidth+c] += weight[e] * *sum
+			}
+		}
+	}
+	for variant := range Variants() {
+		got := slices.Repeat([]float64{9}, len(inner))
+		if InnerProducts(got, src, start, index, weight); !slices.Equal(got, inner) {
+			t.Errorf("%s: inner products %v, want %v", variant, got, inner)
+		}
+		got = make([]float64, len(src))
+		if AddOuterProducts(got, src, start, index, weight); !slices.Equal(got, outer) {
+			t.Errorf("%s: outer products %v, want %v", variant, got, outer)
+		}
+	}
+}

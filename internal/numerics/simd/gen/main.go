@@ -29,8 +29,11 @@ func main() {
 		s.reduce(2)
 		s.bisect()
 		s.gather()
+		s.innerProducts()
 		s.outerProducts()
 	}
+	prefetch()
+	avx2.interleave()
 	avx2.countsByTable()
 	avx512.counts()
 	asm.Generate()

@@ -229,6 +229,45 @@ func (s isa) spread() {
 	end()
 }
 
+// interleave centres and scales four rows, and transposes them in squares of 4 × 4.
+func (s isa) interleave() {
+	s.begin("interleave", "func(dst *float64, step int, src *float64, srcRow int, mean, scale *float64, n int)")
+	step := arg("step")
+	to, from := fourRows(step), fourRows(arg("srcRow"))
+	dst, src, mean, scale := arg("dst"), arg("src"), arg("mean"), arg("scale")
+	loop("square", arg("n"), 4, func() {
+		for i := range 4 {
+			asm.VMOVUPD(from(src, i), s.v(i))
+			asm.VSUBPD(at(mean, 0), s.v(i), s.v(i))
+			asm.VMULPD(at(scale, 0), s.v(i), s.v(i))
+		}
+		for i := 0; i < 4; i += 2 {
+			asm.VUNPCKLPD(s.v(i+1), s.v(i), s.v(4+i))
+			asm.VUNPCKHPD(s.v(i+1), s.v(i), s.v(5+i))
+		}
+		const lowHalves, highHalves = 0x20, 0x31
+		for j, halves := range []op.U8{lowHalves, lowHalves, highHalves, highHalves} {
+			asm.VPERM2F128(halves, s.v(6+j%2), s.v(4+j%2), s.v(j))
+			asm.VMOVUPD(s.v(j), to(dst, j))
+		}
+		advance(s.size(), src, mean, scale)
+		asm.LEAQ(op.Mem{Base: dst, Index: step, Scale: 4}, dst)
+	})
+	end()
+}
+
+// prefetch asks for the cache lines of n numbers, to the second-level cache.
+func prefetch() {
+	isa{}.begin("prefetch", "func(x *float64, n int)")
+	x, n := arg("x"), arg("n")
+	loop("line", n, 8, func() {
+		asm.PREFETCHT1(at(x, 0))
+		advance(64, x)
+	})
+	asm.PREFETCHT1(at(x, 0))
+	asm.RET()
+}
+
 // lookUp adds up the rows of a table that the sixteen nibbles of a word choose.
 func (s isa) lookUp() {
 	s.begin("lookUp", "func(sums *float64, n int, words *uint64, step int, table *float64)")
