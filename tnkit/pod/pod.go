@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -184,8 +185,10 @@ func (r *Result) orient(ctx context.Context) error {
 		if lo == 0 {
 			r.leading = modes
 		}
-		r.Spread = append(r.Spread, r.spreads(modes)...)
+		var aside sync.WaitGroup
+		aside.Go(func() { r.Spread = append(r.Spread, r.spreads(modes)...) })
 		signs := largestSigns(modes)
+		aside.Wait()
 		for _, a := range []*mat.Dense{modes, gram.Columns(r.scores, lo, hi)} {
 			gram.ScaleColumns(a, func(k int) float64 { return signs[k] })
 		}
@@ -216,8 +219,9 @@ func (r *Result) modes(lo, hi int) *mat.Dense {
 	if r.leading != nil && hi <= r.leading.RawMatrix().Cols {
 		return gram.Columns(r.leading, lo, hi)
 	}
-	modes := r.data.Combine(gram.Columns(r.scores, lo, hi))
-	gram.ScaleColumns(modes, func(k int) float64 { return 1 / r.Eigenvalues[lo+k] })
+	shares := mat.DenseCopyOf(gram.Columns(r.scores, lo, hi))
+	gram.ScaleColumns(shares, func(k int) float64 { return 1 / r.Eigenvalues[lo+k] })
+	modes := r.data.Combine(shares)
 	if r.Eigenvalues[hi-1] < weakMode*r.Eigenvalues[0] {
 		r.reorthogonalise(modes, lo)
 	}

@@ -60,7 +60,10 @@ type ShiftTest struct {
 // mode's own pattern holds in a copy, or else one heavy link would seem to exceed
 // merely because a real mode has pushed it down a rank.
 func (r *Result) ShiftTest(ctx context.Context) (*ShiftTest, error) {
-	linkEnergy, entries := r.linkEnergies()
+	linkEnergy, entries := r.data.LinkEnergies(), 0
+	for t := range r.Decomposed {
+		entries += snap.Of(r.kept).Count(t)
+	}
 	patterns, couldExceed := make([]float64, min(r.Rank(), testedModes)), false
 	for k := range patterns {
 		patterns[k] = floats.Dot(r.linkShares(k), linkEnergy) / r.Total
@@ -108,27 +111,6 @@ func (r *Result) compare(copies [][]float64, patterns []float64) (test *ShiftTes
 		undecided = undecided || r.Energy[k] > least && r.Energy[k] <= limit
 	}
 	return test, undecided
-}
-
-// linkEnergies returns each link's sum of squared differences from its mean, and the
-// number of entries in the snapshots.
-func (r *Result) linkEnergies() (energies []float64, entries int) {
-	mean := r.data.Mean()
-	energies, present := make([]float64, len(mean)), make([]int32, len(mean))
-	var buf snap.Buffer
-	for t := range r.Decomposed {
-		index, weight := r.data.Row(t, &buf)
-		for e, j := range index {
-			energies[j] += (weight[e] - mean[j]) * (weight[e] - mean[j])
-			present[j]++
-		}
-		entries += len(index)
-	}
-	for j, w := range mean {
-		absent := float64(r.Decomposed - int(present[j]))
-		energies[j] = r.data.Multiplicity(j) * (energies[j] + absent*w*w)
-	}
-	return energies, entries
 }
 
 // shifter decomposes shifted copies of a network.

@@ -147,6 +147,15 @@ func (b bitSets) norms() []float64 {
 	return norms
 }
 
+func (b bitSets) energies() []float64 {
+	energies := make([]float64, b.links)
+	for j := range energies {
+		present, mean, scale := float64(b.byLink.Count(j)), b.meanOf(j), b.scaleOf(j)
+		energies[j] = scale * scale * (present*(1-mean)*(1-mean) + (float64(b.rows)-present)*mean*mean)
+	}
+	return energies
+}
+
 func (b bitSets) costs() costs {
 	const wordCost = 0.1 // nanoseconds to count the common bits of two words
 	m, l := float64(b.rows), float64(b.links)

@@ -35,6 +35,8 @@ type layout interface {
 	columns(lo, hi int) mat.Matrix
 	// norms returns the squared length of each row of Y.
 	norms() []float64
+	// energies returns the squared length of each column of Y.
+	energies() []float64
 	costs() costs
 }
 
@@ -54,11 +56,19 @@ type shape struct {
 	scale       []float64 // nil if every link counts once
 }
 
-func (s shape) scaleOf(j int) float64 {
+func (s *shape) scaleOf(j int) float64 {
 	if s.scale == nil {
 		return 1
 	}
 	return s.scale[j]
+}
+
+// meanOf returns what centring takes off link j.
+func (s *shape) meanOf(j int) float64 {
+	if s.mean == nil {
+		return 0
+	}
+	return s.mean[j]
 }
 
 // Data is the matrix Y of one network. Decompose keeps what later calls can use
@@ -215,6 +225,9 @@ func (d *Data) Norms() []float64 {
 	}
 	return d.norm
 }
+
+// LinkEnergies returns the squared length of each column of Y.
+func (d *Data) LinkEnergies() []float64 { return d.layout.energies() }
 
 // MeanNorm returns the squared length of the mean snapshot.
 func (d *Data) MeanNorm() float64 {

@@ -19,13 +19,14 @@ type dense struct {
 	values *mat.Dense
 }
 
+// cachedLinks is the number of links whose sums stay in the first-level cache.
+const cachedLinks = 2048
+
 // denseMean adds up differences from the first snapshot, so that the sums stay
 // small and a constant weight is exactly its own mean.
 func denseMean(s *snap.Dense, rows int) []float64 {
-	const width = 2048 // links whose sums stay in the first-level cache
 	mean := make([]float64, s.Links)
-	parallel.Each((s.Links+width-1)/width, func(_, i int) {
-		lo, hi := i*width, min((i+1)*width, s.Links)
+	parallel.Runs(s.Links, cachedLinks, func(lo, hi int) {
 		sums, first := mean[lo:hi], s.Values(0)[lo:hi]
 		for t := range rows {
 			linalg.Axpy(sums, 1, s.Values(t)[lo:hi])
@@ -39,7 +40,7 @@ func denseMean(s *snap.Dense, rows int) []float64 {
 }
 
 // view presents raw weights of the links lo to hi as columns of Y.
-func (s shape) view(raw *mat.Dense, lo, hi int) linalg.Centred {
+func (s *shape) view(raw *mat.Dense, lo, hi int) linalg.Centred {
 	c := linalg.Centred{Data: raw}
 	if s.mean != nil {
 		c.Mean = s.mean[lo:hi]
@@ -69,15 +70,26 @@ func (d dense) norms() []float64 {
 	parallel.Each(d.rows, func(_, t int) {
 		sum := 0.0
 		for j, w := range d.values.RawRowView(t) {
-			if d.mean != nil {
-				w -= d.mean[j]
-			}
-			w *= d.scaleOf(j)
+			w = (w - d.meanOf(j)) * d.scaleOf(j)
 			sum += w * w
 		}
 		norms[t] = sum
 	})
 	return norms
+}
+
+func (d dense) energies() []float64 {
+	energies := make([]float64, d.links)
+	parallel.Runs(d.links, cachedLinks, func(lo, hi int) {
+		for t := range d.rows {
+			row := d.values.RawRowView(t)
+			for j := lo; j < hi; j++ {
+				w := (row[j] - d.meanOf(j)) * d.scaleOf(j)
+				energies[j] += w * w
+			}
+		}
+	})
+	return energies
 }
 
 func (d dense) costs() costs {

@@ -96,6 +96,9 @@ func TestEveryLayoutAndRouteAgreesWithAPlainSVD(t *testing.T) {
 				svd.VTo(&v)
 				scores.Mul(h, Columns(&v, 0, 3))
 				singular, norm := svd.Values(nil), mat.Norm(Rows(h, 0, used), 2)
+				if req.Delays == 0 {
+					checkLinkEnergies(t, net, size[1], centred)
+				}
 				for way := direct; way <= byProducts; way++ {
 					if way == byLinks && req.Delays > 0 {
 						continue
@@ -124,6 +127,19 @@ func TestEveryLayoutAndRouteAgreesWithAPlainSVD(t *testing.T) {
 			}
 		}
 	}
+}
+
+func checkLinkEnergies(t *testing.T, net *temporal.Network, rows int, centred bool) {
+	y, _ := hankel(net, rows, centred, Request{})
+	var want []float64
+	for _, l := range net.Links() {
+		series := y.ColView(int(l.From)*net.Nodes() + int(l.To))
+		want = append(want, mat.Dot(series, series))
+		if !net.Directed() && l.From != l.To {
+			want[len(want)-1] *= 2
+		}
+	}
+	testutil.Close(t, "link energies", testutil.Must(New(net, rows, centred)).LinkEnergies(), want, 1e-10)
 }
 
 // waves has one orthogonal pattern of links for each amplitude, and so those

@@ -45,9 +45,15 @@ func ScaleColumns(a *mat.Dense, by func(k int) float64) {
 	for k := range factors {
 		factors[k] = by(k)
 	}
-	for t := range n {
-		floats.Mul(a.RawRowView(t), factors)
-	}
+	const perJob = 1 << 16 // numbers
+	parallel.Runs(n, 1+perJob/columns, func(first, end int) {
+		for t := first; t < end; t++ {
+			row := a.RawRowView(t)[:columns]
+			for k, factor := range factors {
+				row[k] *= factor
+			}
+		}
+	})
 }
 
 func scaleRows(a *mat.Dense, factors []float64) {

@@ -14,56 +14,26 @@ import (
 	"github.com/tnkit/tnkit/internal/system/parallel"
 )
 
-// LinkSeries holds the series of a sparse network's links, arranged for products with Y·Yᵀ.
-type LinkSeries struct {
-	// lists has the series of the links in the order of links. The first singles of them
-	// have one entry.
-	lists
-	links   []int32
-	singles int
-	// rows is the number of snapshots, and centred says that their mean is taken off.
-	rows    int
-	centred bool
-}
+// LinkSeries holds the series of a sparse network's links, for products with Y·Yᵀ.
+type LinkSeries struct{ *sparse }
 
 // LinkSeries returns the series of the links, or nil if the network is not sparse.
 func (d *Data) LinkSeries() *LinkSeries {
-	s, ok := d.layout.(sparse)
-	if !ok {
-		return nil
+	if s, ok := d.layout.(*sparse); ok {
+		return &LinkSeries{s}
 	}
-	// Short series are sorted by length, so that the processor predicts where the
-	// kernel's loops end.
-	const long = 64
-	var byLength [long + 1][]int32
-	for j := range s.links {
-		length := min(s.byLink.start[j+1]-s.byLink.start[j], long)
-		byLength[length] = append(byLength[length], int32(j))
-	}
-	l := &LinkSeries{rows: s.rows, centred: s.mean != nil}
-	l.links, l.singles = slices.Concat(byLength[1:]...), len(byLength[1])
-	entries := len(s.byLink.index)
-	l.lists = lists{make([]int, len(l.links)+1), huge.Make[int32](entries), huge.Make[float64](entries)}
-	for n, j := range l.links {
-		l.start[n+1] = l.start[n] + s.byLink.start[j+1] - s.byLink.start[j]
-	}
-	l.eachList(func(n int) {
-		times, weight := s.byLink.row(int(l.links[n]))
-		copy(l.index[l.start[n]:], times)
-		copy(l.weight[l.start[n]:], weight)
-	})
-	return l
+	return nil
 }
 
 // outerCost returns the time that an [outerSum] takes for one vector, and its order.
-func (s sparse) outerCost() (product, order float64) {
+func (s *sparse) outerCost() (product, order float64) {
 	const entryCost = 0.4 // nanoseconds
 	for t := range s.rows {
-		if s.byTime.start[t+1] > s.byTime.start[t] {
+		if s.stored.start[t+1] > s.stored.start[t] {
 			order++
 		}
 	}
-	return entryCost * float64(len(s.byTime.index)), order + 1
+	return entryCost * float64(len(s.stored.index)), order + 1
 }
 
 // outerSum is Y·Yᵀ of a sparse network as an operator: the sum of the outer
@@ -85,44 +55,49 @@ type outerSum struct {
 
 // outerSum returns the operator, after the series of each link j is moved forward
 // circularly by shifts[j], if shifts is not nil.
-func (l *LinkSeries) outerSum(shifts []int32) *outerSum {
-	times := l.index
+func (s *sparse) outerSum(shifts []int32) *outerSum {
+	l, times := &s.byLink, s.byLink.index
 	if shifts != nil {
-		times = l.shiftedTimes(shifts)
+		times = s.shiftedTimes(shifts)
 	}
-	o := &outerSum{centred: l.centred}
-	if renumbered := o.numberRows(l.rows, times); renumbered {
+	o := &outerSum{centred: s.mean != nil}
+	if renumbered := o.numberRows(s.rows, times); renumbered {
 		times = slices.Clone(times)
 		for e, t := range times {
 			times[e] = o.rowOf[t]
 		}
 	}
+	// The shortest series are stored first.
+	singles := sort.Search(l.len(), func(n int) bool { return l.start[n+1]-l.start[n] > 1 })
 	o.diagonal = make([]float64, len(o.length))
-	for e, row := range times[:l.singles] {
+	for e, row := range times[:l.start[singles]] {
 		o.diagonal[row] += l.weight[e] * l.weight[e]
 	}
-	o.repeated = lists{l.start[l.singles:], times, l.weight}
+	o.repeated = lists{start: l.start[singles:], index: times, weight: l.weight}
 	return o
 }
 
-func (l *LinkSeries) shiftedTimes(shifts []int32) []int32 {
-	times, rows := huge.Make[int32](len(l.index)), uint32(l.rows)
-	l.eachList(func(n int) {
-		series, shift := times[l.start[n]:l.start[n+1]], shifts[l.links[n]]
-		for e, t := range l.index[l.start[n]:l.start[n+1]] {
+func (s *sparse) shiftedTimes(shifts []int32) []int32 {
+	shifted, rows := s.byLink, uint32(s.rows)
+	shifted.index = huge.Make[int32](len(shifted.index))
+	s.byLink.eachList(func(j int, times []int32, _ []float64) {
+		series, _ := shifted.row(j)
+		shift := shifts[j]
+		for e, t := range times {
 			later := uint32(t + shift)
 			series[e] = int32(min(later, later-rows)) // the second wraps round to a huge number unless later ≥ rows
 		}
 	})
-	return times
+	return shifted.index
 }
 
 // numberRows gives a row to each snapshot among the times, and a last one to the rest.
 // It reports whether there is a rest.
 func (o *outerSum) numberRows(snapshots int, times []int32) bool {
 	o.rowOf = slices.Repeat([]int32{-1}, snapshots)
-	for _, t := range times {
-		o.rowOf[t] = 0
+	for e, unseen := 0, int32(snapshots); e < len(times) && unseen > 0; e++ {
+		unseen += o.rowOf[times[e]]
+		o.rowOf[times[e]] = 0
 	}
 	for t, row := range o.rowOf {
 		if row == 0 {
@@ -153,6 +128,13 @@ type panelRow = [simd.PanelWidth]float64
 
 func (p panel) row(i int) *panelRow { return (*panelRow)(p[i*simd.PanelWidth:]) }
 
+// fill copies the columns of a from the given one on.
+func (p panel) fill(a *mat.Dense, column int) {
+	for i := range a.RawMatrix().Rows {
+		copy(p.row(i)[:], a.RawRowView(i)[column:])
+	}
+}
+
 // byPanels sets each panel of dst to what work makes of that of src, in parallel.
 // Work gets a centred panel, which it may change, and returns one that need not be centred.
 func (o *outerSum) byPanels(dst, src *mat.Dense, work func(panel) panel) {
@@ -160,9 +142,7 @@ func (o *outerSum) byPanels(dst, src *mat.Dense, work func(panel) panel) {
 	rows, columns := src.Dims()
 	parallel.Each((columns+width-1)/width, func(_, job int) {
 		p := panel(simd.Floats(rows * width))
-		for i := range rows {
-			copy(p.row(i)[:], src.RawRowView(i)[job*width:])
-		}
+		p.fill(src, job*width)
 		o.centre(p)
 		p = work(p)
 		o.centre(p)

@@ -3,6 +3,7 @@ package gram
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -18,8 +19,14 @@ import (
 // beforehand, since only their mean can dwarf their variation.
 type sparse struct {
 	shape
-	byTime, byLink lists
-	shift          []float64
+	byLink lists
+	// stored has the snapshots as the network holds them. Each link has its part
+	// of taken less in Y.
+	stored       lists
+	taken, shift []float64
+
+	timeOnce sync.Once
+	time     lists
 }
 
 // sparseLists returns the first rows of the storage as they are, in both orders.
@@ -37,8 +44,7 @@ func sparseLists(storage *snap.Sparse, rows int) (byTime, byLink lists) {
 // sparseMean adds up differences from the first snapshot, as denseMean does.
 func sparseMean(byLink lists, rows int) []float64 {
 	mean := make([]float64, byLink.len())
-	byLink.eachList(func(j int) {
-		times, weight := byLink.row(j)
+	byLink.eachList(func(j int, times []int32, weight []float64) {
 		first, sum := 0.0, 0.0
 		if len(times) > 0 && times[0] == 0 {
 			first = weight[0]
@@ -51,50 +57,56 @@ func sparseMean(byLink lists, rows int) []float64 {
 	return mean
 }
 
-// newSparse takes over byLink. It shares byTime with the storage unless a weight has to change.
-func newSparse(sh shape, byTime, byLink lists) sparse {
-	s := sparse{sh, byTime, byLink, make([]float64, sh.links)}
-	taken, changed := make([]float64, sh.links), sh.scale != nil
-	for j, mean := range sh.mean {
-		if byLink.start[j+1]-byLink.start[j] == sh.rows {
-			taken[j], changed = mean, true
+// newSparse takes over byLink, and leaves stored as it is.
+func newSparse(sh shape, stored, byLink lists) *sparse {
+	s := &sparse{shape: sh, byLink: byLink, stored: stored}
+	s.taken, s.shift = make([]float64, sh.links), make([]float64, sh.links)
+	byLink.eachList(func(j int, times []int32, weight []float64) {
+		if len(times) == sh.rows {
+			s.taken[j] = sh.meanOf(j)
 		} else {
-			s.shift[j] = mean * sh.scaleOf(j)
+			s.shift[j] = sh.meanOf(j) * sh.scaleOf(j)
 		}
-	}
-	if !changed {
-		return s
-	}
-	s.byTime.weight = huge.Make[float64](len(byTime.weight))
-	byTime.eachList(func(t int) {
-		index, weight := byTime.row(t)
-		_, centred := s.byTime.row(t)
-		for e, j := range index {
-			centred[e] = (weight[e] - taken[j]) * sh.scaleOf(int(j))
-		}
-	})
-	byLink.eachList(func(j int) {
-		_, weight := byLink.row(j)
-		for e, w := range weight {
-			weight[e] = (w - taken[j]) * sh.scaleOf(j)
+		if taken, scale := s.taken[j], sh.scaleOf(j); taken != 0 || scale != 1 {
+			for e, w := range weight {
+				weight[e] = (w - taken) * scale
+			}
 		}
 	})
 	return s
 }
 
-func (s sparse) combine(c *mat.Dense) *mat.Dense {
+// byTime returns the transpose of byLink, which an iteration does not need. It shares the
+// weights of the network unless one has to change.
+func (s *sparse) byTime() *lists {
+	s.timeOnce.Do(func() {
+		if s.time = s.stored; s.scale == nil && floats.Norm(s.taken, 1) == 0 {
+			return
+		}
+		s.time.weight = huge.Make[float64](len(s.stored.weight))
+		s.stored.eachList(func(t int, index []int32, weight []float64) {
+			_, centred := s.time.row(t)
+			for e, j := range index {
+				centred[e] = (weight[e] - s.taken[j]) * s.scaleOf(int(j))
+			}
+		})
+	})
+	return &s.time
+}
+
+func (s *sparse) combine(c *mat.Dense) *mat.Dense {
 	return s.byLink.mul(c, columnSums(c, s.rows), func(j int) float64 { return -s.shift[j] })
 }
 
-func (s sparse) apply(b *mat.Dense) *mat.Dense {
+func (s *sparse) apply(b *mat.Dense) *mat.Dense {
 	shifted := linalg.Mul(mat.NewDense(1, s.links, s.shift), b)
-	return s.byTime.mul(b, shifted.RawRowView(0), func(int) float64 { return -1 })
+	return s.byTime().mul(b, shifted.RawRowView(0), func(int) float64 { return -1 })
 }
 
 // delayedSquare is [embedding.square], link by link. The rows of c that meet one
 // entry of Y through the delays lie end to end, so an entry costs one long
 // addition on the way in and one on the way out.
-func (s sparse) delayedSquare(c *mat.Dense, delays int) *mat.Dense {
+func (s *sparse) delayedSquare(c *mat.Dense, delays int) *mat.Dense {
 	_, columns := c.Dims()
 	group := max(4, 32/(delays+1))
 	out := mat.NewDense(s.rows-delays, columns, nil)
@@ -124,12 +136,12 @@ func (s sparse) delayedSquare(c *mat.Dense, delays int) *mat.Dense {
 	return out
 }
 
-func (s sparse) gram(ctx context.Context) (*mat.Dense, error) {
+func (s *sparse) gram(ctx context.Context) (*mat.Dense, error) {
 	// With many links the lists outgrow the cache, and take twice their estimate or more.
 	if m := float64(s.rows); s.links > slab && fmaCost*m*m*float64(s.links)/2 < 2*s.costs().gram {
 		return s.gramBySlabs(ctx)
 	}
-	g, err := s.byTime.products(ctx, s.byLink, s.links)
+	g, err := s.byTime().products(ctx, &s.byLink, s.links)
 	if err == nil && s.mean != nil {
 		centreGram(g)
 	}
@@ -140,7 +152,7 @@ func (s sparse) gram(ctx context.Context) (*mat.Dense, error) {
 const slab = 4096
 
 // gramBySlabs is gram for lists so full that dense products are faster.
-func (s sparse) gramBySlabs(ctx context.Context) (*mat.Dense, error) {
+func (s *sparse) gramBySlabs(ctx context.Context) (*mat.Dense, error) {
 	g := mat.NewDense(s.rows, s.rows, nil)
 	for lo := 0; lo < s.links; lo += slab {
 		part, err := linalg.Gram(ctx, s.columns(lo, min(lo+slab, s.links)))
@@ -152,14 +164,15 @@ func (s sparse) gramBySlabs(ctx context.Context) (*mat.Dense, error) {
 	return g, nil
 }
 
-func (s sparse) covariance(ctx context.Context, rows int) (*mat.Dense, error) {
-	g, err := s.byLink.products(ctx, s.byTime, rows)
+func (s *sparse) covariance(ctx context.Context, rows int) (*mat.Dense, error) {
+	byTime := s.byTime()
+	g, err := s.byLink.products(ctx, byTime, rows)
 	if err != nil {
 		return nil, err
 	}
 	sums := make([]float64, s.links)
-	for e, j := range s.byTime.index[:s.byTime.start[rows]] {
-		sums[j] += s.byTime.weight[e]
+	for e, j := range byTime.index[:byTime.start[rows]] {
+		sums[j] += byTime.weight[e]
 	}
 	for i, shift := range s.shift {
 		row := g.RawRowView(i)
@@ -170,7 +183,7 @@ func (s sparse) covariance(ctx context.Context, rows int) (*mat.Dense, error) {
 	return g, nil
 }
 
-func (s sparse) columns(lo, hi int) mat.Matrix {
+func (s *sparse) columns(lo, hi int) mat.Matrix {
 	out := mat.NewDense(s.rows, hi-lo, nil)
 	for j := lo; j < hi; j++ {
 		times, weight := s.byLink.row(j)
@@ -181,21 +194,33 @@ func (s sparse) columns(lo, hi int) mat.Matrix {
 	return linalg.Centred{Data: out, Mean: s.shift[lo:hi]}
 }
 
-func (s sparse) norms() []float64 {
-	empty := linalg.Dot(s.shift, s.shift)
+func (s *sparse) norms() []float64 {
 	norms := make([]float64, s.rows)
-	s.byTime.eachList(func(t int) {
-		index, weight := s.byTime.row(t)
-		sum := 0.0
-		for e, j := range index {
-			sum += weight[e] * (weight[e] - 2*s.shift[j])
+	for n, j := range s.byLink.number {
+		times, weight := s.byLink.stored(n)
+		twice := 2 * s.shift[j]
+		for e, t := range times {
+			norms[t] += weight[e] * (weight[e] - twice)
 		}
-		norms[t] = sum + empty
-	})
+	}
+	floats.AddConst(linalg.Dot(s.shift, s.shift), norms)
 	return norms
 }
 
-func (s sparse) costs() costs {
+func (s *sparse) energies() []float64 {
+	energies := make([]float64, s.links)
+	s.byLink.eachList(func(j int, _ []int32, weight []float64) {
+		shift := s.shift[j]
+		sum := float64(s.rows-len(weight)) * shift * shift
+		for _, w := range weight {
+			sum += (w - shift) * (w - shift)
+		}
+		energies[j] = sum
+	})
+	return energies
+}
+
+func (s *sparse) costs() costs {
 	pairs := func(l lists) (sum float64) {
 		for i := range l.len() {
 			n := float64(l.start[i+1] - l.start[i])
@@ -205,8 +230,8 @@ func (s sparse) costs() costs {
 	}
 	const pairCost, entryCost = 0.5, 0.3 // nanoseconds
 	return costs{
-		gram: pairCost * pairs(s.byLink), covariance: pairCost * pairs(s.byTime),
-		product:   entryCost * float64(len(s.byTime.index)+2*s.links),
+		gram: pairCost * pairs(s.byLink), covariance: pairCost * pairs(s.stored),
+		product:   entryCost * float64(len(s.stored.index)+2*s.links),
 		cancelled: float64(s.rows) * linalg.Dot(s.shift, s.shift),
 	}
 }

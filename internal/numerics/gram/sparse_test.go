@@ -20,7 +20,7 @@ func TestFullListsOfManyLinksGiveThePlainProducts(t *testing.T) {
 			return 0
 		})
 		d := testutil.Must(New(net, rows, centred))
-		if s, ok := d.layout.(sparse); !ok || s.links <= slab {
+		if s, ok := d.layout.(*sparse); !ok || s.links <= slab {
 			t.Fatalf("%d links are laid out as %T", d.links, d.layout)
 		}
 		var want mat.Dense
@@ -39,7 +39,7 @@ func TestListsGiveThePlainProductsOnEitherSideOfTheCachedOrder(t *testing.T) {
 			}
 			return 0
 		})
-		s, ok := testutil.Must(New(net, rows, false)).layout.(sparse)
+		s, ok := testutil.Must(New(net, rows, false)).layout.(*sparse)
 		if !ok {
 			t.Fatal("the links are not laid out as lists")
 		}

@@ -151,19 +151,20 @@ func (e embedding) squared(ctx context.Context, way route, k int) (*Basis, float
 }
 
 // plainSparse returns the layout if it is sparse and H is Y itself.
-func (e embedding) plainSparse() (sparse, bool) {
-	s, ok := e.layout.(sparse)
+func (e embedding) plainSparse() (*sparse, bool) {
+	s, ok := e.layout.(*sparse)
 	return s, ok && e.used == e.rows && !e.recentres()
 }
 
 // iterate returns up to k eigenpairs of H·Hᵀ from products alone.
 func (e embedding) iterate(ctx context.Context, k int) ([]float64, *mat.Dense, error) {
-	if _, ok := e.plainSparse(); !ok {
+	s, ok := e.plainSparse()
+	if !ok {
 		m := e.merged()
 		values, vectors, err := linalg.Leading(ctx, m.apply, m.order(), min(k, m.order()))
 		return values, m.expanded(vectors), err
 	}
-	o := e.LinkSeries().outerSum(nil)
+	o := s.outerSum(nil)
 	values, vectors, err := o.leading(ctx, k)
 	if err != nil {
 		return nil, nil, err
@@ -176,7 +177,7 @@ func (e embedding) recentres() bool { return e.Centre && (e.mean == nil || e.use
 
 // square returns H·Hᵀ·c, without centring, for a c with a row per decomposed row.
 func (e embedding) square(c *mat.Dense) *mat.Dense {
-	if s, ok := e.layout.(sparse); ok && e.gram == nil && e.Delays > 0 {
+	if s, ok := e.layout.(*sparse); ok && e.gram == nil && e.Delays > 0 {
 		return s.delayedSquare(c, e.Delays)
 	}
 	_, k := c.Dims()

@@ -7,6 +7,7 @@ package snap
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/tnkit/tnkit/internal/system/huge"
 )
@@ -133,7 +134,7 @@ func (d *Dense) Count(t int) int {
 
 // Row implements [Matrix].
 func (d *Dense) Row(t int, buf *Buffer) (index []int32, weight []float64) {
-	index, weight = buf.index[:0], buf.weight[:0]
+	index, weight = slices.Grow(buf.index[:0], d.Links), slices.Grow(buf.weight[:0], d.Links)
 	for j, w := range d.Values(t) {
 		if w != 0 {
 			index, weight = append(index, int32(j)), append(weight, w)
