@@ -3,6 +3,7 @@ package netio
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"time"
@@ -69,11 +70,14 @@ func loadThrough(ctx context.Context, folder cache.Folder, in inputs, o Options)
 	if record.rows != nil { // so that it is the same record as the cache gives
 		record.readAgain(in.paths, o)
 	}
-	// A file that changed meanwhile may not be the one that the key describes.
-	if again, err := cache.Key(ctx, description, files...); err == nil && again == key {
-		if sections, err := encodeRecord(record); err == nil {
-			_ = folder.Write(key, sections) // the next load tries again
-		}
+	if sections, err := encodeRecord(record); err == nil {
+		_ = folder.Write(key, sections, func() error { // after a failure, the next load tries again
+			again, err := cache.Key(ctx, description, files...)
+			if err == nil && again != key {
+				return errors.New("a file changed while it was read")
+			}
+			return err
+		})
 	}
 	return record, nil
 }

@@ -35,7 +35,9 @@ func As[To, From any](values []From) []To {
 
 // Write stores an entry, unless it is larger than the folder. It does not wait
 // for the disk: the checksum finds an entry that a crash has left incomplete.
-func (f Folder) Write(key string, sections [][]byte) error {
+//
+// The entry is dropped if confirm, which runs while it is written, returns an error.
+func (f Folder) Write(key string, sections [][]byte, confirm func() error) error {
 	room, head := f.Capacity, make([]int64, 0, len(sections)+1)
 	for _, section := range sections {
 		head = append(head, int64(len(section)))
@@ -52,9 +54,12 @@ func (f Folder) Write(key string, sections [][]byte) error {
 		return err
 	}
 	defer func() { _ = os.Remove(file.Name()) }() // it is gone after the rename
-	sum, err := checksum(context.Background(), sections, file.WriteAt)
+	confirmed := make(chan error)
+	go func() { confirmed <- confirm() }()
+	// The system lets one writer at a time into a file, and a second would only spin.
+	sum, err := checksum(parallel.Alone(context.Background()), sections, file.WriteAt)
 	_, headErr := file.WriteAt(As[byte](append(head, sum)), 0)
-	if err := errors.Join(err, headErr, file.Close()); err != nil {
+	if err := errors.Join(err, headErr, file.Close(), <-confirmed); err != nil {
 		return err
 	}
 	return os.Rename(file.Name(), f.path(key))

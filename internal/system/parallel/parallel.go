@@ -61,8 +61,11 @@ func Within(ctx context.Context, n int) context.Context {
 	if n < 8*runtime.GOMAXPROCS(0) {
 		return ctx
 	}
-	return context.WithValue(ctx, busy{}, true)
+	return Alone(ctx)
 }
+
+// Alone returns a context in which [For] starts no workers.
+func Alone(ctx context.Context) context.Context { return context.WithValue(ctx, busy{}, true) }
 
 // Each is [For] for short jobs that can neither fail nor be interrupted.
 func Each(n int, job func(worker, i int)) {
