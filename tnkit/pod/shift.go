@@ -73,7 +73,7 @@ func (r *Result) ShiftTest(ctx context.Context) (*ShiftTest, error) {
 	if copies < fewestCopies && couldExceed {
 		copies = fewestCopies
 	}
-	s := shifter{r, r.data.LinkSeries(), entries}
+	s := shifter{r, entries}
 	shares, err := s.shares(ctx, 0, max(copies, 1))
 	if err != nil {
 		return nil, err
@@ -116,8 +116,6 @@ func (r *Result) compare(copies [][]float64, patterns []float64) (test *ShiftTes
 // shifter decomposes shifted copies of a network.
 type shifter struct {
 	*Result
-	// series is not nil for a sparse network, whose copies need not be built.
-	series  *gram.LinkSeries
 	entries int
 }
 
@@ -146,8 +144,8 @@ func (s shifter) shares(ctx context.Context, from, to int) ([][]float64, error) 
 
 func (s shifter) eigenvalues(ctx context.Context, random *rand.Rand) ([]float64, error) {
 	modes := min(s.Rank(), testedModes)
-	if s.series != nil {
-		return s.series.RoughValues(ctx, null.Shifts(random, len(s.kept.Links()), s.Decomposed), modes)
+	if s.data.IsSparse() { // its copies need not be built
+		return s.data.ShiftedValues(ctx, null.Shifts(random, len(s.kept.Links()), s.Decomposed), modes)
 	}
 	shifted, err := null.Shift(s.kept)(random)
 	if err != nil {

@@ -25,9 +25,10 @@ const (
 // leading returns up to k eigenpairs. Where products are cheap, it iterates on a Chebyshev
 // polynomial of the operator, which has the same eigenvectors and needs far fewer steps.
 func (o *outerSum) leading(ctx context.Context, k int) ([]float64, *mat.Dense, error) {
-	n := len(o.length)
-	if n < filterOrder || o.entries() > filterEntries*n || k > 4*simd.PanelWidth {
-		return linalg.Leading(ctx, o.apply, n, min(k, n))
+	n := o.order()
+	// A shift that is taken off leaves an eigenvalue below the range that the polynomial damps.
+	if n < filterOrder || o.entries()*(o.delays+1) > filterEntries*n || k > 4*simd.PanelWidth || o.overlap != nil {
+		return linalg.Leading(ctx, o.apply, n, k)
 	}
 	rough, _, err := krylov(ctx, o.apply, n, simd.PanelWidth, k, false)
 	if err != nil {
@@ -72,7 +73,10 @@ type filter struct {
 // eigenvalues, and whether its degree is worth while.
 func (o *outerSum) filterBelow(bounds []float64) (f filter, ok bool) {
 	// The repeated links can only raise the eigenvalues above the diagonal.
-	f = filter{o: o, low: floats.Min(o.diagonal), cut: filterMargin * bounds[len(bounds)-1]}
+	f = filter{o: o, cut: filterMargin * bounds[len(bounds)-1]}
+	if o.root == 0 {
+		f.low = floats.Min(o.diagonal[o.delays:o.end])
+	}
 	first := 2*(bounds[0]/filterMargin-f.low)/(f.cut-f.low) - 1
 	degree := min(math.Acosh(filterGrowth)/math.Acosh(first), mostDegree)
 	if !(f.cut > f.low && degree >= leastDegree) {
@@ -104,9 +108,9 @@ func (f filter) multiply(current panel) panel {
 		floats.Scale(-1/unit, previous)
 		linalg.Axpy(previous, -(cut+low)/2, current)
 		o.addDiagonal(previous, current)
-		simd.AddOuterProducts(previous, current, o.repeated.start, o.repeated.index, o.repeated.weight)
+		o.addRepeated(previous, current, 0, o.repeated.len())
 		floats.Scale(unit, previous)
-		o.centre(previous)
+		o.project(previous)
 		previous, current = current, previous
 	}
 	return current

@@ -1,10 +1,13 @@
 package gram
 
 import (
+	"context"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/tnkit/tnkit/internal/numerics/linalg"
 )
 
 // merged is H·Hᵀ with one row, √n times as long, in place of the n empty rows of H.
@@ -41,6 +44,10 @@ func (m merged) apply(dst, src *mat.Dense) {
 		}
 		floats.ScaleTo(short.RawRowView(len(m.filled)), m.root(), long.RawRowView(m.empty[0]))
 	}
+}
+
+func (m merged) leading(ctx context.Context, k int) ([]float64, *mat.Dense, error) {
+	return linalg.Leading(ctx, m.apply, m.order(), k)
 }
 
 func (m merged) root() float64 { return math.Sqrt(float64(len(m.empty))) }

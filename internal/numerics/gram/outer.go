@@ -14,169 +14,153 @@ import (
 	"github.com/tnkit/tnkit/internal/system/parallel"
 )
 
-// LinkSeries holds the series of a sparse network's links, for products with Y·Yᵀ.
-type LinkSeries struct{ *sparse }
-
-// LinkSeries returns the series of the links, or nil if the network is not sparse.
-func (d *Data) LinkSeries() *LinkSeries {
-	if s, ok := d.layout.(*sparse); ok {
-		return &LinkSeries{s}
-	}
-	return nil
-}
-
-// outerCost returns the time that an [outerSum] takes for one vector, and its order.
-func (s *sparse) outerCost() (product, order float64) {
-	const entryCost = 0.4 // nanoseconds
-	for t := range s.rows {
-		if s.stored.start[t+1] > s.stored.start[t] {
-			order++
-		}
-	}
-	return entryCost * float64(len(s.stored.index)), order + 1
-}
-
-// outerSum is Y·Yᵀ of a sparse network as an operator: the sum of the outer
-// products of the links' series. It needs no vector with an entry per link.
+// outerSum is H·Hᵀ of a sparse network as an operator: the sum of the outer products
+// of the links' series, once for each delay. It needs no vector with an entry per link,
+// and none with an entry per snapshot.
 //
-// Its rows are the snapshots that have a link. If there are n others, one more
-// row, √n times as long, stands for them all, which leaves the eigenvalues as
-// they are.
+// Its rows are, in this order: one for each delay, which stand before the record; the
+// decomposed rows of H that have a link; and one for each later snapshot. Those of the
+// margins are always zero, and let a series be moved by a delay without a test for its ends.
+// If H has n more rows, which are empty, a last row that is √n times as long stands for
+// them all. That leaves the eigenvalues as they are.
 type outerSum struct {
-	// repeated has the series of the links that occur more than once. The others
-	// only add to the diagonal.
+	// repeated has the series of the links that occur more than once, each entry in the
+	// earliest row that holds it. The other links only add to the diagonal.
 	repeated lists
 	diagonal []float64
-	// rowOf has the row of each snapshot, and length how long each row is made.
-	rowOf   []int32
-	length  []float64
+	// rowOf has the row for each decomposed row of H. Those with a link are the rows
+	// from delays to end. The last row is root times as long, or root is 0.
+	rowOf       []int32
+	delays, end int
+	root        float64
+	// centred says that the mean of the decomposed rows is taken off.
 	centred bool
+	// Otherwise, if overlap is not nil, the shift of the layout is. Overlap then has each
+	// row's inner product with the shift, less half of the shift's squared length.
+	overlap []float64
 }
 
-// outerSum returns the operator, after the series of each link j is moved forward
-// circularly by shifts[j], if shifts is not nil.
-func (s *sparse) outerSum(shifts []int32) *outerSum {
-	l, times := &s.byLink, s.byLink.index
-	if shifts != nil {
-		times = s.shiftedTimes(shifts)
-	}
-	o := &outerSum{centred: s.mean != nil}
-	if renumbered := o.numberRows(s.rows, times); renumbered {
+// outerSum returns the operator for the first used rows of H. Times stands in for the
+// indices of byLink, and may differ from them only if the rows are centred.
+func (s *sparse) outerSum(times []int32, delays, used int, centred bool) *outerSum {
+	l, o := &s.byLink, &outerSum{delays: delays, centred: centred}
+	rowOf := o.numberRows(s.rows, used, times)
+	if o.root > 0 {
 		times = slices.Clone(times)
 		for e, t := range times {
-			times[e] = o.rowOf[t]
+			times[e] = rowOf[t]
 		}
 	}
 	// The shortest series are stored first.
 	singles := sort.Search(l.len(), func(n int) bool { return l.start[n+1]-l.start[n] > 1 })
-	o.diagonal = make([]float64, len(o.length))
 	for e, row := range times[:l.start[singles]] {
 		o.diagonal[row] += l.weight[e] * l.weight[e]
 	}
+	o.diagonal = o.delayed(o.diagonal)
 	o.repeated = lists{start: l.start[singles:], index: times, weight: l.weight}
+	if square := linalg.Dot(s.shift, s.shift); !centred && square > 0 {
+		o.overlap = make([]float64, o.order())
+		for n, j := range l.number {
+			for e := l.start[n]; e < l.start[n+1]; e++ {
+				o.overlap[times[e]] += l.weight[e] * s.shift[j]
+			}
+		}
+		o.overlap = o.delayed(o.overlap)
+		floats.AddConst(-float64(delays+1)*square/2, o.overlap)
+	}
 	return o
 }
 
-func (s *sparse) shiftedTimes(shifts []int32) []int32 {
-	shifted, rows := s.byLink, uint32(s.rows)
-	shifted.index = huge.Make[int32](len(shifted.index))
-	s.byLink.eachList(func(j int, times []int32, _ []float64) {
-		series, _ := shifted.row(j)
-		shift := shifts[j]
-		for e, t := range times {
-			later := uint32(t + shift)
-			series[e] = int32(min(later, later-rows)) // the second wraps round to a huge number unless later ≥ rows
-		}
-	})
-	return shifted.index
+// delayed adds each value to the rows that the delays reach from its own.
+func (o *outerSum) delayed(values []float64) []float64 {
+	sums := slices.Clone(values)
+	for s := 1; s <= o.delays; s++ {
+		floats.Add(sums[s:], values[:len(values)-s])
+	}
+	return sums
 }
 
-// numberRows gives a row to each snapshot among the times, and a last one to the rest.
-// It reports whether there is a rest.
-func (o *outerSum) numberRows(snapshots int, times []int32) bool {
-	o.rowOf = slices.Repeat([]int32{-1}, snapshots)
+// numberRows lays out the rows, given the times at which there are links. It returns
+// the earliest row that holds each snapshot with a link.
+func (o *outerSum) numberRows(snapshots, used int, times []int32) []int32 {
+	const empty, filled = -1, 0
+	rowOf := slices.Repeat([]int32{empty}, o.delays+snapshots)
 	for e, unseen := 0, int32(snapshots); e < len(times) && unseen > 0; e++ {
-		unseen += o.rowOf[times[e]]
-		o.rowOf[times[e]] = 0
+		unseen += rowOf[times[e]]
+		rowOf[times[e]] = filled
 	}
-	for t, row := range o.rowOf {
-		if row == 0 {
-			o.rowOf[t] = int32(len(o.length))
-			o.length = append(o.length, 1)
+	order, empties, reach := 0, 0, o.delays
+	for i, mark := range rowOf {
+		if mark == filled {
+			reach = i + o.delays + 1
+		}
+		if i < reach || i >= o.delays+used {
+			rowOf[i] = int32(order)
+			order++
+		} else {
+			empties++
 		}
 	}
-	filled := len(o.length)
-	if filled == snapshots {
-		return false
-	}
-	o.length = append(o.length, math.Sqrt(float64(snapshots-filled)))
+	o.rowOf, o.end, o.root = rowOf[o.delays:][:used], order-(snapshots-used), math.Sqrt(float64(empties))
 	for t, row := range o.rowOf {
-		if row < 0 {
-			o.rowOf[t] = int32(filled)
+		if row == empty {
+			o.rowOf[t] = int32(order)
 		}
 	}
-	return true
+	o.diagonal = make([]float64, order+min(empties, 1))
+	return rowOf
 }
+
+// order returns the number of rows.
+func (o *outerSum) order() int { return len(o.diagonal) }
 
 // entries returns the number of entries in the repeated series.
 func (o *outerSum) entries() int { return len(o.repeated.index) - o.repeated.start[0] }
 
-// A panel holds [simd.PanelWidth] columns, row after row.
-type panel []float64
-
-type panelRow = [simd.PanelWidth]float64
-
-func (p panel) row(i int) *panelRow { return (*panelRow)(p[i*simd.PanelWidth:]) }
-
-// fill copies the columns of a from the given one on.
-func (p panel) fill(a *mat.Dense, column int) {
-	for i := range a.RawMatrix().Rows {
-		copy(p.row(i)[:], a.RawRowView(i)[column:])
-	}
-}
-
 // byPanels sets each panel of dst to what work makes of that of src, in parallel.
-// Work gets a centred panel, which it may change, and returns one that need not be centred.
+// Work gets a projected panel, which it may change, and returns one that need not be.
 func (o *outerSum) byPanels(dst, src *mat.Dense, work func(panel) panel) {
 	const width = simd.PanelWidth
 	rows, columns := src.Dims()
 	parallel.Each((columns+width-1)/width, func(_, job int) {
 		p := panel(simd.Floats(rows * width))
 		p.fill(src, job*width)
-		o.centre(p)
+		o.project(p)
 		p = work(p)
-		o.centre(p)
+		o.project(p)
 		for i := range rows {
 			copy(dst.RawRowView(i)[job*width:], p.row(i)[:])
 		}
 	})
 }
 
-// centre takes the mean over the snapshots off each column, if Y is centred.
-func (o *outerSum) centre(p panel) {
-	if !o.centred {
-		return
+// filled returns the rows that have a link.
+func (o *outerSum) filled(p panel) panel { return p[o.delays*simd.PanelWidth : o.end*simd.PanelWidth] }
+
+// total returns the sum over all decomposed rows of H.
+func (o *outerSum) total(p panel) *panelRow {
+	total := o.filled(p).sum()
+	addScaled(&total, o.root, p.row(o.order()-1))
+	return &total
+}
+
+// addToAll adds a multiple of x to all decomposed rows of H.
+func (o *outerSum) addToAll(p panel, by float64, x *panelRow) {
+	o.filled(p).add(by, x)
+	addScaled(p.row(o.order()-1), by*o.root, x)
+}
+
+// project clears the margins, and takes the mean off each column if the rows are centred.
+func (o *outerSum) project(p panel) {
+	clear(p[:o.delays*simd.PanelWidth])
+	after := p[o.end*simd.PanelWidth:]
+	if o.root > 0 {
+		after = after[:len(after)-simd.PanelWidth]
 	}
-	// The rows are summed 64 at a time, because the vector kernels are fast only on long
-	// slices.
-	const width, run = simd.PanelWidth, 64 * simd.PanelWidth
-	last, extra := p.row(len(o.length)-1), o.length[len(o.length)-1]-1
-	var sums [run]float64
-	for part := range slices.Chunk(p, run) {
-		linalg.Axpy(sums[:], 1, part)
+	clear(after)
+	if o.centred {
+		o.addToAll(p, -1/float64(len(o.rowOf)), o.total(p))
 	}
-	linalg.Axpy(sums[:], extra, last[:])
-	for i := width; i < run; i++ {
-		sums[i%width] += sums[i]
-	}
-	for i := width; i < run; i++ {
-		sums[i] = sums[i%width]
-	}
-	share := -1 / float64(len(o.rowOf))
-	for part := range slices.Chunk(p, run) {
-		linalg.Axpy(part, share, sums[:len(part)])
-	}
-	linalg.Axpy(last[:], share*extra, sums[:width])
 }
 
 // bandEntries is the number of entries from which a single panel is shared between two
@@ -186,42 +170,63 @@ const bandEntries = 1 << 16
 // apply is a [linalg.Operator].
 func (o *outerSum) apply(dst, src *mat.Dense) {
 	edges := []int{0, o.repeated.len()}
-	if _, columns := src.Dims(); columns <= simd.PanelWidth && o.entries() > bandEntries {
+	if _, columns := src.Dims(); columns <= simd.PanelWidth && o.entries()*(o.delays+1) > bandEntries {
 		edges = slices.Insert(edges, 1, sort.SearchInts(o.repeated.start, o.repeated.start[0]+o.entries()/2))
 	}
 	o.byPanels(dst, src, func(p panel) panel {
 		images := make([]panel, len(edges)-1)
 		parallel.Each(len(images), func(_, band int) {
 			images[band] = simd.Floats(len(p))
-			start := o.repeated.start[edges[band] : edges[band+1]+1]
-			simd.AddOuterProducts(images[band], p, start, o.repeated.index, o.repeated.weight)
+			o.addRepeated(images[band], p, edges[band], edges[band+1])
 		})
 		for _, image := range images[1:] {
 			linalg.Axpy(images[0], 1, image)
 		}
 		o.addDiagonal(images[0], p)
+		if o.overlap != nil {
+			o.takeOffShift(images[0], p)
+		}
 		return images[0]
 	})
 }
 
-func (o *outerSum) addDiagonal(image, p panel) {
-	for i, d := range o.diagonal {
-		to, from := image.row(i), p.row(i)
-		for c := 0; c < len(from); c += 4 { // unrolled, since this is a third of a sparse product
-			to[c] += d * from[c]
-			to[c+1] += d * from[c+1]
-			to[c+2] += d * from[c+2]
-			to[c+3] += d * from[c+3]
-		}
+// addRepeated adds the products with the repeated series from first to end.
+func (o *outerSum) addRepeated(image, p panel, first, end int) {
+	l := &o.repeated
+	for s := range o.delays + 1 {
+		at := s * simd.PanelWidth
+		simd.AddOuterProducts(image[at:], p[at:], l.start[first:end+1], l.index, l.weight)
 	}
 }
 
-// expanded returns eigenvectors of the operator with a row for every snapshot.
+func (o *outerSum) addDiagonal(image, p panel) {
+	for i, d := range o.diagonal {
+		addScaled(image.row(i), d, p.row(i))
+	}
+}
+
+// takeOffShift subtracts (a·1ᵀ + 1·aᵀ)·p from the image, where a is the overlap.
+func (o *outerSum) takeOffShift(image, p panel) {
+	var along panelRow
+	total := o.total(p)
+	for i, a := range o.overlap {
+		if i == o.order()-1 && o.root > 0 {
+			a *= o.root
+		}
+		addScaled(&along, a, p.row(i))
+		addScaled(image.row(i), -a, total)
+	}
+	o.addToAll(image, -1, &along)
+}
+
+// expanded returns vectors of the operator with a row for every decomposed row of H.
 func (o *outerSum) expanded(vectors *mat.Dense) *mat.Dense {
 	_, k := vectors.Dims()
-	out := mat.NewDense(len(o.rowOf), k, nil)
+	out := mat.NewDense(len(o.rowOf), k, huge.Make[float64](len(o.rowOf)*k))
 	for t, row := range o.rowOf {
-		floats.ScaleTo(out.RawRowView(t), 1/o.length[row], vectors.RawRowView(int(row)))
+		if out.SetRow(t, vectors.RawRowView(int(row))); int(row) >= o.end {
+			floats.Scale(1/o.root, out.RawRowView(t))
+		}
 	}
 	return out
 }

@@ -1,6 +1,7 @@
 package gram
 
 import (
+	"fmt"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -29,18 +30,23 @@ func TestALongSparseRecordGivesTrueEigenpairs(t *testing.T) {
 	// With no empty snapshot and few repeats, the damped range does not begin at 0.
 	nonEmpty := scattered(3000, 2*filterOrder)
 	filled := testutil.Must(nonEmpty.Remaining(true, nil))
-	checkEigenpairs(t, snap.With(nonEmpty, snap.Select(snap.Of(nonEmpty), filled)))
-	checkEigenpairs(t, scattered(300, 2*filterOrder))
+	for delays := range 2 {
+		checkEigenpairs(t, snap.With(nonEmpty, snap.Select(snap.Of(nonEmpty), filled)), delays)
+		checkEigenpairs(t, scattered(300, 2*filterOrder), delays)
+	}
 }
 
-func checkEigenpairs(t *testing.T, net *temporal.Network) {
+func checkEigenpairs(t *testing.T, net *temporal.Network, delays int) {
 	const k = 3
 	d := testutil.Must(New(net, net.Len(), true))
-	b := testutil.Must(d.Decompose(t.Context(), Request{Centre: true, Count: k}))
-	o := d.LinkSeries().outerSum(nil)
-	want, _, err := linalg.Leading(t.Context(), o.apply, len(o.length), k)
+	req, rows := Request{Centre: true, Count: k, Delays: delays}, net.Len()-delays
+	b := testutil.Must(d.Decompose(t.Context(), req))
+	e := embedding{Data: d, Request: req, all: rows, used: rows}
+	o := e.short()
+	want, _, err := linalg.Leading(t.Context(), o.apply, o.order(), k)
 	testutil.Close(t, "values, with and without the polynomial", b.Values, testutil.Must(want, err), 1e-10)
-	images := d.square(b.Scores)
+	images := mat.NewDense(rows, k, nil)
+	e.operator(images, b.Scores)
 	for i, value := range b.Values {
 		scores := mat.Col(nil, i, b.Scores)
 		floats.Scale(value, scores)
@@ -57,5 +63,36 @@ func TestRoughValuesAreLowByAFewPercentAtMost(t *testing.T) {
 		if floats.Div(values, exact); floats.Max(values) > 1+1e-12 || floats.Min(values) < 0.93 {
 			t.Errorf("rough over exact: %.3f", values)
 		}
+	}
+}
+
+func TestTheShortOperatorIsTheEmbeddingsGramMatrix(t *testing.T) {
+	const snapshots = 60
+	for seed := range 40 {
+		random := rng.New(2, uint64(seed))
+		busy := []float64{0.1, 0.3, 1}[seed%3]
+		var b temporal.Builder
+		for t := range snapshots {
+			if random.Float64() < busy || t == seed {
+				b.Add(t, random.IntN(5), random.IntN(5), 1+random.Float64())
+				b.Add(t, 0, seed%2*(t%5), 2)
+			}
+		}
+		spec := temporal.Spec{Labels: temporal.Numbered(5), Snapshots: snapshots, Undirected: seed%4 == 0}
+		net, centred := testutil.Must(b.Build(spec)), random.IntN(3) > 0
+		req := Request{Delays: random.IntN(5), SkipLast: random.IntN(2) == 0, Centre: random.IntN(2) == 0}
+		h, used := hankel(net, snapshots, centred, req)
+		e := embedding{Data: testutil.Must(New(net, snapshots, centred)), Request: req, used: used}
+		if !e.IsSparse() {
+			t.Fatal("the links are not laid out as lists")
+		}
+		op := e.short()
+		x, image := gaussian(op.order(), 11), mat.NewDense(op.order(), 11, nil)
+		op.apply(image, x)
+		var want mat.Dense
+		want.Product(Rows(h, 0, used), Rows(h, 0, used).T(), op.expanded(x))
+		what := fmt.Sprintf("seed %d, %+v", seed, req)
+		testutil.Close(t, what, op.expanded(image).RawMatrix().Data, want.RawMatrix().Data, 1e-10)
+		testutil.Close(t, what+": norm", []float64{frobenius(image)}, []float64{mat.Norm(&want, 2)}, 1e-10)
 	}
 }

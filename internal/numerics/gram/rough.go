@@ -21,34 +21,46 @@ const mostBlocks, settled = 10, 0.04
 // columns, in a few passes over the data. Those that stand clear of the rest are
 // accurate, and the others are a few percent too low.
 func (d *Data) Rough(ctx context.Context, k int) (values []float64, vectors *mat.Dense, err error) {
-	series := d.LinkSeries()
-	if series == nil {
-		return krylov(ctx, d.operator, d.rows, wholePanels(k), k, true)
-	}
-	o := series.outerSum(nil)
-	if values, vectors, err = krylov(ctx, o.apply, len(o.length), wholePanels(k), k, true); err != nil {
+	return rough(ctx, d.whole().short(), wholePanels(k), k)
+}
+
+// whole returns Y itself as an embedding.
+func (d *Data) whole() embedding {
+	return embedding{Data: d, all: d.rows, used: d.rows, width: d.links}
+}
+
+func rough(ctx context.Context, op short, width, k int) ([]float64, *mat.Dense, error) {
+	values, vectors, err := krylov(ctx, op.apply, op.order(), width, k, true)
+	if err != nil {
 		return nil, nil, err
 	}
-	return values, o.expanded(vectors), nil
+	return values, op.expanded(vectors), nil
 }
 
 // RoughValues is a cheaper [Data.Rough] that gives the eigenvalues alone.
 func (d *Data) RoughValues(ctx context.Context, k int) ([]float64, error) {
-	values, _, err := krylov(ctx, d.operator, d.rows, simd.PanelWidth, k, false)
-	return values, err
+	return roughValues(ctx, d.whole().short(), k)
 }
 
-// RoughValues is [Data.RoughValues] after the series of each link j is moved forward
-// circularly by shifts[j]. Calls may run side by side.
-func (l *LinkSeries) RoughValues(ctx context.Context, shifts []int32, k int) ([]float64, error) {
-	o := l.outerSum(shifts)
-	values, _, err := krylov(ctx, o.apply, len(o.length), simd.PanelWidth, k, false)
+// IsSparse reports whether the snapshots are stored as lists of links.
+func (d *Data) IsSparse() bool {
+	_, ok := d.layout.(*sparse)
+	return ok
+}
+
+// ShiftedValues is [Data.RoughValues] of a sparse network after the series of each link j
+// is moved forward circularly by shifts[j]. Calls may run side by side.
+func (d *Data) ShiftedValues(ctx context.Context, shifts []int32, k int) ([]float64, error) {
+	s := d.layout.(*sparse)
+	return roughValues(ctx, s.outerSum(s.shiftedTimes(shifts), 0, d.rows, d.mean != nil), k)
+}
+
+func roughValues(ctx context.Context, op short, k int) ([]float64, error) {
+	values, _, err := krylov(ctx, op.apply, op.order(), simd.PanelWidth, k, false)
 	return values, err
 }
 
 func wholePanels(k int) int { return (k + simd.PanelWidth - 1) / simd.PanelWidth * simd.PanelWidth }
-
-func (d *Data) operator(dst, src *mat.Dense) { dst.Copy(d.square(src)) }
 
 // krylov estimates up to k leading eigenvalues of an operator of order n, and their vectors
 // if asked, by the Rayleigh–Ritz method on a Krylov space with blocks of the given width.

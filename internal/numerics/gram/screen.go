@@ -50,7 +50,7 @@ func (e embedding) screen(ctx context.Context) (b *Basis, sure bool, err error) 
 
 // hasLowRank reports whether H·Hᵀ is singular on lowRank random vectors.
 func (e embedding) hasLowRank(ctx context.Context) (bool, error) {
-	m := e.merged()
+	m := e.short()
 	probes, images := gaussian(m.order(), lowRank), mat.NewDense(m.order(), lowRank, nil)
 	m.apply(images, probes)
 	values, _, err := linalg.SymEigen(ctx, linalg.Mul(probes.T(), images), 0)

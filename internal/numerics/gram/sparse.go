@@ -11,7 +11,6 @@ import (
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
 	"github.com/tnkit/tnkit/internal/numerics/snap"
 	"github.com/tnkit/tnkit/internal/system/huge"
-	"github.com/tnkit/tnkit/internal/system/parallel"
 )
 
 // sparse holds Y as a sparse matrix less one row, shift, that is taken off each
@@ -103,37 +102,20 @@ func (s *sparse) apply(b *mat.Dense) *mat.Dense {
 	return s.byTime().mul(b, shifted.RawRowView(0), func(int) float64 { return -1 })
 }
 
-// delayedSquare is [embedding.square], link by link. The rows of c that meet one
-// entry of Y through the delays lie end to end, so an entry costs one long
-// addition on the way in and one on the way out.
-func (s *sparse) delayedSquare(c *mat.Dense, delays int) *mat.Dense {
-	_, columns := c.Dims()
-	group := max(4, 32/(delays+1))
-	out := mat.NewDense(s.rows-delays, columns, nil)
-	parallel.Each((columns+group-1)/group, func(_, job int) {
-		lo, hi := job*group, min((job+1)*group, columns)
-		k := hi - lo
-		padded, images := Placed(Columns(c, lo, hi), delays, s.rows+delays), mat.NewDense(s.rows+delays, k, nil)
-		from, to := padded.RawMatrix().Data, images.RawMatrix().Data
-		totals := slices.Repeat(columnSums(padded, s.rows), delays+1)
-		sums, shifted := make([]float64, len(totals)), make([]float64, len(totals))
-		for j, shift := range s.shift {
-			times, weight := s.byLink.row(j)
-			floats.ScaleTo(sums, -shift, totals)
-			for e, t := range times {
-				linalg.Axpy(sums, weight[e], from[int(t)*k:][:len(sums)])
-			}
-			for e, t := range times {
-				linalg.Axpy(to[int(t)*k:][:len(sums)], weight[e], sums)
-			}
-			linalg.Axpy(shifted, shift, sums)
-		}
-		offset := columnSums(mat.NewDense(delays+1, k, shifted), delays+1)
-		for t := range s.rows - delays {
-			floats.SubTo(out.RawRowView(t)[lo:hi], images.RawRowView(t+delays), offset)
+// shiftedTimes returns the indices of byLink after the series of each link j is moved
+// forward circularly by shifts[j].
+func (s *sparse) shiftedTimes(shifts []int32) []int32 {
+	shifted, rows := s.byLink, uint32(s.rows)
+	shifted.index = huge.Make[int32](len(shifted.index))
+	s.byLink.eachList(func(j int, times []int32, _ []float64) {
+		series, _ := shifted.row(j)
+		shift := shifts[j]
+		for e, t := range times {
+			later := uint32(t + shift)
+			series[e] = int32(min(later, later-rows)) // the second wraps round to a huge number unless later ≥ rows
 		}
 	})
-	return out
+	return shifted.index
 }
 
 func (s *sparse) gram(ctx context.Context) (*mat.Dense, error) {
@@ -234,4 +216,16 @@ func (s *sparse) costs() costs {
 		product:   entryCost * float64(len(s.stored.index)+2*s.links),
 		cancelled: float64(s.rows) * linalg.Dot(s.shift, s.shift),
 	}
+}
+
+// outerCost returns the time that an [outerSum] takes for one vector, and its order at most.
+func (s *sparse) outerCost(delays int) (product, order float64) {
+	const entryCost = 0.4 // nanoseconds
+	for t := range s.rows {
+		if s.stored.start[t+1] > s.stored.start[t] {
+			order++
+		}
+	}
+	copies := float64(delays + 1)
+	return entryCost * copies * float64(len(s.stored.index)), min(copies*order, float64(s.rows)) + 1
 }

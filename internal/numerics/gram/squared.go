@@ -76,8 +76,8 @@ func (e embedding) route(k int) route {
 	}
 	if float64(k) < iterationShare*min(n, w) {
 		product, order := 2*c.product*float64(e.Delays+1), n
-		if s, ok := e.plainSparse(); ok {
-			product, order = s.outerCost()
+		if s, ok := e.layout.(*sparse); ok {
+			product, order = s.outerCost(e.Delays)
 		}
 		consider(byProducts, vectors*(product+order*vectors*fmaCost*orthogonalProducts))
 	}
@@ -132,11 +132,12 @@ func (e embedding) squared(ctx context.Context, way route, k int) (*Basis, float
 	case byLinks:
 		b.Values, vectors, err = e.linkEigen(ctx, k)
 	case roughly:
-		m := e.merged()
-		b.Values, vectors, err = krylov(ctx, m.apply, m.order(), k, k, true)
-		vectors = m.expanded(vectors)
+		b.Values, vectors, err = rough(ctx, e.short(), k, k)
 	default:
-		b.Values, vectors, err = e.iterate(ctx, k)
+		short := e.short()
+		if b.Values, vectors, err = short.leading(ctx, min(k, short.order())); err == nil {
+			vectors = short.expanded(vectors)
+		}
 	}
 	if err != nil {
 		return nil, 0, err
@@ -150,26 +151,23 @@ func (e embedding) squared(ctx context.Context, way route, k int) (*Basis, float
 	return b, scale, nil
 }
 
-// plainSparse returns the layout if it is sparse and H is Y itself.
-func (e embedding) plainSparse() (*sparse, bool) {
-	s, ok := e.layout.(*sparse)
-	return s, ok && e.used == e.rows && !e.recentres()
+// short is H·Hᵀ as an operator in which one row stands for all the empty ones.
+type short interface {
+	order() int
+	// apply is a [linalg.Operator], and leading returns its first k eigenpairs.
+	apply(dst, src *mat.Dense)
+	leading(ctx context.Context, k int) ([]float64, *mat.Dense, error)
+	// expanded returns vectors with a row for every decomposed row of H.
+	expanded(*mat.Dense) *mat.Dense
 }
 
-// iterate returns up to k eigenpairs of H·Hᵀ from products alone.
-func (e embedding) iterate(ctx context.Context, k int) ([]float64, *mat.Dense, error) {
-	s, ok := e.plainSparse()
-	if !ok {
-		m := e.merged()
-		values, vectors, err := linalg.Leading(ctx, m.apply, m.order(), min(k, m.order()))
-		return values, m.expanded(vectors), err
+func (e embedding) short() short {
+	if s, ok := e.layout.(*sparse); ok {
+		// If H is all of a centred Y, then centring it again takes the shift off.
+		centred := e.Centre || e.used == e.rows && e.mean != nil
+		return s.outerSum(s.byLink.index, e.Delays, e.used, centred)
 	}
-	o := s.outerSum(nil)
-	values, vectors, err := o.leading(ctx, k)
-	if err != nil {
-		return nil, nil, err
-	}
-	return values, o.expanded(vectors), nil
+	return e.merged()
 }
 
 // recentres reports whether the decomposed rows have a mean left to take off.
@@ -177,13 +175,11 @@ func (e embedding) recentres() bool { return e.Centre && (e.mean == nil || e.use
 
 // square returns H·Hᵀ·c, without centring, for a c with a row per decomposed row.
 func (e embedding) square(c *mat.Dense) *mat.Dense {
-	if s, ok := e.layout.(*sparse); ok && e.gram == nil && e.Delays > 0 {
-		return s.delayedSquare(c, e.Delays)
-	}
 	_, k := c.Dims()
 	out := mat.NewDense(e.all, k, nil)
-	const passColumns = 128 // as many as one pass over the data takes at full speed
-	group := max(1, passColumns/k)
+	// One pass over the data is at full speed with passColumns, but holds at most passSize numbers.
+	const passColumns, passSize = 128, 1 << 22
+	group := max(1, min(passColumns, passSize/e.rows)/k)
 	for first := 0; first <= e.Delays; first += group {
 		n := min(group, e.Delays+1-first)
 		block := func(a *mat.Dense, i, rows int) *mat.Dense {
@@ -284,12 +280,21 @@ func (e embedding) scores(way route, values []float64, vectors *mat.Dense) *mat.
 	scores := vectors
 	if e.SkipLast {
 		scores = Placed(vectors, 0, e.all)
-		products := e.square(vectors)
-		if e.Centre {
-			Centre(products, e.used)
-		}
-		floats.DivTo(scores.RawRowView(e.used), products.RawRowView(e.used), values)
+		floats.DivTo(scores.RawRowView(e.used), linalg.Mul(e.withLast().T(), vectors).RawRowView(0), values)
 	}
 	ScaleColumns(scores, func(k int) float64 { return math.Sqrt(values[k]) })
 	return scores
+}
+
+// withLast returns the inner products of the decomposed rows with the row that is left
+// out, less their mean if they are centred.
+func (e embedding) withLast() *mat.Dense {
+	last := make([]float64, e.all)
+	if e.Centre {
+		floats.AddConst(-1/float64(e.used), last)
+	}
+	last[e.used] = 1
+	whole := e
+	whole.used = e.all
+	return Rows(whole.square(mat.NewDense(e.all, 1, last)), 0, e.used)
 }

@@ -28,14 +28,12 @@ func Leading(ctx context.Context, op Operator, n, k int) (values []float64, vect
 		if err := limit.Memory(bytes, "the search for the leading modes", remedy); err != nil {
 			return nil, nil, err
 		}
-		// Up to the order direct, an iteration that is slow gives way to the whole
-		// matrix. A larger one may take mostSteps.
-		const direct, mostSteps = 4000, 20_000
-		budget := mostSteps * blockSize(k)
-		if n <= direct {
-			budget = n
+		// Up to the order direct, an iteration that is slow gives way to the whole matrix.
+		const direct = 4000
+		if n > direct {
+			return leadingOfLarge(ctx, op, n, k)
 		}
-		if values, vectors, err = lanczos(ctx, op, n, k, budget); n > direct || !errors.Is(err, errNoConvergence) {
+		if values, vectors, err = lanczos(ctx, op, n, k, blockSize(k), n); !errors.Is(err, errNoConvergence) {
 			return values, vectors, err
 		}
 	}
@@ -64,10 +62,38 @@ func blockSize(k int) int { return roundUp(max(k, 1), 8) }
 // basisSize is the number of vectors between restarts: five blocks, or about 128 if that is more.
 func basisSize(k int) int { return blockSize(k) * max(5, 128/blockSize(k)) }
 
+// narrowBlock is the block of a first attempt. Where eigenvalues lie close together, the
+// number of steps hardly falls with a wider block, and each step costs more.
+const narrowBlock = 8
+
+// leadingOfLarge tries a narrow block before a full one.
+func leadingOfLarge(ctx context.Context, op Operator, n, k int) ([]float64, *mat.Dense, error) {
+	const mostSteps = 20_000
+	values, vectors, err := lanczos(ctx, op, n, k, narrowBlock, mostSteps*narrowBlock)
+	if b := blockSize(k); b > narrowBlock && errors.Is(err, errNoConvergence) || err == nil && mayHideCopies(values) {
+		return lanczos(ctx, op, n, k, b, mostSteps*b)
+	}
+	return values, vectors, err
+}
+
+// mayHideCopies reports whether a narrow block has found some eigenvalue as often as it
+// can, and then lower ones, whose places further copies might take.
+func mayHideCopies(values []float64) bool {
+	const ofValue, ofNorm = 1e-6, 1e-13 // above the residuals at which the iteration stops
+	lowest, rounding := values[len(values)-1], ofNorm*math.Abs(values[0])
+	for i := range len(values) - narrowBlock {
+		first, last := values[i], values[i+narrowBlock-1]
+		if first-last <= max(ofValue*math.Abs(first), rounding) && last-lowest > rounding {
+			return true
+		}
+	}
+	return false
+}
+
 // lanczos is the block Lanczos method with full reorthogonalisation and thick
-// restarts. It gives up once it has applied op to budget vectors.
-func lanczos(ctx context.Context, op Operator, n, k, budget int) (values []float64, vectors *mat.Dense, err error) {
-	b, most, random := blockSize(k), basisSize(k), rng.New(0, 0)
+// restarts, on blocks of b vectors. It gives up once it has applied op to budget vectors.
+func lanczos(ctx context.Context, op Operator, n, k, b, budget int) ([]float64, *mat.Dense, error) {
+	most, random := basisSize(k), rng.New(0, 0)
 	basis := mat.NewDense(n, most|8, simd.Floats(n*(most|8))) // rows a power of two apart would clash in the cache
 	projected, image := mat.NewDense(most, most, nil), mat.NewDense(n, b, nil)
 	fillRandom(random, image.RawMatrix().Data)
@@ -84,7 +110,7 @@ func lanczos(ctx context.Context, op Operator, n, k, budget int) (values []float
 		block, coupling = QR(image)
 
 		// Past the first restart, convergence is slow enough to look only at restarts.
-		if size == most || applied < most {
+		if size == most || applied < most && size%blockSize(k) == 0 {
 			keep := k
 			if size == most {
 				keep = most / b / 2 * b

@@ -21,6 +21,8 @@ var spectra = map[string]func(i, n int) float64{
 	"even":     func(i, n int) float64 { return 1 - 2*float64(i)/float64(n) },
 	"graded":   func(i, _ int) float64 { return math.Pow(0.1, float64(i)) },
 	"repeated": func(i, _ int) float64 { return 1 / float64(1+i/7) },
+	"dozens":   func(i, _ int) float64 { return 1 / float64(1+i/12) },
+	"crowded":  func(i, _ int) float64 { return 1/float64(1+i/12) - 1e-9*float64(i%12)/float64(1+i/12) },
 	"close":    func(i, _ int) float64 { return 1/float64(1+i/3) - 1e-13*float64(i%3) },
 	"rank two": func(i, _ int) float64 { return float64(max(0, 2-i)) / 2 },
 	"identity": func(_, _ int) float64 { return 1 },
@@ -122,7 +124,7 @@ func TestLargeSymmetricMatrices(t *testing.T) {
 
 func TestLeadingOnKnownSpectra(t *testing.T) {
 	for name := range spectra {
-		for _, s := range [][2]int{{5, 5}, {101, 3}, {501, 1}, {501, 10}, {4001, 8}} {
+		for _, s := range [][2]int{{5, 5}, {101, 3}, {501, 1}, {501, 10}, {4001, 8}, {4001, 27}} {
 			n, k, what := s[0], s[1], fmt.Sprint(name, s)
 			if name == "even" && n > 1000 {
 				n = 1000
