@@ -90,9 +90,12 @@ func (r *Result) fitAmplitudes() {
 	}
 	x := solveNormal(normal, target)
 
-	r.dynamics = mat.NewDense(m, rank, nil)
+	r.dynamics = powers // each row of which is replaced in turn
+	power := make([]float64, rank)
 	for t := range m {
-		row, power := r.dynamics.RawRowView(t), powers.RawRowView(t)
+		row := r.dynamics.RawRowView(t)
+		copy(power, row)
+		clear(row)
 		for i, unknown := range unknowns {
 			for _, p := range unknown {
 				row[p.shape] += x.AtVec(i) * p.sign * power[p.power]

@@ -106,7 +106,7 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, err
 	r.Energy = min(1, floats.Sum(basis.Values)/basis.Total)
 	if rank := len(basis.Values); rank > 0 {
 		what := fmt.Sprintf("DMD of rank %d on %d snapshots", rank, r.Len())
-		const copies = 7 // of a number for each snapshot and eigenvalue, at the peak
+		const copies = 6 // of a number for each snapshot and eigenvalue, at the peak
 		if err := limit.Memory(8*copies*float64(rank*r.Len()), what, "lower the rank or use wider bins"); err != nil {
 			return nil, err
 		}
@@ -163,9 +163,10 @@ type rule struct {
 func regress(basis *gram.Basis, opts Options) (*rule, error) {
 	rows, rank := basis.Scores.Dims()
 	steps := rows - 1
-	before, after := gram.Rows(basis.Scores, 0, steps), mat.DenseCopyOf(gram.Rows(basis.Scores, 1, rows))
+	before, after := gram.Rows(basis.Scores, 0, steps), gram.Rows(basis.Scores, 1, rows)
 	r := &rule{states: basis.Scores, drift: make([]float64, rank), inverse: mat.DenseCopyOf(before)}
 	if opts.Centering == Affine {
+		after = mat.DenseCopyOf(after)
 		r.drift = gram.Centre(after, steps)
 	}
 	gram.ScaleColumns(r.inverse, func(k int) float64 { return 1 / basis.Values[k] })

@@ -97,7 +97,9 @@ func (r *Result) findModes(ctx context.Context) error {
 	var right, left mat.CDense
 	eigen.VectorsTo(&right)
 	eigen.LeftVectorsTo(&left)
-	r.shapes = gram.Placed(linalg.Mul(r.rule.inverse, r.realForm(&right)), 1, r.Len())
+	r.shapes = mat.NewDense(r.Len(), r.Rank(), nil)
+	steps, _ := r.rule.inverse.Dims()
+	linalg.MulAdd(gram.Rows(r.shapes, 1, 1+steps), 1, r.rule.inverse, r.realForm(&right))
 	r.followModes(r.realForm(&left))
 	r.confirmOscillations()
 	r.fitAmplitudes()

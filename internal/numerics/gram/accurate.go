@@ -9,14 +9,17 @@ import (
 
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
 	"github.com/tnkit/tnkit/internal/numerics/rng"
+	"github.com/tnkit/tnkit/internal/system/huge"
 	"github.com/tnkit/tnkit/internal/system/limit"
 )
 
 func gaussian(rows, columns int) *mat.Dense {
 	random := rng.New(0, 0)
-	a := mat.NewDense(rows, columns, nil)
-	a.Apply(func(_, _ int, _ float64) float64 { return random.NormFloat64() }, a)
-	return a
+	values := huge.Make[float64](rows * columns)
+	for i := range values {
+		values[i] = random.NormFloat64()
+	}
+	return mat.NewDense(rows, columns, values)
 }
 
 // hasMore reports whether H has more than rounding errors outside the basis. It

@@ -195,6 +195,9 @@ func (d *Data) square(c *mat.Dense) *mat.Dense {
 		return linalg.Mul(d.gram, c)
 	}
 	_, k := c.Dims()
+	if k <= d.Batch() {
+		return d.layout.apply(d.layout.combine(c))
+	}
 	out := mat.NewDense(d.rows, k, nil)
 	for lo := 0; lo < k; lo += d.Batch() {
 		hi := min(lo+d.Batch(), k)

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
+	"github.com/tnkit/tnkit/internal/system/limit"
 )
 
 const (
@@ -50,9 +51,17 @@ func (e embedding) screen(ctx context.Context) (b *Basis, sure bool, err error) 
 
 // hasLowRank reports whether H·Hᵀ is singular on lowRank random vectors.
 func (e embedding) hasLowRank(ctx context.Context) (bool, error) {
-	m := e.short()
-	probes, images := gaussian(m.order(), lowRank), mat.NewDense(m.order(), lowRank, nil)
-	m.apply(images, probes)
-	values, _, err := linalg.SymEigen(ctx, linalg.Mul(probes.T(), images), 0)
+	const batch = lowRank / 5 // the images are made so many at a time
+	op := e.short()
+	n := op.order()
+	if err := limit.Memory(8*float64(n)*(lowRank+2*batch), "the test of the rank", "set a rank"); err != nil {
+		return false, err
+	}
+	probes, images, projected := gaussian(n, lowRank), mat.NewDense(n, batch, nil), mat.NewDense(lowRank, lowRank, nil)
+	for lo := 0; lo < lowRank; lo += batch {
+		op.apply(images, Columns(probes, lo, lo+batch))
+		linalg.MulAdd(Columns(projected, lo, lo+batch), 1, probes.T(), images)
+	}
+	values, _, err := linalg.SymEigen(ctx, projected, 0)
 	return err == nil && values[lowRank-1] < gramFloor*values[0], err
 }
