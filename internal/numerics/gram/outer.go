@@ -169,15 +169,18 @@ const bandEntries = 1 << 16
 
 // apply is a [linalg.Operator].
 func (o *outerSum) apply(dst, src *mat.Dense) {
-	edges := []int{0, o.repeated.len()}
+	bands, runs, start := 1, 1, o.repeated.start
 	if _, columns := src.Dims(); columns <= simd.PanelWidth && o.entries()*(o.delays+1) > bandEntries {
-		edges = slices.Insert(edges, 1, sort.SearchInts(o.repeated.start, o.repeated.start[0]+o.entries()/2))
+		bands, runs = 2, 32 // they take turns, since short series cost more for each entry
 	}
+	edge := func(run int) int { return sort.SearchInts(start, start[0]+o.entries()*run/runs) }
 	o.byPanels(dst, src, func(p panel) panel {
-		images := make([]panel, len(edges)-1)
-		parallel.Each(len(images), func(_, band int) {
+		images := make([]panel, bands)
+		parallel.Each(bands, func(_, band int) {
 			images[band] = simd.Floats(len(p))
-			o.addRepeated(images[band], p, edges[band], edges[band+1])
+			for run := band; run < runs; run += bands {
+				o.addRepeated(images[band], p, edge(run), edge(run+1))
+			}
 		})
 		for _, image := range images[1:] {
 			linalg.Axpy(images[0], 1, image)

@@ -73,7 +73,8 @@ func SymLeading(ctx context.Context, a *mat.Dense, k int) (values []float64, vec
 	const lanczosOrder = 1100 // below it, the direct route is the quicker
 	if n, _ := a.Dims(); k > 0 && n > max(lanczosOrder, 4*basisSize(k)) {
 		// Give up after about the work of the direct route.
-		values, vectors, err = lanczos(ctx, func(dst, src *mat.Dense) { MulAdd(dst, 1, a, src) }, n, k, blockSize(k), 2*n/3)
+		op := func(dst, src *mat.Dense) { MulAdd(dst, 1, a, src) }
+		values, vectors, err = lanczos(ctx, op, n, k, blockSize(k), 2*n/3)
 		if !errors.Is(err, errNoConvergence) {
 			return values, vectors, err
 		}
