@@ -14,7 +14,28 @@ done
 [ "$(id -u)" = 0 ] || { echo "debootstrap and chroot need root" >&2; exit 1; }
 
 scratch=$(mktemp -d)
-trap 'rm -rf --one-file-system "$scratch"' EXIT
+group=
+trap 'rm -rf --one-file-system "$scratch"; [ -z "$group" ] || rmdir "$group"' EXIT
+
+# Binder gives 2 GB, and says so in MEM_LIMIT. A control group enforces that: one of
+# systemd's, or else one below this script's own in the first version's hierarchy.
+limit=2000000000
+if [ -d /run/systemd/system ]; then
+  limited=(systemd-run --quiet --scope -p MemoryMax=$limit -p MemorySwapMax=0)
+else
+  own=$(sed -n 's/^[0-9]*:memory://p' /proc/self/cgroup)
+  [ -n "$own" ] || { echo "limiting the memory needs systemd or control groups of version 1" >&2; exit 1; }
+  group=$(mktemp --directory "/sys/fs/cgroup/memory$own/tnkit-XXXXXX")
+  echo $limit >"$group/memory.limit_in_bytes"
+  echo 0 >"$group/memory.swappiness"
+  limited=(sh -c 'echo $$ >"$0/cgroup.procs" && exec "$@"' "$group")
+fi
+"${limited[@]}" dd if=/dev/zero of=/dev/null bs=$((limit + limit / 20)) count=1 iflag=fullblock || status=$?
+[ "${status:-0}" = 137 ] || { echo "the memory limit is not enforced" >&2; exit 1; }
+echo "A process that passed the limit was killed, as it should be."
+killed() { [ -z "$group" ] || grep '^oom_kill ' "$group/memory.oom_control"; }
+killed_before=$(killed)
+
 export BUILDAH_ISOLATION=chroot
 buildah=(buildah --root "$scratch/images" --runroot "$scratch/run" --storage-driver vfs)
 
@@ -40,12 +61,6 @@ container=$("${buildah[@]}" from --pull-never tnkit)
 setting() { "${buildah[@]}" inspect --type image --format "{{range .OCIv1.Config.$1}}{{println .}}{{end}}" tnkit | grep .; }
 mapfile -t entrypoint < <(setting Entrypoint)
 mapfile -t command < <(setting Cmd)
-
-# Binder gives 2 GB, and says so in MEM_LIMIT. check.py fails if it sees more in use.
-# Where systemd runs, a control group enforces the limit too.
-limit=2000000000
-limited=()
-[ ! -d /run/systemd/system ] || limited=(systemd-run --quiet --scope -p MemoryMax=$limit -p MemorySwapMax=0)
 
 # offline runs the image in a network that has nothing but its own loopback.
 offline() {
@@ -73,4 +88,5 @@ echo "== Binder's rules, and the tutorials"
 offline "${check[@]}" run sh -c \
   '[ "$(id -un):$(id -u):$PWD" = visitor:1234:/home/visitor ] && [ -w go.mod ] && cd / && tnkit run ~/notebooks/*.ipynb'
 
+[ "$(killed)" = "$killed_before" ] || { echo "a process of the image was killed for its memory" >&2; exit 1; }
 echo "The image works."
