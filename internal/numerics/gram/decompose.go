@@ -72,8 +72,8 @@ type Basis struct {
 	Free int
 }
 
-// Reaching returns how many directions hold the given share of the total, or
-// all of them if they hold less.
+// Reaching returns how many directions hold the given share of the total. If these
+// hold less and H has more, it is the fewest that could.
 func (b *Basis) Reaching(share float64) int {
 	const rounding = 1e-12 // a share that is reached exactly must not be missed by an error in the last digits
 	sum := 0.0
@@ -82,7 +82,11 @@ func (b *Basis) Reaching(share float64) int {
 			return k + 1
 		}
 	}
-	return len(b.Values)
+	if b.Complete {
+		return len(b.Values)
+	}
+	further := max(0, share*b.Total-sum) / b.Values[len(b.Values)-1]
+	return len(b.Values) + int(min(further, float64(b.Free)))
 }
 
 // Head returns the basis of the first k directions, or of all if there are fewer.
@@ -161,8 +165,8 @@ func (d *Data) Decompose(ctx context.Context, req Request) (*Basis, error) {
 			return nil, ErrNoVariation
 		case req.Keep != nil && keep >= len(b.Values) && !b.Complete && k < most:
 			const growth = 3
-			k *= growth
-			if way != byProducts { // the other routes cost nearly the same for any k, so they grow faster
+			k = growth * max(k, keep)
+			if e.route(k) != byProducts { // the other routes cost nearly the same for any k, so they grow faster
 				k *= growth
 			}
 			k = min(k, most)

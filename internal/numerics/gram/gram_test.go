@@ -247,3 +247,17 @@ func TestWeightsWhoseSquaresDoNotExist(t *testing.T) {
 		}
 	}
 }
+
+func TestReachingNeverOverestimates(t *testing.T) {
+	values := []float64{8, 4, 2, 2, 2, 1, 1}
+	for _, c := range []struct {
+		known int
+		share float64
+		want  int
+	}{{7, 0.6, 2}, {7, 0.9, 5}, {3, 0.9, 5}, {2, 0.9, 3}, {3, 1, 6}, {7, 1, 7}} {
+		b := Basis{Values: values[:c.known], Total: 20, Free: 7, Complete: c.known == 7}
+		if got := b.Reaching(c.share); got != c.want {
+			t.Errorf("%+v: got %d", c, got)
+		}
+	}
+}

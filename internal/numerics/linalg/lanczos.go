@@ -28,12 +28,21 @@ func Leading(ctx context.Context, op Operator, n, k int) (values []float64, vect
 		if err := limit.Memory(bytes, "the search for the leading modes", remedy); err != nil {
 			return nil, nil, err
 		}
-		// Up to the order direct, an iteration that is slow gives way to the whole matrix.
-		const direct = 4000
-		if n > direct {
-			return leadingOfLarge(ctx, op, n, k)
+		// Up to the order direct, an iteration that is slow gives way to the whole
+		// matrix. A larger one may take mostSteps.
+		const direct, mostSteps = 4000, 20_000
+		iterate := func(b int) {
+			budget := mostSteps * b
+			if n <= direct {
+				budget = n
+			}
+			values, vectors, err = lanczos(ctx, op, n, k, b, budget)
 		}
-		if values, vectors, err = lanczos(ctx, op, n, k, blockSize(k), n); !errors.Is(err, errNoConvergence) {
+		if iterate(narrowBlock); err == nil && mayHideCopies(values) ||
+			errors.Is(err, errNoConvergence) && n > direct && k > narrowBlock {
+			iterate(blockSize(k))
+		}
+		if n > direct || !errors.Is(err, errNoConvergence) {
 			return values, vectors, err
 		}
 	}
@@ -65,16 +74,6 @@ func basisSize(k int) int { return blockSize(k) * max(5, 128/blockSize(k)) }
 // narrowBlock is the block of a first attempt. Where eigenvalues lie close together, the
 // number of steps hardly falls with a wider block, and each step costs more.
 const narrowBlock = 8
-
-// leadingOfLarge tries a narrow block before a full one.
-func leadingOfLarge(ctx context.Context, op Operator, n, k int) ([]float64, *mat.Dense, error) {
-	const mostSteps = 20_000
-	values, vectors, err := lanczos(ctx, op, n, k, narrowBlock, mostSteps*narrowBlock)
-	if b := blockSize(k); b > narrowBlock && errors.Is(err, errNoConvergence) || err == nil && mayHideCopies(values) {
-		return lanczos(ctx, op, n, k, b, mostSteps*b)
-	}
-	return values, vectors, err
-}
 
 // mayHideCopies reports whether a narrow block has found some eigenvalue as often as it
 // can, and then lower ones, whose places further copies might take.
