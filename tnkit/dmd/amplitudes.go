@@ -6,14 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
-
-	"github.com/tnkit/tnkit/internal/numerics/gram"
-	"github.com/tnkit/tnkit/internal/numerics/linalg"
 )
-
-// negligible is the power of an eigenvalue from which later powers count as zero,
-// which keeps the arithmetic clear of slow subnormal numbers.
-const negligible = 1e-100
 
 // A product is sign times a column of the shapes times a column of the powers.
 type product struct {
@@ -36,45 +29,13 @@ func (r *Result) products() (unknowns [][]product) {
 	return unknowns
 }
 
-// trend reports whether a mode stands for a steady drift: an affine rule with
-// λ = 1 adds the same at every step.
-func (r *Result) trend(mode Mode) bool {
-	return r.Options.Centering == Affine && mode.width() == 1 && math.Abs(real(mode.Eigenvalue)-1) < unitTolerance
-}
-
-// powers returns λᵗ in real form, scaled so that none overflows, and each
-// mode's magnitude at t = 0. An affine fit has a free constant, so its powers
-// lose their mean as the snapshots have.
-func (r *Result) powers() (powers *mat.Dense, start []float64) {
-	m, rank := r.shapes.Dims()
-	powers, start = mat.NewDense(m, rank, nil), make([]float64, len(r.Modes))
-	for i, mode := range r.Modes {
-		t, step, factor := 0, 1, mode.Eigenvalue
-		if cmplx.Abs(factor) > 1 {
-			t, step, factor = m-1, -1, 1/factor
-		}
-		for z := complex(1, 0); t >= 0 && t < m && abs2(z) > negligible*negligible; t, z = t+step, z*factor {
-			mode.set(powers.RawRowView(t), z)
-			if r.trend(mode) {
-				powers.Set(t, mode.column, float64(t))
-			}
-		}
-		start[i] = cmplx.Abs(mode.at(powers.RawRowView(0)))
-	}
-	if r.Options.Centering == Affine {
-		gram.Centre(powers, m)
-	}
-	return powers, start
-}
-
 // fitAmplitudes fits the sum of the modes' terms to all snapshots. The normal
 // equations need only inner products of shapes and of powers. The modes must
 // still be in the order of their columns.
 func (r *Result) fitAmplitudes() {
-	m, rank := r.shapes.Dims()
-	powers, start := r.powers()
+	rank := r.Rank()
 	withSnapshots, shapes := r.data.Products(r.shapes)
-	times, overlap := linalg.Mul(powers.T(), powers), linalg.Mul(withSnapshots.T(), powers)
+	times, overlap := r.powerProducts(withSnapshots)
 	unknowns := r.products()
 	normal, target := mat.NewSymDense(rank, nil), mat.NewVecDense(rank, nil)
 	for i, unknown := range unknowns {
@@ -90,18 +51,7 @@ func (r *Result) fitAmplitudes() {
 	}
 	x := solveNormal(normal, target)
 
-	r.dynamics = powers // each row of which is replaced in turn
-	power := make([]float64, rank)
-	for t := range m {
-		row := r.dynamics.RawRowView(t)
-		copy(power, row)
-		clear(row)
-		for i, unknown := range unknowns {
-			for _, p := range unknown {
-				row[p.shape] += x.AtVec(i) * p.sign * power[p.power]
-			}
-		}
-	}
+	start := r.powers(0, 1).RawRowView(0)
 	total := floats.Sum(r.data.Norms())
 	r.RelativeError = math.Sqrt(max(0, total-2*mat.Dot(x, target)+mat.Inner(x, normal, x)) / total)
 	for i, mode := range r.Modes {
@@ -109,7 +59,8 @@ func (r *Result) fitAmplitudes() {
 		own := x.SliceVec(lo, hi)
 		norm := math.Sqrt(max(0, mat.Trace(shapes.Slice(lo, hi, lo, hi))))
 		r.Modes[i].Energy = max(0, mat.Inner(own, normal.SliceSym(lo, hi), own)/total)
-		r.Modes[i].Amplitude = mat.Norm(own, 2) * norm * start[i]
+		r.Modes[i].factor = mode.at(x.RawVector().Data)
+		r.Modes[i].Amplitude = mat.Norm(own, 2) * norm * cmplx.Abs(mode.at(start))
 		if r.trend(mode) {
 			r.Modes[i].Amplitude = math.NaN()
 		}

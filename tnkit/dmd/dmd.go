@@ -58,10 +58,9 @@ type Result struct {
 
 	data *gram.Data
 	rule *rule
-	// The modes as sums of snapshots, and their coefficients over time. Both have a
-	// row per snapshot and a column per eigenvalue: the real and the imaginary
-	// part of a complex mode lie side by side.
-	shapes, dynamics *mat.Dense
+	// shapes has the modes as sums of snapshots, with a column per eigenvalue: the real
+	// and the imaginary part of a complex mode lie side by side.
+	shapes *gram.Runs
 	// leading has the first shapes as link weights, once a mode has been asked for.
 	leading     *mat.Dense
 	leadingOnce sync.Once
@@ -106,8 +105,9 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, err
 	r.Energy = min(1, floats.Sum(basis.Values)/basis.Total)
 	if rank := len(basis.Values); rank > 0 {
 		what := fmt.Sprintf("DMD of rank %d on %d snapshots", rank, r.Len())
-		const copies = 6 // of a number for each snapshot and eigenvalue, at the peak
-		if err := limit.Memory(8*copies*float64(rank*r.Len()), what, "lower the rank or use wider bins"); err != nil {
+		const copies = 6 // of the scores, at the peak
+		runs, _ := basis.Scores.Stored.Dims()
+		if err := limit.Memory(8*copies*float64(rank*runs), what, "lower the rank or use wider bins"); err != nil {
 			return nil, err
 		}
 		if r.rule, err = regress(basis, opts); err == nil {
@@ -153,39 +153,44 @@ func decompose(ctx context.Context, data *gram.Data, opts Options) (*gram.Basis,
 // rule is the fitted step z(t+1) = operator·z(t) + drift, where z(t) is row t of
 // states: the coordinates of a column of S₁, or of the last one of S₂, on U.
 type rule struct {
-	operator, states *mat.Dense
-	drift            []float64
+	operator *mat.Dense
+	states   *gram.Runs
+	drift    []float64
 	// inverse has a row per step. The columns of S₂·inverse are the images of U:
 	// for least squares it is V·Σ⁻¹.
-	inverse *mat.Dense
+	inverse *gram.Runs
 }
 
 func regress(basis *gram.Basis, opts Options) (*rule, error) {
 	rows, rank := basis.Scores.Dims()
 	steps := rows - 1
-	before, after := gram.Rows(basis.Scores, 0, steps), gram.Rows(basis.Scores, 1, rows)
-	r := &rule{states: basis.Scores, drift: make([]float64, rank), inverse: mat.DenseCopyOf(before)}
+	before, after := basis.Scores.Rows(0, steps), basis.Scores.Rows(1, rows)
+	r := &rule{states: basis.Scores, drift: make([]float64, rank), inverse: before.Clone()}
 	if opts.Centering == Affine {
-		after = mat.DenseCopyOf(after)
-		r.drift = gram.Centre(after, steps)
+		after = after.Clone()
+		r.drift = after.Centre(steps)
 	}
-	gram.ScaleColumns(r.inverse, func(k int) float64 { return 1 / basis.Values[k] })
+	gram.ScaleColumns(r.inverse.Stored, func(k int) float64 { return 1 / basis.Values[k] })
 	if opts.TotalLeastSquares {
-		var err error
-		if r.inverse, err = totalInverse(before, after); err != nil {
+		const copies = 10 // of the states with every repeat, for their SVD
+		err := limit.Memory(8*copies*float64(rows*rank), "total least squares", "lower the rank or use wider bins")
+		if err == nil {
+			r.inverse, err = totalInverse(before.Dense(), after.Dense())
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
 	if opts.Centering == Affine {
-		gram.Centre(r.inverse, steps) // only rounding errors are left to take off
+		r.inverse.Centre(steps) // only rounding errors are left to take off
 	}
-	r.operator = linalg.Mul(after.T(), r.inverse)
+	r.operator = after.Inner(r.inverse)
 	return r, nil
 }
 
 // totalInverse returns the inverse for total least squares. It lies in the span of
 // the leading singular vectors of both sets of states, and still has beforeᵀ·inverse = I.
-func totalInverse(before, after *mat.Dense) (*mat.Dense, error) {
+func totalInverse(before, after *mat.Dense) (*gram.Runs, error) {
 	const singular = 1e-14 // the ratio of singular values below which one counts as zero
 	_, rank := before.Dims()
 	var both mat.Dense
@@ -203,7 +208,7 @@ func totalInverse(before, after *mat.Dense) (*mat.Dense, error) {
 		return nil, fmt.Errorf("total least squares has no solution at rank %d; "+
 			"lower the rank or use ordinary least squares", rank)
 	}
-	return mat.DenseCopyOf(solved.T()), nil
+	return gram.EveryRow(mat.DenseCopyOf(solved.T())), nil
 }
 
 // eigen factorises the reduced operator.

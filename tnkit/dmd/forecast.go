@@ -23,11 +23,15 @@ var ErrOverflow = errors.New("the forecast overflows")
 // top of whatever the centring took off. The result has a real weight for every
 // snapshot and link, and is refused if that is too large.
 func (r *Result) Reconstruct() (*temporal.Network, error) {
-	shapes, path := r.shapes, r.dynamics
+	const what, remedy = "the reconstruction", "decompose fewer nodes or snapshots"
+	if err := r.roomFor(r.Len(), what, remedy); err != nil {
+		return nil, err
+	}
+	shapes, path := r.shapes, r.dynamics()
 	if r.defective {
 		shapes, path = r.replay()
 	}
-	out, err := r.render(r.Len(), shapes, path, "the reconstruction", "decompose fewer nodes or snapshots")
+	out, err := r.render(r.Len(), shapes, path, what, remedy)
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +46,7 @@ func (r *Result) Forecast(steps int) (*temporal.Network, error) {
 		return nil, fmt.Errorf("a forecast has 1 to %d steps, not %d", temporal.MaxSnapshots, steps)
 	}
 	const what, remedy = "the forecast", "forecast fewer steps"
-	if err := limit.Memory(8*float64(steps)*float64(r.Rank()+len(r.Network.Links())), what, remedy); err != nil {
+	if err := r.roomFor(steps, what, remedy); err != nil {
 		return nil, err
 	}
 	shapes, path := r.ahead(steps)
@@ -58,9 +62,14 @@ func (r *Result) Forecast(steps int) (*temporal.Network, error) {
 	return snap.With(r.Network.WithAxis(r.Network.Axis().Shift(r.Len())), out), nil
 }
 
+// roomFor refuses so many snapshots if they would not fit with their coefficients.
+func (r *Result) roomFor(steps int, what, remedy string) error {
+	return limit.Memory(8*float64(steps)*float64(r.Rank()+len(r.Network.Links())), what, remedy)
+}
+
 // ahead returns the forecast as sums of snapshots, and their coefficients at
 // each step. Both are nil at rank 0.
-func (r *Result) ahead(steps int) (shapes, path *mat.Dense) {
+func (r *Result) ahead(steps int) (shapes *gram.Runs, path *mat.Dense) {
 	if r.rule == nil {
 		return nil, nil
 	}
@@ -71,14 +80,14 @@ func (r *Result) ahead(steps int) (shapes, path *mat.Dense) {
 // run applies the rule from one of the states on, and follows one of the stacked
 // snapshots, 0 being the earliest. It returns sums of snapshots, and their
 // coefficients at each step: the images of U with the state, and the mean of S₂ with 1.
-func (r *Result) run(state, steps, stacked int) (shapes, path *mat.Dense) {
+func (r *Result) run(state, steps, stacked int) (shapes *gram.Runs, path *mat.Dense) {
 	n, rank := r.rule.inverse.Dims()
-	shapes, path = mat.NewDense(r.Len(), rank+1, nil), mat.NewDense(steps, rank+1, nil)
-	gram.Rows(shapes, stacked+1, stacked+1+n).Copy(r.rule.inverse)
-	for t := 0; t < n && r.Options.Centering == Affine; t++ {
-		shapes.Set(stacked+1+t, rank, 1/float64(n))
+	share := 0.0
+	if r.Options.Centering == Affine {
+		share = 1 / float64(n)
 	}
-	copy(path.RawRowView(0), r.rule.states.RawRowView(state))
+	shapes, path = r.rule.inverse.Placed(stacked+1, r.Len(), share), mat.NewDense(steps, rank+1, nil)
+	copy(path.RawRowView(0), r.rule.states.Row(state))
 	for t := range steps {
 		row := path.RawRowView(t)
 		for i := 0; i < rank && t > 0; i++ {
@@ -90,15 +99,15 @@ func (r *Result) run(state, steps, stacked int) (shapes, path *mat.Dense) {
 }
 
 // replay returns the first snapshot, and the rest as the rule makes them of it.
-func (r *Result) replay() (shapes, path *mat.Dense) {
+func (r *Result) replay() (shapes *gram.Runs, path *mat.Dense) {
 	m := r.Len()
 	later, steps := r.run(0, m-1, 0)
 	first := mat.NewDense(m, 1, nil)
 	first.Set(0, 0, 1)
-	shapes, path = new(mat.Dense), new(mat.Dense)
-	shapes.Augment(first, later)
+	sums, path := new(mat.Dense), new(mat.Dense)
 	path.Augment(first, gram.Placed(steps, 1, m))
-	return shapes, path
+	sums.Augment(first, later.Dense())
+	return gram.EveryRow(sums), path
 }
 
 // checkDefect looks at a rule that is exact although its modes do not add up to
@@ -115,7 +124,7 @@ func (r *Result) checkDefect() {
 	shapes, path := r.replay()
 	withSnapshots, mutual := r.data.Products(shapes)
 	var misfit mat.Dense
-	misfit.Scale(-2, withSnapshots)
+	misfit.Scale(-2, withSnapshots.Dense())
 	linalg.MulAdd(&misfit, 1, path, mutual)
 	misfit.MulElem(&misfit, path)
 	relative := math.Sqrt(max(0, 1+mat.Sum(&misfit)/floats.Sum(r.data.Norms())))
@@ -126,7 +135,7 @@ func (r *Result) checkDefect() {
 
 // render adds sums of snapshots, with a row of coefficients per step, to the
 // mean that the centring took off. Without sums it returns the mean.
-func (r *Result) render(steps int, shapes, coefficients *mat.Dense, what, remedy string) (*snap.Dense, error) {
+func (r *Result) render(steps int, shapes *gram.Runs, coefficients *mat.Dense, what, remedy string) (*snap.Dense, error) {
 	base := r.data.Mean()
 	if r.Options.Centering == None && shapes != nil {
 		base = make([]float64, len(base))
@@ -138,7 +147,7 @@ func (r *Result) render(steps int, shapes, coefficients *mat.Dense, what, remedy
 	_, columns := shapes.Dims()
 	for lo := 0; lo < columns; lo += r.data.Batch() {
 		hi := min(lo+r.data.Batch(), columns)
-		out.Add(gram.Columns(coefficients, lo, hi), r.data.Combine(gram.Columns(shapes, lo, hi)))
+		out.Add(gram.Columns(coefficients, lo, hi), r.data.Combine(shapes.Columns(lo, hi)))
 	}
 	return out.Dense, nil
 }

@@ -54,17 +54,17 @@ func (r *Result) split(k int, parts func(complex128) (a, b float64)) (first, sec
 // pass over the data costs about the same for one shape as for a few.
 func (r *Result) leadingShapes() int {
 	const most = 24
-	return min(r.shapes.RawMatrix().Cols, r.data.Batch(), most)
+	return min(r.Rank(), r.data.Batch(), most)
 }
 
 // weights returns a mode's normalised weight on each link.
 func (r *Result) weights(mode Mode) []complex128 {
 	var sums *mat.Dense
 	if lo, hi := mode.column, mode.column+mode.width(); hi <= r.leadingShapes() {
-		r.leadingOnce.Do(func() { r.leading = r.data.Combine(gram.Columns(r.shapes, 0, r.leadingShapes())) })
+		r.leadingOnce.Do(func() { r.leading = r.data.Combine(r.shapes.Columns(0, r.leadingShapes())) })
 		sums = gram.Columns(r.leading, lo, hi)
 	} else {
-		sums = r.data.Combine(gram.Columns(r.shapes, lo, hi))
+		sums = r.data.Combine(r.shapes.Columns(lo, hi))
 	}
 	mode.column = 0
 	weights := make([]complex128, len(r.Network.Links()))

@@ -8,8 +8,6 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/tnkit/tnkit/internal/numerics/gram"
-	"github.com/tnkit/tnkit/internal/numerics/linalg"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
@@ -47,7 +45,9 @@ type Mode struct {
 	// the norm of the misfit over that of z: 0 is exact, and near 1 is noise.
 	Residual float64
 
-	column int // of the real part, in the result's shapes and dynamics
+	column int // of the real part, in the result's shapes
+	// factor times the mode's shape and its column of powers is its term.
+	factor complex128
 }
 
 // width returns how many eigenvalues the mode stands for.
@@ -97,9 +97,7 @@ func (r *Result) findModes(ctx context.Context) error {
 	var right, left mat.CDense
 	eigen.VectorsTo(&right)
 	eigen.LeftVectorsTo(&left)
-	r.shapes = mat.NewDense(r.Len(), r.Rank(), nil)
-	steps, _ := r.rule.inverse.Dims()
-	linalg.MulAdd(gram.Rows(r.shapes, 1, 1+steps), 1, r.rule.inverse, r.realForm(&right))
+	r.shapes = r.rule.inverse.Mul(r.realForm(&right)).Placed(1, r.Len())
 	r.followModes(r.realForm(&left))
 	r.confirmOscillations()
 	r.fitAmplitudes()

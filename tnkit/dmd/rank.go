@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/mathext"
 
 	"github.com/tnkit/tnkit/internal/numerics/gram"
@@ -80,9 +79,8 @@ func clearOfFloor(own float64, later []float64, aspect float64) bool {
 func noiseLevels(b *gram.Basis) []float64 {
 	const leastFreedom = 1e-9 // of a snapshot that the earlier directions describe in full
 	levels := make([]float64, len(b.Values))
-	for t, norm := range b.Norms {
-		scores := b.Scores.RawRowView(t)
-		left, leverage := max(0, norm-linalg.Dot(scores, scores)), 0.0
+	for run, scores := range b.Scores.Rows(0, len(b.Norms)).All() {
+		left, leverage := max(0, b.Norms[run.First]-linalg.Dot(scores, scores)), 0.0
 		if b.Complete {
 			left = 0
 		}
@@ -93,7 +91,7 @@ func noiseLevels(b *gram.Basis) []float64 {
 			share := score * score / b.Values[i]
 			left += score * score
 			leverage -= share
-			levels[i] += share * left / max(1-leverage, leastFreedom)
+			levels[i] += float64(run.Len()) * share * left / max(1-leverage, leastFreedom)
 		}
 	}
 	return levels
@@ -136,14 +134,9 @@ func predictionGains(data *gram.Data, b *gram.Basis, opts Options) (gains []floa
 	rows, k := b.Scores.Dims()
 	m, _ := data.Dims()
 	steps, first := rows-1, opts.Delays+1
-	predictors := mat.NewDense(m, k+1, nil) // V, and then a constant
-	for t := range steps {
-		row := predictors.RawRowView(first + t)
-		for i, score := range b.Scores.RawRowView(t) {
-			row[i] = score / math.Sqrt(b.Values[i])
-		}
-		row[k] = 1 / math.Sqrt(float64(steps))
-	}
+	predictors := b.Scores.Rows(0, steps).Placed(first, m, 1) // V, and then a constant
+	squares := append(slices.Clip(b.Values), float64(steps))
+	gram.ScaleColumns(predictors.Stored, func(i int) float64 { return 1 / math.Sqrt(squares[i]) })
 	_, products := data.Products(predictors)
 	for i := range k + 1 {
 		gains = append(gains, products.At(i, i))
@@ -171,8 +164,8 @@ func wholePairs(b *gram.Basis, rank int) int {
 		return rank
 	}
 	rows, _ := b.Scores.Dims()
-	two := gram.Columns(b.Scores, rank-1, rank+1)
-	step := linalg.Mul(gram.Rows(two, 1, rows).T(), gram.Rows(two, 0, rows-1))
+	two := b.Scores.Columns(rank-1, rank+1)
+	step := two.Rows(1, rows).Inner(two.Rows(0, rows-1))
 	first, second := b.Values[rank-1], b.Values[rank]
 	// For a pure rotation these are the cosine and the squared sine of its angle.
 	cosine := (step.At(0, 0)/first + step.At(1, 1)/second) / 2

@@ -7,10 +7,8 @@ import (
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/tnkit/tnkit/internal/numerics/gram"
-	"github.com/tnkit/tnkit/internal/numerics/linalg"
 	"github.com/tnkit/tnkit/internal/numerics/snap"
 )
 
@@ -72,12 +70,12 @@ func beforeRepeatingErrors(data *gram.Data, b *gram.Basis, rank int, rounding, v
 func follows(b *gram.Basis, rank int, opts Options) bool {
 	const closely = 1e-4 // of the error that noise would leave
 	steps := len(b.Norms)
-	after := mat.DenseCopyOf(b.Scores.Slice(1, steps+1, rank-1, rank))
+	after := b.Scores.Columns(rank-1, rank).Rows(1, steps+1).Clone()
 	if opts.Centering == Affine {
-		gram.Centre(after, steps)
+		after.Centre(steps)
 	}
-	left := math.Pow(mat.Norm(after, 2), 2)
-	for i, overlap := range linalg.Mul(after.T(), b.Scores.Slice(0, steps, 0, rank)).RawRowView(0) {
+	left := after.Inner(after).At(0, 0)
+	for i, overlap := range b.Scores.Columns(0, rank).Rows(0, steps).Inner(after).RawMatrix().Data {
 		left -= overlap * overlap / b.Values[i]
 	}
 	return rank >= b.Free || left < closely*b.Values[rank-1]*float64(b.Free-rank)/float64(b.Free)

@@ -31,9 +31,9 @@ const exactResidual = 1e-5
 // data, which its left eigenvector gives.
 func (r *Result) followModes(left *mat.Dense) {
 	drift := linalg.Mul(mat.NewDense(1, len(r.rule.drift), r.rule.drift), left).RawRowView(0)
-	coordinates := linalg.Mul(r.rule.states, left)
-	steps := coordinates.RawMatrix().Rows - 1
-	sizes := make([]float64, steps+1)
+	coordinates := r.rule.states.Mul(left)
+	rows, _ := coordinates.Dims()
+	sizes := make([]float64, rows)
 	for i := range r.Modes {
 		mode := &r.Modes[i]
 		lambda, push := cmplx.Conj(mode.Eigenvalue), mode.at(drift)
@@ -42,13 +42,19 @@ func (r *Result) followModes(left *mat.Dense) {
 			rest = push / (1 - lambda)
 		}
 		misfit, norm := 0.0, 0.0
-		for t := range sizes {
-			now := mode.at(coordinates.RawRowView(t))
-			sizes[t] = math.Sqrt(abs2(now - rest))
-			if t < steps {
-				misfit += abs2(mode.at(coordinates.RawRowView(t+1)) - lambda*now - push)
-				norm += abs2(now)
+		var before complex128
+		for run, row := range coordinates.All() {
+			now := mode.at(row)
+			size := math.Sqrt(abs2(now - rest))
+			for t := run.First; t < run.End; t++ {
+				sizes[t] = size
 			}
+			if run.First > 0 { // the step into the run
+				misfit, norm = misfit+abs2(now-lambda*before-push), norm+abs2(before)
+			}
+			within := float64(run.Len() - 1)
+			misfit, norm = misfit+within*abs2(now-lambda*now-push), norm+within*abs2(now)
+			before = now
 		}
 		mode.Residual = math.Sqrt(misfit / norm)
 		if mode.Stability != Steady && !r.bearsOut(*mode, sizes) {
@@ -103,7 +109,7 @@ func (r *Result) confirmOscillations() {
 		}
 		gram.Centre(gram.Rows(gram.Columns(waves, 0, 2), 0, half), half)
 		gram.Centre(gram.Rows(gram.Columns(waves, 2, 4), half, 2*half), half)
-		_, power := r.data.Products(waves)
+		_, power := r.data.Products(gram.EveryRow(waves))
 		seen := math.Log((power.At(2, 2)+power.At(3, 3))/(power.At(0, 0)+power.At(1, 1))) / 2
 		said := float64(half) * math.Log(modulus)
 		if !(seen*math.Copysign(1, said) >= min(math.Abs(said)/2, math.Log(4))) {

@@ -117,9 +117,14 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Result, err
 	if err != nil {
 		return nil, err
 	}
+	const copies = 2 // the second is scaled to give the modes
+	size := 8 * copies * float64(kept.Len()) * float64(len(basis.Values))
+	if err := limit.Memory(size, "the coordinates", "ask for fewer modes or use wider bins"); err != nil {
+		return nil, err
+	}
 	r := &Result{
 		Network: net, Eigenvalues: basis.Values, Total: basis.Total, Complete: basis.Complete,
-		Decomposed: kept.Len(), kept: kept, scores: basis.Scores, data: data,
+		Decomposed: kept.Len(), kept: kept, scores: basis.Scores.Dense(), data: data,
 	}
 	if raw := r.scores.RawMatrix(); raw.Stride != raw.Cols {
 		r.scores = mat.DenseCopyOf(r.scores)
@@ -221,7 +226,7 @@ func (r *Result) modes(lo, hi int) *mat.Dense {
 	}
 	shares := mat.DenseCopyOf(gram.Columns(r.scores, lo, hi))
 	gram.ScaleColumns(shares, func(k int) float64 { return 1 / r.Eigenvalues[lo+k] })
-	modes := r.data.Combine(shares)
+	modes := r.data.Combine(gram.EveryRow(shares))
 	if r.Eigenvalues[hi-1] < weakMode*r.Eigenvalues[0] {
 		r.reorthogonalise(modes, lo)
 	}

@@ -150,7 +150,7 @@ func newView(ctx context.Context, net *temporal.Network, times []int, keep func(
 	v.modes = sync.OnceValue(func() *mat.Dense {
 		factors := gram.Columns(vectors, 0, len(v.columns))
 		gram.ScaleColumns(factors, func(k int) float64 { return 1 / math.Sqrt(values[k]) })
-		return data.Combine(factors)
+		return data.Combine(gram.EveryRow(factors))
 	})
 	return v, nil
 }

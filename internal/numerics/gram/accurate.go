@@ -26,14 +26,14 @@ func gaussian(rows, columns int) *mat.Dense {
 // measures that on the data, along random directions that the basis lacks.
 func (e embedding) hasMore(b *Basis) bool {
 	const probes = 4
-	vectors := mat.DenseCopyOf(Rows(b.Scores, 0, e.used))
-	ScaleColumns(vectors, func(k int) float64 { return 1 / math.Sqrt(b.Values[k]) })
+	vectors := b.Scores.Rows(0, e.used).Clone()
+	ScaleColumns(vectors.Stored, func(k int) float64 { return 1 / math.Sqrt(b.Values[k]) })
 	c := gaussian(e.used, probes)
 	for range 2 { // the second projection removes the rounding errors of the first
 		if e.Centre {
 			Centre(c, e.used)
 		}
-		linalg.MulAdd(c, -1, vectors, linalg.Mul(vectors.T(), c))
+		c.Sub(c, vectors.Mul(vectors.Inner(EveryRow(c))).Dense())
 	}
 	energy := 0.0
 	for s := range e.Delays + 1 {
@@ -92,10 +92,11 @@ func (e embedding) factorise(ctx context.Context, k int) (*Basis, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Basis{Scores: Placed(u, 0, e.all), Free: e.free()}
-	ScaleColumns(b.Scores, func(k int) float64 { return singular[k] })
+	scores := Placed(u, 0, e.all)
+	b := &Basis{Scores: EveryRow(scores), Free: e.free()}
+	ScaleColumns(scores, func(k int) float64 { return singular[k] })
 	if e.SkipLast {
-		linalg.MulAdd(Rows(b.Scores, e.used, e.all), 1, Rows(h, e.used, e.all), v)
+		linalg.MulAdd(Rows(scores, e.used, e.all), 1, Rows(h, e.used, e.all), v)
 	}
 	for t := range e.used {
 		b.Norms = append(b.Norms, linalg.Dot(h.RawRowView(t), h.RawRowView(t)))

@@ -78,6 +78,13 @@ type Data struct {
 	layout  layout
 	storage snap.Matrix
 	average []float64
+	// runs has the products with one row of Y for each run of empty snapshots, and one for
+	// each other snapshot. It is the layout itself unless most snapshots repeat an empty one.
+	runs interface {
+		combine(c *mat.Dense) *mat.Dense
+		apply(b *mat.Dense) *mat.Dense
+	}
+	ends []int // of those runs
 
 	gram   *mat.Dense // Y·Yᵀ, once a route has needed it
 	factor *mat.Dense // Y in an orthonormal basis of its rows, likewise
@@ -137,8 +144,15 @@ func newData(storage snap.Matrix, sh shape, centred bool) *Data {
 		d.layout = bitSets{withMean(bitMean(byLink)), s, byLink}
 	case *snap.Sparse:
 		byTime, byLink := sparseLists(s, rows)
-		d.layout = newSparse(withMean(sparseMean(byLink, rows)), byTime, byLink)
+		layout := newSparse(withMean(sparseMean(byLink, rows)), byTime, byLink)
+		d.layout = layout
+		// Runs save time and memory only if they are far fewer than the snapshots.
+		if ends := runEnds(rows, func(t int) bool { return s.Start[t-1] == s.Start[t+1] }); len(ends) < rows/2 {
+			d.runs, d.ends = layout.squeezed(ends), ends
+			return d
+		}
 	}
+	d.runs, d.ends = d.layout, runEnds(rows, func(int) bool { return false })
 	return d
 }
 
@@ -159,8 +173,8 @@ func (d *Data) Multiplicity(j int) float64 {
 
 // Combine returns sums of snapshots as link weights: column k of the result is
 // Σₜ c[t][k]·(snapshot t, less the mean if Y is centred).
-func (d *Data) Combine(c *mat.Dense) *mat.Dense {
-	sums := d.layout.combine(c)
+func (d *Data) Combine(c *Runs) *mat.Dense {
+	sums := d.runs.combine(c.sumsOver(d.ends))
 	for j, s := range d.scale {
 		floats.Scale(1/s, sums.RawRowView(j))
 	}
@@ -169,13 +183,13 @@ func (d *Data) Combine(c *mat.Dense) *mat.Dense {
 
 // Products returns the inner products of the sums that Combine would give: with
 // each snapshot, Y·Yᵀ·c, and with each other, cᵀ·Y·Yᵀ·c.
-func (d *Data) Products(c *mat.Dense) (snapshots, mutual *mat.Dense) {
+func (d *Data) Products(c *Runs) (snapshots *Runs, mutual *mat.Dense) {
 	if d.factor != nil {
-		sums := linalg.Mul(d.factor.T(), c)
-		return linalg.Mul(d.factor, sums), linalg.Mul(sums.T(), sums)
+		sums := linalg.Mul(d.factor.T(), c.Dense())
+		return EveryRow(linalg.Mul(d.factor, sums)), linalg.Mul(sums.T(), sums)
 	}
 	snapshots = d.square(c)
-	return snapshots, linalg.Mul(c.T(), snapshots)
+	return snapshots, c.Inner(snapshots)
 }
 
 // Gram returns Y·Yᵀ, which must not be changed.
@@ -190,20 +204,21 @@ func (d *Data) Gram(ctx context.Context) (g *mat.Dense, err error) {
 }
 
 // square returns Y·Yᵀ·c.
-func (d *Data) square(c *mat.Dense) *mat.Dense {
+func (d *Data) square(c *Runs) *Runs {
 	if d.gram != nil {
-		return linalg.Mul(d.gram, c)
+		return EveryRow(linalg.Mul(d.gram, c.Dense()))
 	}
 	_, k := c.Dims()
+	sums := c.sumsOver(d.ends)
 	if k <= d.Batch() {
-		return d.layout.apply(d.layout.combine(c))
+		return &Runs{d.runs.apply(d.runs.combine(sums)), d.ends}
 	}
-	out := mat.NewDense(d.rows, k, nil)
+	out := mat.NewDense(len(d.ends), k, nil)
 	for lo := 0; lo < k; lo += d.Batch() {
 		hi := min(lo+d.Batch(), k)
-		Columns(out, lo, hi).Copy(d.layout.apply(d.layout.combine(Columns(c, lo, hi))))
+		Columns(out, lo, hi).Copy(d.runs.apply(d.runs.combine(Columns(sums, lo, hi))))
 	}
-	return out
+	return &Runs{out, d.ends}
 }
 
 // Batch returns how many vectors of link weights to hold at a time.

@@ -7,7 +7,6 @@ import (
 	"sort"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 )
 
 // ErrNoVariation is returned when there is nothing to decompose.
@@ -59,7 +58,7 @@ type Basis struct {
 	Values []float64
 	// Scores has the coordinates of each row of H on the directions. It is nil
 	// if there is none.
-	Scores *mat.Dense
+	Scores *Runs
 	// Total is the sum of all squared singular values.
 	Total float64
 	// Complete reports that H has no further directions.
@@ -96,7 +95,7 @@ func (b *Basis) Head(k int) *Basis {
 	}
 	head := &Basis{Values: b.Values[:k:k], Total: b.Total, Screened: b.Screened, Norms: b.Norms, Free: b.Free}
 	if k > 0 {
-		head.Scores = Columns(b.Scores, 0, k)
+		head.Scores = b.Scores.Columns(0, k)
 	}
 	return head
 }

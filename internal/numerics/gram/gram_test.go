@@ -119,7 +119,7 @@ func TestEveryLayoutAndRouteAgreesWithAPlainSVD(t *testing.T) {
 							[]float64{1},
 							1e-11,
 						)
-						got, want := mat.VecDenseCopyOf(b.Scores.ColView(k)), scores.ColView(k)
+						got, want := mat.VecDenseCopyOf(b.Scores.Dense().ColView(k)), scores.ColView(k)
 						got.ScaleVec(math.Copysign(1, mat.Dot(got, want)), got)
 						testutil.Close(t, what+": scores", got.RawVector().Data, mat.Col(nil, 0, want), 1e-7)
 					}

@@ -28,15 +28,7 @@ func Placed(a *mat.Dense, at, rows int) *mat.Dense {
 }
 
 // Centre subtracts from every row of a the mean of its first rows, and returns that mean.
-func Centre(a *mat.Dense, rows int) []float64 {
-	n, _ := a.Dims()
-	mean := columnSums(a, rows)
-	floats.Scale(1/float64(rows), mean)
-	for t := range n {
-		floats.Sub(a.RawRowView(t), mean)
-	}
-	return mean
-}
+func Centre(a *mat.Dense, rows int) []float64 { return EveryRow(a).Centre(rows) }
 
 // ScaleColumns multiplies column k of a by by(k).
 func ScaleColumns(a *mat.Dense, by func(k int) float64) {

@@ -3,11 +3,13 @@ package gram
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
+	"github.com/tnkit/tnkit/internal/system/huge"
 )
 
 // merged is H·Hᵀ with one row, √n times as long, in place of the n empty rows of H.
@@ -37,7 +39,7 @@ func (m merged) apply(dst, src *mat.Dense) {
 	group := max(4, expandedSize/m.used)
 	for lo := 0; lo < columns; lo += group {
 		hi := min(lo+group, columns)
-		long, short := m.expanded(Columns(src, lo, hi)), Columns(dst, lo, hi)
+		long, short := m.expanded(Columns(src, lo, hi)).Dense(), Columns(dst, lo, hi)
 		m.operator(long, long)
 		for i, t := range m.filled {
 			short.SetRow(i, long.RawRowView(t))
@@ -53,18 +55,42 @@ func (m merged) leading(ctx context.Context, k int) ([]float64, *mat.Dense, erro
 func (m merged) root() float64 { return math.Sqrt(float64(len(m.empty))) }
 
 // expanded returns vectors with a row for every decomposed row of H.
-func (m merged) expanded(short *mat.Dense) *mat.Dense {
-	if short == nil || len(m.empty) == 0 {
-		return short
+func (m merged) expanded(short *mat.Dense) *Runs {
+	if len(m.empty) == 0 {
+		return EveryRow(short)
 	}
-	_, columns := short.Dims()
-	long := mat.NewDense(m.used, columns, nil)
+	rowOf := slices.Repeat([]int32{int32(len(m.filled))}, m.used)
 	for i, t := range m.filled {
-		long.SetRow(t, short.RawRowView(i))
+		rowOf[t] = int32(i)
 	}
-	shared := floats.ScaleTo(make([]float64, columns), 1/m.root(), short.RawRowView(len(m.filled)))
-	for _, t := range m.empty {
-		long.SetRow(t, shared)
+	return expand(short, rowOf, len(m.filled), m.root())
+}
+
+// expand returns the rows of short that rowOf lists. Those from end on are divided by root.
+func expand(short *mat.Dense, rowOf []int32, end int, root float64) *Runs {
+	ends := runEnds(len(rowOf), func(t int) bool { return rowOf[t] == rowOf[t-1] })
+	_, k := short.Dims()
+	out := &Runs{mat.NewDense(len(ends), k, huge.Make[float64](len(ends)*k)), ends}
+	for run, row := range out.All() {
+		from := int(rowOf[run.First])
+		if copy(row, short.RawRowView(from)); from >= end {
+			floats.Scale(1/root, row)
+		}
 	}
-	return long
+	return out
+}
+
+// shortened returns the operator as a matrix, given H·Hᵀ.
+func (m merged) shortened(g *mat.Dense) *mat.Dense {
+	last, rows := len(m.filled), append(slices.Clip(m.filled), m.empty[0])
+	short := mat.NewDense(len(rows), len(rows), nil)
+	for i, s := range rows {
+		from, to := g.RawRowView(s), short.RawRowView(i)
+		for j, t := range rows {
+			to[j] = from[t]
+		}
+		to[last] *= m.root()
+	}
+	floats.Scale(m.root(), short.RawRowView(last))
+	return short
 }

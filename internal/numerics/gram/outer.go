@@ -10,7 +10,6 @@ import (
 
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
 	"github.com/tnkit/tnkit/internal/numerics/simd"
-	"github.com/tnkit/tnkit/internal/system/huge"
 	"github.com/tnkit/tnkit/internal/system/parallel"
 )
 
@@ -223,13 +222,4 @@ func (o *outerSum) takeOffShift(image, p panel) {
 }
 
 // expanded returns vectors of the operator with a row for every decomposed row of H.
-func (o *outerSum) expanded(vectors *mat.Dense) *mat.Dense {
-	_, k := vectors.Dims()
-	out := mat.NewDense(len(o.rowOf), k, huge.Make[float64](len(o.rowOf)*k))
-	for t, row := range o.rowOf {
-		if out.SetRow(t, vectors.RawRowView(int(row))); int(row) >= o.end {
-			floats.Scale(1/o.root, out.RawRowView(t))
-		}
-	}
-	return out
-}
+func (o *outerSum) expanded(vectors *mat.Dense) *Runs { return expand(vectors, o.rowOf, o.end, o.root) }

@@ -46,9 +46,9 @@ func checkEigenpairs(t *testing.T, net *temporal.Network, delays int) {
 	want, _, err := linalg.Leading(t.Context(), o.apply, o.order(), k)
 	testutil.Close(t, "values, with and without the polynomial", b.Values, testutil.Must(want, err), 1e-10)
 	images := mat.NewDense(rows, k, nil)
-	e.operator(images, b.Scores)
+	e.operator(images, b.Scores.Dense())
 	for i, value := range b.Values {
-		scores := mat.Col(nil, i, b.Scores)
+		scores := mat.Col(nil, i, b.Scores.Dense())
 		floats.Scale(value, scores)
 		testutil.Close(t, "image", mat.Col(nil, i, images), scores, 1e-7)
 	}
@@ -90,9 +90,9 @@ func TestTheShortOperatorIsTheEmbeddingsGramMatrix(t *testing.T) {
 		x, image := gaussian(op.order(), 11), mat.NewDense(op.order(), 11, nil)
 		op.apply(image, x)
 		var want mat.Dense
-		want.Product(Rows(h, 0, used), Rows(h, 0, used).T(), op.expanded(x))
+		want.Product(Rows(h, 0, used), Rows(h, 0, used).T(), op.expanded(x).Dense())
 		what := fmt.Sprintf("seed %d, %+v", seed, req)
-		testutil.Close(t, what, op.expanded(image).RawMatrix().Data, want.RawMatrix().Data, 1e-10)
+		testutil.Close(t, what, op.expanded(image).Dense().RawMatrix().Data, want.RawMatrix().Data, 1e-10)
 		testutil.Close(t, what+": norm", []float64{frobenius(image)}, []float64{mat.Norm(&want, 2)}, 1e-10)
 	}
 }

@@ -21,7 +21,11 @@ const mostBlocks, settled = 10, 0.04
 // columns, in a few passes over the data. Those that stand clear of the rest are
 // accurate, and the others are a few percent too low.
 func (d *Data) Rough(ctx context.Context, k int) (values []float64, vectors *mat.Dense, err error) {
-	return rough(ctx, d.whole().short(), wholePanels(k), k)
+	values, runs, err := rough(ctx, d.whole().short(), wholePanels(k), k)
+	if err != nil {
+		return nil, nil, err
+	}
+	return values, runs.Dense(), nil
 }
 
 // whole returns Y itself as an embedding.
@@ -29,7 +33,7 @@ func (d *Data) whole() embedding {
 	return embedding{Data: d, all: d.rows, used: d.rows, width: d.links}
 }
 
-func rough(ctx context.Context, op short, width, k int) ([]float64, *mat.Dense, error) {
+func rough(ctx context.Context, op short, width, k int) ([]float64, *Runs, error) {
 	values, vectors, err := krylov(ctx, op.apply, op.order(), width, k, true)
 	if err != nil {
 		return nil, nil, err

@@ -93,6 +93,22 @@ func (s *sparse) byTime() *lists {
 	return &s.time
 }
 
+// squeezed returns the layout with one row for each of some runs of equal rows, which
+// are single rows unless they are empty.
+func (s *sparse) squeezed(ends []int) *sparse {
+	short := &sparse{shape: s.shape, byLink: s.byLink, stored: s.stored, taken: s.taken, shift: s.shift}
+	short.rows, short.stored.start = len(ends), make([]int, 1, len(ends)+1)
+	runOf := make([]int32, s.rows)
+	for i, end := range ends {
+		short.stored.start, runOf[end-1] = append(short.stored.start, s.stored.start[end]), int32(i)
+	}
+	short.byLink.index = make([]int32, len(s.byLink.index))
+	for e, t := range s.byLink.index {
+		short.byLink.index[e] = runOf[t]
+	}
+	return short
+}
+
 func (s *sparse) combine(c *mat.Dense) *mat.Dense {
 	return s.byLink.mul(c, columnSums(c, s.rows), func(j int) float64 { return -s.shift[j] })
 }

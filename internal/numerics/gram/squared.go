@@ -95,7 +95,8 @@ func (e embedding) squared(ctx context.Context, way route, k int) (*Basis, float
 		side = float64(e.links)
 	}
 	// The scores exist in up to four copies, and the square matrix in two.
-	bytes := 4 * 8 * float64(e.rows) * float64(k)
+	runs := min(e.rows, (e.Delays+1)*len(e.ends))
+	bytes := 4 * 8 * float64(runs) * float64(k)
 	if way == bySnapshots || way == byLinks {
 		bytes += 2 * 8 * side * side
 	}
@@ -125,7 +126,7 @@ func (e embedding) squared(ctx context.Context, way route, k int) (*Basis, float
 	}
 	b.Total = floats.Sum(b.Norms)
 
-	var vectors *mat.Dense
+	var vectors *Runs
 	switch way {
 	case bySnapshots:
 		b.Values, vectors, err = e.snapshotEigen(ctx, k)
@@ -134,10 +135,7 @@ func (e embedding) squared(ctx context.Context, way route, k int) (*Basis, float
 	case roughly:
 		b.Values, vectors, err = rough(ctx, e.short(), k, k)
 	default:
-		short := e.short()
-		if b.Values, vectors, err = short.leading(ctx, min(k, short.order())); err == nil {
-			vectors = short.expanded(vectors)
-		}
+		b.Values, vectors, err = e.iterate(ctx, k)
 	}
 	if err != nil {
 		return nil, 0, err
@@ -146,7 +144,7 @@ func (e embedding) squared(ctx context.Context, way route, k int) (*Basis, float
 	floor, _ := e.floor(b.Values[0]) // checked above
 	found := b.above(max(floor, gramFloor*scale))
 	if b.Values, b.Complete = b.Values[:found], found < k; found > 0 {
-		b.Scores = e.scores(way, b.Values, Columns(vectors, 0, found))
+		b.Scores = e.scores(way, b.Values, vectors.Columns(0, found))
 	}
 	return b, scale, nil
 }
@@ -158,7 +156,7 @@ type short interface {
 	apply(dst, src *mat.Dense)
 	leading(ctx context.Context, k int) ([]float64, *mat.Dense, error)
 	// expanded returns vectors with a row for every decomposed row of H.
-	expanded(*mat.Dense) *mat.Dense
+	expanded(*mat.Dense) *Runs
 }
 
 func (e embedding) short() short {
@@ -168,6 +166,16 @@ func (e embedding) short() short {
 		return s.outerSum(s.byLink.index, e.Delays, e.used, centred)
 	}
 	return e.merged()
+}
+
+// iterate returns up to k eigenpairs of H·Hᵀ from products alone.
+func (e embedding) iterate(ctx context.Context, k int) ([]float64, *Runs, error) {
+	op := e.short()
+	values, vectors, err := op.leading(ctx, min(k, op.order()))
+	if err != nil {
+		return nil, nil, err
+	}
+	return values, op.expanded(vectors), nil
 }
 
 // recentres reports whether the decomposed rows have a mean left to take off.
@@ -189,7 +197,7 @@ func (e embedding) square(c *mat.Dense) *mat.Dense {
 		for i := range n {
 			block(shifted, i, e.used).Copy(c)
 		}
-		shifted = e.Data.square(shifted)
+		shifted = e.Data.square(EveryRow(shifted)).Dense()
 		for i := range n {
 			out.Add(out, block(shifted, i, e.all))
 		}
@@ -228,61 +236,54 @@ func (e embedding) snapshotGram() *mat.Dense {
 
 // snapshotEigen returns up to k eigenpairs of H·Hᵀ. Nights and weekends leave
 // many empty rows, for which one row, √n times as long, can stand.
-func (e embedding) snapshotEigen(ctx context.Context, k int) ([]float64, *mat.Dense, error) {
+func (e embedding) snapshotEigen(ctx context.Context, k int) ([]float64, *Runs, error) {
 	g := e.snapshotGram()
 	m := e.merged()
 	const worthMerging = 0.1 // the share of empty rows from which a smaller copy saves time
-	if float64(len(m.empty)) <= worthMerging*float64(e.used) {
-		return linalg.SymLeading(ctx, g, k)
+	if float64(len(m.empty)) > worthMerging*float64(e.used) {
+		g = m.shortened(g)
+	} else {
+		m.empty = nil
 	}
-	last, rows := len(m.filled), append(slices.Clip(m.filled), m.empty[0])
-	short := mat.NewDense(len(rows), len(rows), nil)
-	for i, s := range rows {
-		from, to := g.RawRowView(s), short.RawRowView(i)
-		for j, t := range rows {
-			to[j] = from[t]
-		}
-		to[last] *= m.root()
+	values, vectors, err := linalg.SymLeading(ctx, g, min(k, g.RawMatrix().Rows))
+	if err != nil {
+		return nil, nil, err
 	}
-	floats.Scale(m.root(), short.RawRowView(last))
-	values, vectors, err := linalg.SymLeading(ctx, short, min(k, len(rows)))
-	return values, m.expanded(vectors), err
+	return values, m.expanded(vectors), nil
 }
 
-func (e embedding) linkEigen(ctx context.Context, k int) ([]float64, *mat.Dense, error) {
+// linkEigen returns up to k eigenvalues of Hᵀ·H, and the products of Y with its eigenvectors.
+func (e embedding) linkEigen(ctx context.Context, k int) ([]float64, *Runs, error) {
 	g, err := e.layout.covariance(ctx, e.used)
 	if err != nil {
 		return nil, nil, err
 	}
 	if e.recentres() {
-		window := mat.NewDense(e.rows, 1, nil)
-		for t := range e.used {
-			window.Set(t, 0, 1)
-		}
-		sums := e.layout.combine(window)
+		window := (&Runs{mat.NewDense(1, 1, []float64{1}), []int{e.used}}).Placed(0, e.rows)
+		sums := e.runs.combine(window.sumsOver(e.ends))
 		linalg.MulAdd(g, -1/float64(e.used), sums, sums.T())
 	}
-	return linalg.SymLeading(ctx, g, k)
+	values, vectors, err := linalg.SymLeading(ctx, g, k)
+	if err != nil {
+		return nil, nil, err
+	}
+	return values, &Runs{e.runs.apply(vectors), e.ends}, nil
 }
 
-// scores returns the coordinates of all rows of H, given the eigenpairs that a route found.
-func (e embedding) scores(way route, values []float64, vectors *mat.Dense) *mat.Dense {
-	if way == byLinks {
-		scores := e.layout.apply(vectors)
-		if e.Centre {
-			Centre(scores, e.used)
-		}
-		return scores
-	}
+// scores returns the coordinates of all rows of H, given what a route found.
+func (e embedding) scores(way route, values []float64, vectors *Runs) *Runs {
 	if e.Centre {
-		Centre(vectors, e.used)
+		vectors.Centre(e.used)
+	}
+	if way == byLinks {
+		return vectors
 	}
 	scores := vectors
 	if e.SkipLast {
-		scores = Placed(vectors, 0, e.all)
-		floats.DivTo(scores.RawRowView(e.used), linalg.Mul(e.withLast().T(), vectors).RawRowView(0), values)
+		scores = vectors.Placed(0, e.all)
+		floats.DivTo(scores.Row(e.used), vectors.Inner(EveryRow(e.withLast())).RawMatrix().Data, values)
 	}
-	ScaleColumns(scores, func(k int) float64 { return math.Sqrt(values[k]) })
+	ScaleColumns(scores.Stored, func(k int) float64 { return math.Sqrt(values[k]) })
 	return scores
 }
 
