@@ -1122,7 +1122,7 @@ halve_done:
 	RET
 
 // func gatherAVX2(y *float64, x *float64, rows *int32, n int, columns *int32, values *complex128, alpha float64, beta float64, gamma float64)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·gatherAVX2(SB), NOSPLIT, $0-72
 	MOVQ         y+0(FP), AX
 	MOVQ         x+8(FP), CX
@@ -1146,8 +1146,91 @@ row:
 	VXORPD  Y6, Y6, Y6
 	VXORPD  Y7, Y7, Y7
 	MOVLQSX 4(DX), R9
-	SUBQ    $0x01, R9
-	JL      entry_done
+	CMPQ    R9, $0x08
+	JL      short
+
+	// A long row fills eight sums, so that no addition waits for the one before.
+	SUBQ $0x04, R9
+	JL   four_done
+
+four:
+	PREFETCHT0   4096(DI)
+	PREFETCHT0   1024(SI)
+	MOVLQSX      (SI), R8
+	SHLQ         $0x07, R8
+	VBROADCASTSD (DI), Y8
+	VBROADCASTSD 8(DI), Y9
+	VMOVUPD      (CX)(R8*1), Y10
+	VMOVUPD      64(CX)(R8*1), Y11
+	VFMADD231PD  Y10, Y8, Y0
+	VFNMADD231PD Y11, Y9, Y1
+	VFMADD231PD  Y11, Y8, Y2
+	VFMADD231PD  Y10, Y9, Y3
+	VMOVUPD      32(CX)(R8*1), Y10
+	VMOVUPD      96(CX)(R8*1), Y11
+	VFMADD231PD  Y10, Y8, Y4
+	VFNMADD231PD Y11, Y9, Y5
+	VFMADD231PD  Y11, Y8, Y6
+	VFMADD231PD  Y10, Y9, Y7
+	MOVLQSX      4(SI), R8
+	SHLQ         $0x07, R8
+	VBROADCASTSD 16(DI), Y8
+	VBROADCASTSD 24(DI), Y9
+	VMOVUPD      (CX)(R8*1), Y10
+	VMOVUPD      64(CX)(R8*1), Y11
+	VFMADD231PD  Y10, Y8, Y0
+	VFNMADD231PD Y11, Y9, Y1
+	VFMADD231PD  Y11, Y8, Y2
+	VFMADD231PD  Y10, Y9, Y3
+	VMOVUPD      32(CX)(R8*1), Y10
+	VMOVUPD      96(CX)(R8*1), Y11
+	VFMADD231PD  Y10, Y8, Y4
+	VFNMADD231PD Y11, Y9, Y5
+	VFMADD231PD  Y11, Y8, Y6
+	VFMADD231PD  Y10, Y9, Y7
+	MOVLQSX      8(SI), R8
+	SHLQ         $0x07, R8
+	VBROADCASTSD 32(DI), Y8
+	VBROADCASTSD 40(DI), Y9
+	VMOVUPD      (CX)(R8*1), Y10
+	VMOVUPD      64(CX)(R8*1), Y11
+	VFMADD231PD  Y10, Y8, Y0
+	VFNMADD231PD Y11, Y9, Y1
+	VFMADD231PD  Y11, Y8, Y2
+	VFMADD231PD  Y10, Y9, Y3
+	VMOVUPD      32(CX)(R8*1), Y10
+	VMOVUPD      96(CX)(R8*1), Y11
+	VFMADD231PD  Y10, Y8, Y4
+	VFNMADD231PD Y11, Y9, Y5
+	VFMADD231PD  Y11, Y8, Y6
+	VFMADD231PD  Y10, Y9, Y7
+	MOVLQSX      12(SI), R8
+	SHLQ         $0x07, R8
+	VBROADCASTSD 48(DI), Y8
+	VBROADCASTSD 56(DI), Y9
+	VMOVUPD      (CX)(R8*1), Y10
+	VMOVUPD      64(CX)(R8*1), Y11
+	VFMADD231PD  Y10, Y8, Y0
+	VFNMADD231PD Y11, Y9, Y1
+	VFMADD231PD  Y11, Y8, Y2
+	VFMADD231PD  Y10, Y9, Y3
+	VMOVUPD      32(CX)(R8*1), Y10
+	VMOVUPD      96(CX)(R8*1), Y11
+	VFMADD231PD  Y10, Y8, Y4
+	VFNMADD231PD Y11, Y9, Y5
+	VFMADD231PD  Y11, Y8, Y6
+	VFMADD231PD  Y10, Y9, Y7
+	ADDQ         $+16, SI
+	ADDQ         $+64, DI
+	SUBQ         $0x04, R9
+	JGE          four
+
+four_done:
+	ADDQ $0x04, R9
+
+short:
+	SUBQ $0x01, R9
+	JL   entry_done
 
 entry:
 	MOVLQSX      (SI), R8
@@ -2886,7 +2969,7 @@ halve_done:
 	RET
 
 // func gatherAVX512(y *float64, x *float64, rows *int32, n int, columns *int32, values *complex128, alpha float64, beta float64, gamma float64)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·gatherAVX512(SB), NOSPLIT, $0-72
 	MOVQ         y+0(FP), AX
 	MOVQ         x+8(FP), CX
@@ -2906,8 +2989,75 @@ row:
 	VXORPD  Z2, Z2, Z2
 	VXORPD  Z3, Z3, Z3
 	MOVLQSX 4(DX), R9
-	SUBQ    $0x01, R9
-	JL      entry_done
+	CMPQ    R9, $0x08
+	JL      short
+
+	// A long row fills eight sums, so that no addition waits for the one before.
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	VXORPD Z7, Z7, Z7
+	SUBQ   $0x04, R9
+	JL     four_done
+
+four:
+	PREFETCHT0   4096(DI)
+	PREFETCHT0   1024(SI)
+	MOVLQSX      (SI), R8
+	SHLQ         $0x07, R8
+	VBROADCASTSD (DI), Z8
+	VBROADCASTSD 8(DI), Z9
+	VMOVUPD      (CX)(R8*1), Z10
+	VMOVUPD      64(CX)(R8*1), Z11
+	VFMADD231PD  Z10, Z8, Z0
+	VFNMADD231PD Z11, Z9, Z1
+	VFMADD231PD  Z11, Z8, Z2
+	VFMADD231PD  Z10, Z9, Z3
+	MOVLQSX      4(SI), R8
+	SHLQ         $0x07, R8
+	VBROADCASTSD 16(DI), Z8
+	VBROADCASTSD 24(DI), Z9
+	VMOVUPD      (CX)(R8*1), Z10
+	VMOVUPD      64(CX)(R8*1), Z11
+	VFMADD231PD  Z10, Z8, Z4
+	VFNMADD231PD Z11, Z9, Z5
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	MOVLQSX      8(SI), R8
+	SHLQ         $0x07, R8
+	VBROADCASTSD 32(DI), Z8
+	VBROADCASTSD 40(DI), Z9
+	VMOVUPD      (CX)(R8*1), Z10
+	VMOVUPD      64(CX)(R8*1), Z11
+	VFMADD231PD  Z10, Z8, Z0
+	VFNMADD231PD Z11, Z9, Z1
+	VFMADD231PD  Z11, Z8, Z2
+	VFMADD231PD  Z10, Z9, Z3
+	MOVLQSX      12(SI), R8
+	SHLQ         $0x07, R8
+	VBROADCASTSD 48(DI), Z8
+	VBROADCASTSD 56(DI), Z9
+	VMOVUPD      (CX)(R8*1), Z10
+	VMOVUPD      64(CX)(R8*1), Z11
+	VFMADD231PD  Z10, Z8, Z4
+	VFNMADD231PD Z11, Z9, Z5
+	VFMADD231PD  Z11, Z8, Z6
+	VFMADD231PD  Z10, Z9, Z7
+	ADDQ         $+16, SI
+	ADDQ         $+64, DI
+	SUBQ         $0x04, R9
+	JGE          four
+
+four_done:
+	ADDQ   $0x04, R9
+	VADDPD Z4, Z0, Z0
+	VADDPD Z5, Z1, Z1
+	VADDPD Z6, Z2, Z2
+	VADDPD Z7, Z3, Z3
+
+short:
+	SUBQ $0x01, R9
+	JL   entry_done
 
 entry:
 	MOVLQSX      (SI), R8

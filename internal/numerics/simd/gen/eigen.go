@@ -242,22 +242,49 @@ func (s isa) gather() {
 		asm.VBROADCASTSD(scalar(name), s.v(12+i))
 	}
 	offset, count := asm.GP64(), asm.GP64()
+	// entry adds the product of the entry that lies so many ahead to the sums from register first on.
+	entry := func(ahead, first int) {
+		asm.MOVLQSX(at(columns, 4*ahead), offset)
+		asm.SHLQ(op.U8(7), offset)
+		asm.VBROADCASTSD(at(values, 16*ahead), re)
+		asm.VBROADCASTSD(at(values, 16*ahead+8), im)
+		for h := range halves {
+			asm.VMOVUPD(indexed(x, offset, h*s.size()), xr)
+			asm.VMOVUPD(indexed(x, offset, h*s.size()+64), xi)
+			asm.VFMADD231PD(xr, re, s.v(first+4*h))
+			asm.VFNMADD231PD(xi, im, s.v(first+4*h+1))
+			asm.VFMADD231PD(xi, re, s.v(first+4*h+2))
+			asm.VFMADD231PD(xr, im, s.v(first+4*h+3))
+		}
+	}
+	// The processor alone does not fetch a large matrix from memory in time.
+	const longRow, lookAhead = 8, 256 // in entries
+	prefetch := func() {
+		asm.PREFETCHT0(at(values, 16*lookAhead))
+		asm.PREFETCHT0(at(columns, 4*lookAhead))
+	}
 	loop("row", n, 1, func() {
 		s.zero(0, 4*halves)
 		asm.MOVLQSX(at(rows, 4), count)
-		loop("entry", count, 1, func() {
-			asm.MOVLQSX(at(columns, 0), offset)
-			asm.SHLQ(op.U8(7), offset)
-			asm.VBROADCASTSD(at(values, 0), re)
-			asm.VBROADCASTSD(at(values, 8), im)
-			for h := range halves {
-				asm.VMOVUPD(indexed(x, offset, h*s.size()), xr)
-				asm.VMOVUPD(indexed(x, offset, h*s.size()+64), xi)
-				asm.VFMADD231PD(xr, re, s.v(4*h))
-				asm.VFNMADD231PD(xi, im, s.v(4*h+1))
-				asm.VFMADD231PD(xi, re, s.v(4*h+2))
-				asm.VFMADD231PD(xr, im, s.v(4*h+3))
+		asm.CMPQ(count, op.U8(longRow))
+		asm.JL(op.LabelRef("short"))
+		asm.Comment("A long row fills eight sums, so that no addition waits for the one before.")
+		second := 4 * (2 - halves) // with half-length vectors, one entry fills eight already
+		s.zero(4, second)
+		loop("four", count, 4, func() {
+			prefetch()
+			for ahead := range 4 {
+				entry(ahead, ahead%2*second)
 			}
+			advance(4*4, columns)
+			advance(4*16, values)
+		})
+		for i := range second {
+			asm.VADDPD(s.v(4+i), s.v(i), s.v(i))
+		}
+		asm.Label("short")
+		loop("entry", count, 1, func() {
+			entry(0, 0)
 			advance(4, columns)
 			advance(16, values)
 		})
