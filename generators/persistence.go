@@ -92,19 +92,25 @@ func (o PersistenceOptions) Draw(r *rand.Rand) (*temporal.Network, error) {
 		return nil, err
 	}
 	birth := [4]float64{farmBirth, otherBirth, otherBirth, otherBirth}
-	days, daily := float64(stage.spec.Snapshots), float64(len(stage.first))
+	// A link lasts 1/(1 − persistence) days on average, which bounds the chance that it is present.
+	days, daily, lives := float64(stage.spec.Snapshots), float64(len(stage.first)), float64(len(stage.first))
+	lasts := min(days, 1/(1-persistence))
 	for b, p := range birth {
-		// A link lasts 1/(1 − persistence) days on average, which bounds the chance that it is present.
-		daily += stage.sizes[b>>1] * stage.sizes[b&1] * min(1, p*min(days, 1/(1-persistence)))
+		pairs := stage.sizes[b>>1] * stage.sizes[b&1]
+		daily, lives = daily+pairs*min(1, p*lasts), lives+pairs*p*days
 	}
-	const linkBytes = 48 // for one link on one day, in the history and in the network
+	const linkBytes = 56 // for one link on one day, in the history and in the network
 	const remedy = "use fewer farms or days, or lower probabilities"
 	if err := limit.Memory(linkBytes*daily*days, "the generated network", remedy); err != nil {
 		return nil, err
 	}
 	h := histories.Get().(*history)
 	defer histories.Put(h)
-	*h = history{persistenceStage: stage, r: r, persistence: persistence, links: h.links[:0], entries: h.entries[:0]}
+	*h = history{
+		persistenceStage: stage, r: r, persistence: persistence,
+		links: slices.Grow(h.links[:0], int(lives)), lives: slices.Grow(h.lives[:0], int(lives)),
+		entries: slices.Grow(h.entries[:0], int(min(lives*lasts, daily*days))),
+	}
 	h.play(birth)
 	net, err := h.network()
 	switch {

@@ -55,6 +55,7 @@ type history struct {
 
 	links   []temporal.Link
 	entries []linkDay
+	lives   []life
 	gone    int // the day on which the last link failed to survive
 }
 
@@ -64,6 +65,14 @@ var histories = sync.Pool{New: func() any { return new(history) }}
 type linkDay struct {
 	link, day int32
 	weight    float64
+}
+
+// life is a run of entries from a link's birth on. Until [history.weigh], those
+// after the first hold the factor by which the weight changes.
+type life struct {
+	days  int32
+	block uint8
+	pick  int32 // the first weight's place among the observed ones of the block, or -1 if the entry has it
 }
 
 // play draws a birth for every pair and day, jumping from one success to the next.
@@ -78,28 +87,31 @@ func (h *history) play(birth [4]float64) {
 			for k := range rng.Successes(h.r, (h.runs[i+1]-low)*days, birth[block]) {
 				link := temporal.Link{From: int32(from), To: int32(low + k/days)}
 				for ; len(first) > 0 && first[0].Compare(link) <= 0; first = first[1:] {
-					h.live(first[0].Link, 0, first[0].weight)
+					h.live(first[0].Link, 0, first[0].weight, life{pick: -1})
 				}
 				if link.From != link.To {
-					h.live(link, h.firstBirth+k%days, h.newWeight(block))
+					h.bear(link, h.firstBirth+k%days, block)
 				}
 			}
 		}
 	}
 	for _, l := range first {
-		h.live(l.Link, 0, l.weight)
+		h.live(l.Link, 0, l.weight, life{pick: -1})
 	}
+	h.weigh()
 }
 
-func (h *history) newWeight(block uint8) float64 {
+// bear draws the weight of a new link, and follows it.
+func (h *history) bear(link temporal.Link, day int, block uint8) {
 	if seen := h.weights[block]; seen != nil {
-		return seen[h.r.IntN(len(seen))]
+		h.live(link, day, 0, life{block: block, pick: int32(h.r.IntN(len(seen)))})
+	} else {
+		h.live(link, day, shipmentSize(h.r.Float64()), life{pick: -1})
 	}
-	return shipmentSize(h.r.Float64())
 }
 
 // live follows a link from its birth to its end, unless it is present already.
-func (h *history) live(link temporal.Link, day int, weight float64) {
+func (h *history) live(link temporal.Link, day int, weight float64, l life) {
 	if len(h.links) == 0 || h.links[len(h.links)-1] != link {
 		h.links = append(h.links, link)
 	} else if day < h.gone {
@@ -110,11 +122,32 @@ func (h *history) live(link temporal.Link, day int, weight float64) {
 		h.gone++
 		u := h.r.Float64()
 		if u >= h.persistence {
-			return
+			break
 		}
-		if !h.steady {
-			weight *= leastFactor + factorRange*u/h.persistence // given survival, the quotient is uniform
+		if weight = 1; !h.steady {
+			weight = leastFactor + factorRange*u/h.persistence // given survival, the quotient is uniform
 		}
+	}
+	l.days = int32(h.gone - day)
+	h.lives = append(h.lives, l)
+}
+
+// weigh gives every entry its weight. Looking the observed weights up in a loop of
+// their own lets the processor fetch many from memory at once.
+func (h *history) weigh() {
+	first := 0
+	for _, l := range h.lives {
+		if l.pick >= 0 {
+			h.entries[first].weight = h.weights[l.block][l.pick]
+		}
+		first += int(l.days)
+	}
+	first = 0
+	for _, l := range h.lives {
+		for k := first + 1; k < first+int(l.days); k++ {
+			h.entries[k].weight *= h.entries[k-1].weight
+		}
+		first += int(l.days)
 	}
 }
 
