@@ -48,7 +48,7 @@ const hugeWeight = 1e290
 func (g *graph) read(net *temporal.Network, t int, opts Options) error {
 	index, weights := snap.Of(net).Row(t, &g.row)
 	all, heaviest := net.Links(), 0.0
-	g.links = g.links[:0]
+	g.links = slices.Grow(g.links[:0], len(index))
 	for k, j := range index {
 		l := link{all[j], weights[k]}
 		if l.weight == 0 || l.From == l.To && !opts.SelfLoops {
@@ -90,19 +90,21 @@ func (g *graph) join(net *temporal.Network, signPhase bool) {
 	if len(g.number) < net.Nodes() {
 		g.number = make([]int32, net.Nodes())
 	}
-	g.nodes, g.pairs = g.nodes[:0], g.pairs[:0]
+	g.nodes, g.pairs = g.nodes[:0], slices.Grow(g.pairs[:0], len(g.links))
 	for i, l := range slices.Backward(g.links) {
 		u := g.place(l.From)
 		n := &g.nodes[u]
 		n.next, n.targets = int32(i), n.targets|1<<(l.To&63)
 	}
 	for _, l := range g.links {
-		u, v, back := g.place(l.From), g.place(l.To), l.weight
-		if net.Directed() {
-			back = g.weightTo(v, l.From)
-		}
-		if back != 0 && l.From > l.To {
+		if l.weight == 0 {
 			continue // the opposite link has made the pair
+		}
+		u, v, back := g.place(l.From), g.place(l.To), 0.0
+		if !net.Directed() {
+			back = l.weight
+		} else if l.From <= l.To {
+			back = g.takeWeight(v, l.From)
 		}
 		p := pair{u, v, l.weight + back, (l.weight - back) / (l.weight + back)}
 		if signPhase {
@@ -130,16 +132,17 @@ func sign(imbalance float64) float64 {
 	return math.Copysign(1, imbalance)
 }
 
-// weightTo returns the weight of the link from g.nodes[u] to a node of the
-// network. Links are sorted, and each u is asked about ascending targets.
-func (g *graph) weightTo(u, id int32) float64 {
+// takeWeight returns the weight of the link from g.nodes[u] to a node of the network,
+// and leaves 0 in its place. Links are sorted, and each u is asked about ascending targets.
+func (g *graph) takeWeight(u, id int32) (weight float64) {
 	n := &g.nodes[u]
 	if n.targets&(1<<(id&63)) == 0 {
 		return 0
 	}
 	for ; int(n.next) < len(g.links) && g.links[n.next].From == n.id && g.links[n.next].To <= id; n.next++ {
 		if l := &g.links[n.next]; l.To == id {
-			return l.weight
+			weight, l.weight = l.weight, 0
+			return weight
 		}
 	}
 	return 0
