@@ -316,7 +316,7 @@ func BenchmarkDefaultModel(b *testing.B) {
 }
 
 func BenchmarkDenseFarms(b *testing.B) {
-	model := generators.PersistenceOptions{Farms: 3000, Days: 4}
+	model := generators.PersistenceOptions{Farms: 3000, Days: 12}
 	observed := testutil.Must(generators.Persistence(model))
 	for b.Loop() {
 		testutil.Must(gof.Fit(b.Context(), observed, model.Draw, gof.Options{Replicates: 2}))

@@ -4,8 +4,6 @@ import (
 	"context"
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/tnkit/tnkit/internal/numerics/rng"
 	"github.com/tnkit/tnkit/internal/numerics/simd"
 )
@@ -24,7 +22,7 @@ func (f filter) argument(value float64) float64 {
 		return value
 	}
 	distance := f.inverse.pole - value
-	return f.inverse.margin / math.Copysign(max(math.Abs(distance), epsilon), distance)
+	return 1 / math.Copysign(max(math.Abs(distance), epsilon), distance)
 }
 
 // rate returns the logarithm of the growth at an eigenvalue, for each degree.
@@ -37,25 +35,15 @@ func (f filter) rate(value float64) float64 {
 //
 // It takes 20 Lanczos steps and goes a fifth below the lowest value that they find.
 // An eigenvalue below that would have grown a hundred thousand times, and been found.
-func (s *subspace) findFloor() float64 {
-	const steps, safety, leastDepth, breakdown = 20, 1.2, 0.02, 1e-8
-	x, y := simd.Floats(stripWidth*s.n), simd.Floats(stripWidth*s.n)
+func (s *subspace) findFloor(ctx context.Context) float64 {
+	const steps, safety, leastDepth = 20, 1.2, 0.02
+	x := simd.Floats(stripWidth * s.n)
 	fillRandom(rng.New(0, 1), x)
-	var t band // of minus the matrix
-	for length := math.Sqrt(Dot(x, x)); len(t.d) < steps && length > breakdown; x, y = y, x {
-		floats.Scale(1/length, x)
-		s.matrix.Apply(y, x, -1, 0, -length)
-		along := Dot(x, y)
-		Axpy(y, -along, x)
-		length = math.Sqrt(Dot(y, y))
-		t.d, t.e = append(t.d, along), append(t.e, length)
-	}
-	t.e[len(t.e)-1] = 0
-	var depth [1]float64
-	if t.largest(depth[:], make([]float64, 2*(steps+7))) != nil {
+	nodes := newDensity(s.matrix, x, simd.Floats(len(x))).refine(ctx, steps)
+	if nodes == nil {
 		return -1
 	}
-	return -min(1, max(safety*depth[0], leastDepth))
+	return -min(1, max(-safety*nodes[len(nodes)-1].value, leastDepth))
 }
 
 const (
@@ -122,22 +110,17 @@ func (s *subspace) filter(ctx context.Context, f filter) error {
 		period = max(1, int(min(growthBetweenDeflations/f.rate(value), float64(period))))
 	}
 	return s.eachStrip(ctx, s.locked/8, func(first int, x, before, spare []float64) error {
-		for degree := 1; degree <= f.degree; degree++ {
-			if err := ctx.Err(); err != nil {
+		for degree := 0; degree < f.degree; degree += period {
+			var err error
+			if to := min(degree+period, f.degree); f.inverse == nil {
+				x, before, err = s.matrix.chebyshev(ctx, x, before, degree, to, centre, radius)
+			} else {
+				x, before, err = f.inverse.chebyshev(ctx, x, before, spare, degree, to, centre, radius)
+			}
+			if err != nil {
 				return err
 			}
-			scale := float64(min(degree, 2)) / radius
-			if f.inverse == nil {
-				s.matrix.Apply(before, x, scale, -scale*centre, -1)
-			} else {
-				copy(spare, x)
-				f.inverse.solve.Apply(spare, spare, 1, 0, 0)
-				for i, product := range spare {
-					before[i] = scale*(product-centre*x[i]) - before[i]
-				}
-			}
-			x, before = before, x
-			if degree%period == 0 {
+			if degree+period <= f.degree {
 				s.deflate(x)
 				s.deflate(before)
 			}
@@ -145,11 +128,27 @@ func (s *subspace) filter(ctx context.Context, f filter) error {
 		if f.inverse != nil {
 			// The polynomial leaves distant eigenvectors as large as near ones, and
 			// they would dominate the residuals. A plain product removes them.
-			f.inverse.solve.Apply(x, x, 1, 0, 0)
+			f.inverse.factor.solve(x)
 		}
 		s.columns(s.spare, first, first+8).Copy(s.asMatrix(x))
 		return nil
 	})
+}
+
+// chebyshev is [banded.chebyshev] for an inverse, which needs a strip to spare.
+func (v *inverse) chebyshev(
+	ctx context.Context, x, before, spare []float64, from, to int, centre, radius float64,
+) (_, _ []float64, err error) {
+	for degree := from; degree < to && ctx.Err() == nil; degree++ {
+		scale := float64(min(degree+1, 2)) / radius
+		copy(spare, x)
+		v.factor.solve(spare)
+		for i, product := range spare {
+			before[i] = scale*(product-centre*x[i]) - before[i]
+		}
+		x, before = before, x
+	}
+	return x, before, ctx.Err()
 }
 
 // deflate removes from a strip its part along the locked vectors.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"math/cmplx"
 	"slices"
 
 	"github.com/tnkit/tnkit/internal/numerics/simd"
@@ -24,7 +23,8 @@ type HermitianSolver struct {
 	// counts as [LeastTolerance] if it is less.
 	Tolerance float64
 
-	dense hermitian
+	dense  hermitian
+	krylov krylov
 }
 
 // LeastTolerance is about the least error that the iterations can vouch for.
@@ -34,19 +34,27 @@ const LeastTolerance = 1e-11
 // memory limit nor given back after use.
 const smallOrder = 1000
 
+// The space of the Krylov method is kept for the next matrix up to keptOrder rows.
+const keptOrder = 20_000
+
 // Largest fills out with the largest eigenvalues, descending and with their
 // multiplicities, of a matrix of order n whose norm is at most 1. They are right
 // to about the solver's tolerance.
 func (s *HermitianSolver) Largest(ctx context.Context, out []float64, n int, entries []Entry) error {
 	tolerance := max(s.Tolerance, LeastTolerance)
-	if suitsKrylov(n, len(entries), len(out)) {
-		if err := iterateKrylov(ctx, out, n, entries, tolerance); !errors.Is(err, errNoConvergence) {
-			return err
-		}
-	}
 	packing := simd.Real
 	if slices.ContainsFunc(entries, func(e Entry) bool { return imag(e.Value) != 0 }) {
 		packing = simd.Complex
+	}
+	budget := directCost(n, packing)
+	if len(out) <= krylovValues && krylovCost(n, len(entries), len(out), tolerance) < budget {
+		err := s.krylov.largest(ctx, out, n, entries, tolerance)
+		if n > keptOrder || err != nil {
+			s.krylov = krylov{}
+		}
+		if !errors.Is(err, errNoConvergence) {
+			return err
+		}
 	}
 	var tooLarge error
 	if n > smallOrder {
@@ -54,7 +62,6 @@ func (s *HermitianSolver) Largest(ctx context.Context, out []float64, n int, ent
 		tooLarge = limit.Memory(bytes, "a dense eigenproblem", "ask for fewer eigenvalues")
 	}
 	// Iterate if that promises to be cheaper, but at no more than the direct cost.
-	budget := directCost(n, packing)
 	if subspaceCost(n, len(entries), len(out)).typical() < budget && 4*subspaceSize(len(out)) < n {
 		if tooLarge != nil {
 			budget = math.Inf(1)
@@ -81,48 +88,4 @@ func (s *HermitianSolver) Largest(ctx context.Context, out []float64, n int, ent
 // timings of the AVX-512 kernels.
 func directCost(n int, packing simd.Packing) float64 {
 	return 0.08 * float64(packing*packing) * float64(n) * float64(n) * float64(n)
-}
-
-// sparseRowsBytes is the memory of [sparseRows] for each entry and its mirror image.
-const sparseRowsBytes = 2 * (4 + 20)
-
-// sparseRows lays a matrix out with rows of equal length next to each other,
-// which lets the processor foresee where they end.
-func sparseRows(n int, entries []Entry) *simd.Sparse {
-	start := make([]int, n+2)
-	for _, e := range entries {
-		start[e.Row+2]++
-		if e.Row != e.Column {
-			start[e.Column+2]++
-		}
-	}
-	order := make([]int64, n) // the length of a row above its number
-	for i := range n {
-		order[i] = int64(start[i+2])<<32 | int64(i)
-		start[i+2] += start[i+1]
-	}
-	sorted := make([]int32, start[n+1]) // positions in entries
-	for k, e := range entries {
-		sorted[start[e.Row+1]] = int32(k)
-		start[e.Row+1]++
-		if e.Row != e.Column {
-			sorted[start[e.Column+1]] = int32(k)
-			start[e.Column+1]++
-		}
-	}
-	slices.Sort(order)
-	rows := new(simd.Sparse)
-	rows.Reset(n, len(sorted))
-	for _, key := range order {
-		i := int32(key)
-		rows.Row(i)
-		for _, k := range sorted[start[i]:start[i+1]] {
-			if e := entries[k]; e.Row == i {
-				rows.Add(e.Column, e.Value)
-			} else {
-				rows.Add(e.Row, cmplx.Conj(e.Value))
-			}
-		}
-	}
-	return rows
 }

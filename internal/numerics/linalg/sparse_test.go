@@ -1,7 +1,6 @@
 package linalg
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"math/cmplx"
@@ -149,38 +148,15 @@ func TestSubspaceIterationMatchesTheDirectRoute(t *testing.T) {
 	}
 }
 
-func TestKrylovIsRightOrGivesUp(t *testing.T) {
-	const n, k = 800, 19
-	for name := range graphs {
-		entries, want, got := normalised(name, n), make([]float64, n), make([]float64, k)
-		testutil.Must(0, new(HermitianSolver).Largest(t.Context(), want, n, entries))
-		err := iterateKrylov(t.Context(), got, n, entries, LeastTolerance)
-		if err == nil {
-			testutil.Close(t, name, got, want[:k], 3e-11)
-		} else if !errors.Is(err, errNoConvergence) || name == "dense" || name == "dense with a tail" {
-			t.Error(name, err)
-		}
-	}
-	// Nine copies of a graph have every eigenvalue more often than a strip can find it.
-	var copies []Entry
-	for first := int32(0); first < 9*80; first += 80 {
-		for _, e := range normalised("dense", 80) {
-			copies = append(copies, Entry{first + e.Row, first + e.Column, e.Value})
-		}
-	}
-	err := iterateKrylov(t.Context(), make([]float64, k), 9*80, copies, LeastTolerance)
-	if !errors.Is(err, errNoConvergence) {
-		t.Errorf("nine copies give %v", err)
-	}
-}
-
 func TestFactorCountsEigenvaluesAndUndoesTheMatrix(t *testing.T) {
 	eachVariant(t, func(t *testing.T) {
 		for name := range graphs {
-			const n = 57
+			const n = 157 // the dense graphs then have fronts of several panels
 			entries, values := normalised(name, n), make([]float64, n)
 			testutil.Must(0, new(HermitianSolver).Largest(t.Context(), values, n, entries))
-			f := newFactor(minimumDegree(n, entries, func(_, _ float64) bool { return true }), entries)
+			var m banded
+			m.fill(n, entries)
+			f := newFactor(minimumDegree(n, m.entries, func(_, _ float64) bool { return true }), m.entries)
 			for _, pole := range []float64{1.001, 0.777, 0.123} {
 				want := slices.IndexFunc(values, func(v float64) bool { return v < pole })
 				if above := f.at(t.Context(), pole, n); above != want {
@@ -188,8 +164,8 @@ func TestFactorCountsEigenvaluesAndUndoesTheMatrix(t *testing.T) {
 				}
 				x, image := make([]float64, n*stripWidth), make([]float64, n*stripWidth)
 				fillRandom(rng.New(1, 0), x)
-				sparseRows(n, entries).Apply(image, x, -0.5, pole/2, 0)
-				f.solver(2).Apply(image, image, 1, 0, 0)
+				m.rows.Apply(image, x, -1, pole, 0)
+				f.solve(image)
 				testutil.Close(t, name, image, x, 1e-8)
 			}
 			if minimumDegree(n, entries, func(entries, _ float64) bool { return entries < 10 }) != nil {
@@ -226,6 +202,10 @@ func TestCrowdedEigenvaluesOfAWheelAndATorus(t *testing.T) {
 			t.Error(name, err)
 		}
 		testutil.Close(t, name, got, want[:k], 3e-11)
+		if err := new(krylov).largest(t.Context(), got, n, entries, LeastTolerance); err != nil {
+			t.Error(name, err)
+		}
+		testutil.Close(t, name+" by the Krylov method", got, want[:k], 3e-11)
 	}
 	check("wheel", wheel, ofWheel, rim+1)
 	check("torus", torus, ofTorus, side*side)

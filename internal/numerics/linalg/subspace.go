@@ -19,7 +19,7 @@ import (
 // iteration). A whole block converges at once, so repeated eigenvalues are found
 // as often as they occur.
 type subspace struct {
-	matrix            *simd.Sparse
+	matrix            *banded
 	n, size           int
 	x, spare          *mat.Dense // a vector to a column; rows are in complex packing
 	values, residuals []float64
@@ -28,9 +28,6 @@ type subspace struct {
 	locked            int         // the leading vectors that are exact
 	strips            [][]float64 // for each worker, three strips
 }
-
-// A strip is eight of the vectors, which the sparse product takes together.
-const stripWidth = 16
 
 // subspaceSize returns k with some spare vectors, which keep the cut of the filter
 // away from the last wanted value, in whole strips.
@@ -42,7 +39,7 @@ type roundCost struct{ round, degree float64 }
 
 func subspaceCost(n, entries, k int) roundCost {
 	b := float64(subspaceSize(k))
-	return roundCost{b * b * (3*float64(n) + 30*b), b * (0.8*float64(entries) + float64(n))}
+	return roundCost{b * b * (3*float64(n) + 30*b), b / 8 * productCycles(n, entries)}
 }
 
 // typical is the cost on a random graph.
@@ -59,8 +56,6 @@ const (
 	// Values whose residuals exceed their spread are still drifting, and the degree
 	// that they seem to need is too low: on grids by about this factor.
 	underestimate = 2
-	// With more than fullRow entries a row, finding the floor repays its cost.
-	fullRow = 25
 )
 
 // iterateSubspace fills out with the largest eigenvalues, or gives up when its
@@ -68,20 +63,21 @@ const (
 func iterateSubspace(ctx context.Context, out []float64, n int, entries []Entry, tolerance, budget float64) error {
 	b, cost := subspaceSize(len(out)), subspaceCost(n, len(entries), len(out))
 	workers := parallel.Workers(b / 8)
-	bytes := float64(n)*float64(2*16*b+3*8*stripWidth*workers) + sparseRowsBytes*float64(len(entries))
+	bytes := float64(n)*float64(2*16*b+3*8*stripWidth*workers) + bandedBytes*float64(len(entries))
 	if err := limit.Memory(bytes, "the search for the eigenvalues", "ask for fewer"); err != nil {
 		return err
 	}
 	s := subspace{
-		matrix: sparseRows(n, entries), n: n, size: b, floor: -1, tolerance: tolerance,
+		matrix: new(banded), n: n, size: b, floor: -1, tolerance: tolerance,
 		residuals: make([]float64, b), strips: make([][]float64, workers),
 		x: mat.NewDense(n, 2*b, simd.Floats(2*n*b)), spare: mat.NewDense(n, 2*b, simd.Floats(2*n*b)),
 	}
+	s.matrix.fill(n, entries)
 	fillRandom(rng.New(0, 0), s.x.RawMatrix().Data)
 	if len(entries) > fullRow*n {
-		s.floor = s.findFloor()
+		s.floor = s.findFloor(ctx)
 	}
-	f, v := filter{low: -1, degree: firstDegree}, inverter{n: n, entries: entries}
+	f, v := filter{low: -1, degree: firstDegree}, inverter{matrix: s.matrix}
 	for round := range maxRounds {
 		budget -= cost.round + float64(f.degree)*cost.degree
 		if budget < 0 {
@@ -102,9 +98,9 @@ func iterateSubspace(ctx context.Context, out []float64, n int, entries []Entry,
 		if round > 0 && s.residuals[len(out)-1] > s.values[0]-s.values[b-1] {
 			needed *= underestimate
 		}
-		if inv := v.improve(ctx, &s, len(out), f, needed, cost.degree); inv != nil {
+		if inv := v.improve(ctx, &s, len(out), f, needed, cost.degree); inv != f.inverse {
 			f, _ = s.plan(len(out), inv, firstDegree)
-			cost.degree = v.degreeCost(float64(len(v.factor.rows)), len(out))
+			cost.degree = float64(b/8) * inv.cycles()
 		}
 	}
 	return errNoConvergence
@@ -143,7 +139,7 @@ func (s *subspace) rayleighRitz(ctx context.Context) error {
 		return err
 	}
 	if err := s.eachStrip(ctx, 0, func(first int, x, y, _ []float64) error {
-		s.matrix.Apply(y, x, 1, 0, 0)
+		s.matrix.rows.Apply(y, x, 1, 0, 0)
 		s.columns(s.spare, first, first+8).Copy(s.asMatrix(y))
 		return nil
 	}); err != nil {
@@ -156,7 +152,7 @@ func (s *subspace) rayleighRitz(ctx context.Context) error {
 	s.values = values
 	s.combine(Mul(whiten, ritz))
 	return s.eachStrip(ctx, 0, func(first int, x, y, _ []float64) error {
-		s.matrix.Apply(y, x, 1, 0, 0)
+		s.matrix.rows.Apply(y, x, 1, 0, 0)
 		for j, value := range s.values[first : first+8] {
 			sum := 0.0
 			for at := j; at < len(x); at += stripWidth {

@@ -3,6 +3,8 @@ package simd
 import (
 	"math"
 	"slices"
+
+	"github.com/tnkit/tnkit/internal/system/huge"
 )
 
 // Strip is the number of columns that [Rotate] and [LookUp] work on.
@@ -201,21 +203,65 @@ type Sparse struct {
 	values  []complex128
 }
 
-// Reset empties s, and makes room for so many rows and entries.
-func (s *Sparse) Reset(rows, entries int) {
-	s.order, s.rows = 0, slices.Grow(s.rows[:0], 2*rows)
-	s.columns, s.values = slices.Grow(s.columns[:0], entries), slices.Grow(s.values[:0], entries)
+// Reset empties s, and makes room for so many rows and entries of a matrix of the
+// given order.
+func (s *Sparse) Reset(order, rows, entries int) {
+	s.order = order
+	s.rows, s.columns, s.values = emptied(s.rows, 2*rows), emptied(s.columns, entries), emptied(s.values, entries)
 }
 
-// Row starts row i.
-func (s *Sparse) Row(i int32) {
-	s.rows, s.order = append(s.rows, i, 0), max(s.order, int(uint32(i))+1)
+// emptied returns an empty slice with room for n values, in the space of s if they fit.
+// Space that is outgrown is replaced by a quarter more than is needed.
+func emptied[T any](s []T, n int) []T {
+	if cap(s) >= n {
+		return s[:0]
+	}
+	return huge.Make[T](n + min(cap(s), n/4))[:0]
 }
 
-// Add appends an entry in column j to the last row.
-func (s *Sparse) Add(j int32, value complex128) {
-	s.columns, s.values, s.order = append(s.columns, j), append(s.values, value), max(s.order, int(uint32(j))+1)
-	s.rows[len(s.rows)-1]++
+// Row appends row i, and returns the place of the first of its entries. Each of
+// them must then be [Sparse.Set].
+func (s *Sparse) Row(i int32, length int) (first int) {
+	s.check(i)
+	first = len(s.columns)
+	s.rows, s.columns, s.values = append(s.rows, i, int32(length)), s.columns[:first+length], s.values[:first+length]
+	return first
+}
+
+// Set puts the entry at a place in column j, and gives it a value.
+func (s *Sparse) Set(place int, j int32, value complex128) {
+	s.check(j)
+	s.columns[place], s.values[place] = j, value
+}
+
+// check stands in for the bounds checks that the assembly lacks.
+func (s *Sparse) check(i int32) {
+	if uint(i) >= uint(s.order) {
+		panic("simd: an index lies outside the sparse matrix")
+	}
+}
+
+// Reverse puts the rows in the opposite order.
+func (s *Sparse) Reverse() {
+	slices.Reverse(s.rows)
+	for r := 0; r < len(s.rows); r += 2 {
+		s.rows[r], s.rows[r+1] = s.rows[r+1], s.rows[r]
+	}
+	slices.Reverse(s.columns)
+	slices.Reverse(s.values)
+}
+
+// Split returns runs of so many rows, which share the space of s.
+func (s *Sparse) Split(rows int) (runs []Sparse) {
+	first := 0
+	for run := range slices.Chunk(s.rows, 2*rows) {
+		end := first
+		for r := 1; r < len(run); r += 2 {
+			end += int(run[r])
+		}
+		runs, first = append(runs, Sparse{s.order, run, s.columns[first:end], s.values[first:end]}), end
+	}
+	return runs
 }
 
 // Apply sets y to alpha·S·x + beta·x + gamma·y, row by row, for eight vectors
