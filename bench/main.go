@@ -3,7 +3,8 @@
 // "make bench" installs the peers and runs it from the repository's root.
 //
 // Each file adds its rows to [rows]. A row's peer is a function in peers/;
-// peers/run.py says what it must look like.
+// peers/run.py says what it must look like. A second table, of [growths], says
+// how the time of the command grows with its input.
 package main
 
 import (
@@ -51,11 +52,11 @@ func main() {
 	flag.Parse()
 	slices.SortFunc(rows, func(a, b row) int { return strings.Compare(a.name, b.name) })
 
-	var err error
+	chosen, err := regexp.Compile(*only)
 	if *step != "" {
 		err = doStep(*step, flag.Arg(0), flag.Arg(1))
-	} else {
-		err = compareAll(*only, *python)
+	} else if err == nil {
+		err = errors.Join(compareAll(chosen, *python), growAll(chosen))
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -63,10 +64,10 @@ func main() {
 	}
 }
 
-func compareAll(only, python string) error {
-	chosen, err := regexp.Compile(only)
-	if err != nil {
-		return err
+func compareAll(chosen *regexp.Regexp, python string) error {
+	compared := slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return !chosen.MatchString(r.name) })
+	if len(compared) == 0 {
+		return nil
 	}
 	// These can tie OpenBLAS to a slower kernel than the processor's best.
 	if err := errors.Join(os.Unsetenv("OPENBLAS_CORETYPE"), os.Unsetenv("OPENBLAS_L2_SIZE")); err != nil {
@@ -78,10 +79,7 @@ func compareAll(only, python string) error {
 	fmt.Println("| Work | Peer | Peer's time | tnkit's time | Ratio | Target | Peer's memory | tnkit's memory |")
 	fmt.Println("|---|---|--:|--:|--:|--:|--:|--:|")
 	var failures []error
-	for _, r := range rows {
-		if !chosen.MatchString(r.name) {
-			continue
-		}
+	for _, r := range compared {
 		ours, theirs, err := r.compare(python)
 		if err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", r.name, err))

@@ -19,9 +19,8 @@ func init() {
 		name: "pod-command", work: "The whole `tnkit pod` command, cold: 1.5 million rows to 6 modes and their test",
 		peer: "pandas and sparse PCA", target: 3, python: "pod.command", tolerance: 1e-8, elsewhere: true,
 		input: func(dir string) error {
-			build := exec.Command("go", "build", "-o", filepath.Join(dir, "tnkit"), "./cmd/tnkit")
-			if out, err := build.CombinedOutput(); err != nil {
-				return fmt.Errorf("building the command: %w: %s", err, out)
+			if err := buildCommand(dir); err != nil {
+				return err
 			}
 			return atomicfile.Write(filepath.Join(dir, "contacts.csv"), zipfContacts)
 		},
@@ -48,14 +47,32 @@ func zipfContacts(w io.Writer) error {
 	return err
 }
 
-// podCommand runs the command in a new process, with an empty cache.
-func podCommand(dir string) (answer, error) {
+// buildCommand builds tnkit in dir.
+func buildCommand(dir string) error {
+	build := exec.Command("go", "build", "-o", filepath.Join(dir, "tnkit"), "./cmd/tnkit")
+	if out, err := build.CombinedOutput(); err != nil {
+		return fmt.Errorf("building the command: %w: %s", err, out)
+	}
+	return nil
+}
+
+// coldCommand prepares a run of the tnkit that was built in dir, with an empty cache.
+func coldCommand(dir string, args ...string) (*exec.Cmd, error) {
 	folder, err := os.MkdirTemp(dir, "cache")
 	if err != nil {
 		return nil, err
 	}
-	cmd := exec.Command(filepath.Join(dir, "tnkit"), "pod", "contacts.csv", "--bin", "1h", "--rank", "6", "--json")
+	cmd := exec.Command(filepath.Join(dir, "tnkit"), args...)
 	cmd.Dir, cmd.Env, cmd.Stderr = dir, append(os.Environ(), cache.Env+"="+folder), os.Stderr
+	return cmd, nil
+}
+
+// podCommand runs the command in a new process.
+func podCommand(dir string) (answer, error) {
+	cmd, err := coldCommand(dir, "pod", "contacts.csv", "--bin", "1h", "--rank", "6", "--json")
+	if err != nil {
+		return nil, err
+	}
 	printed, err := cmd.Output()
 	if err != nil {
 		return nil, err
