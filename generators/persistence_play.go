@@ -2,11 +2,11 @@ package generators
 
 import (
 	"math/rand/v2"
-	"slices"
 	"sync"
 
 	"github.com/tnkit/tnkit/internal/numerics/rng"
 	"github.com/tnkit/tnkit/internal/numerics/snap"
+	"github.com/tnkit/tnkit/internal/system/huge"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
@@ -163,13 +163,15 @@ func (h *history) network() (*temporal.Network, error) {
 	s := &snap.Sparse{
 		Links:  len(h.links),
 		Start:  next[:len(next)-1],
-		Index:  make([]int32, len(h.entries)),
-		Weight: make([]float64, len(h.entries)),
+		Index:  huge.Make[int32](len(h.entries)),
+		Weight: huge.Make[float64](len(h.entries)),
 	}
 	for _, e := range h.entries {
 		at := &next[e.day+1]
 		s.Index[*at], s.Weight[*at] = e.link, e.weight
 		*at++
 	}
-	return filled(h.spec, slices.Clone(h.links), snap.Compact(s))
+	links := huge.Make[temporal.Link](len(h.links))
+	copy(links, h.links)
+	return filled(h.spec, links, snap.Compact(s))
 }

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/tnkit/tnkit/internal/numerics/snap"
+	"github.com/tnkit/tnkit/internal/system/huge"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
@@ -53,7 +54,7 @@ func similarityByLag(net *temporal.Network, longest int) []float64 {
 	}
 	var (
 		links     = net.Links()
-		histories = make([]history, len(links))
+		histories = huge.Make[history](len(links))
 		before    = make([]int, net.Len()+1) // the links of all snapshots before each
 		patterns  [4][256]int                // how often each byte of a history had each value
 		buf       snap.Buffer

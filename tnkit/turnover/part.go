@@ -3,6 +3,8 @@ package turnover
 import (
 	"cmp"
 	"slices"
+
+	"github.com/tnkit/tnkit/internal/system/huge"
 )
 
 // Part is the turnover of some of a network's links or nodes. It takes no memory
@@ -56,7 +58,7 @@ type counter struct {
 	parts [classes]Part
 }
 
-func newCounter(items int) *counter { return &counter{after: make([]int32, items)} }
+func newCounter(items int) *counter { return &counter{after: huge.Make[int32](items)} }
 
 // see notes an item of snapshot t. It is written to compile without branches,
 // because the processor could not predict them.

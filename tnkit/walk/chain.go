@@ -129,7 +129,7 @@ type inflow struct {
 // split sets the last state's moves apart, since restarts tie it to all others.
 func (c *chain) split() {
 	last := len(c.start) - 2
-	rows, inner := append(c.rows[:0], make([]row, last)...), c.inner[:0]
+	rows, inner := append(c.rows[:0], make([]row, last)...), slices.Grow(c.inner[:0], len(c.from))
 	for i := range rows {
 		for k := c.start[i]; k < c.start[i+1]; k++ {
 			if from := c.from[k]; int(from) == last {

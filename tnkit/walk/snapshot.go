@@ -37,6 +37,7 @@ func (w *walker) load(net *temporal.Network, t int, opts Options) error {
 	w.nodes, w.moves = w.nodes[:0], w.moves[:0]
 	links := net.Links()
 	index, weights := snap.Of(net).Row(t, &w.buf)
+	w.moves = slices.Grow(w.moves, len(index))
 	largest := 0.0
 	for k, j := range index {
 		link, weight := links[j], weights[k]

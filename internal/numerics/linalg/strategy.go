@@ -33,8 +33,8 @@ func (s *krylov) largest(ctx context.Context, out []float64, n int, entries []En
 	}
 	if n >= plainOrder && len(entries) >= plainRow*n {
 		// At the edge of a random matrix's spectrum the gaps fall as n^(−2/3). The steps grow
-		// as one over their root, and are seldom fewer than this.
-		least := min(int(4*math.Cbrt(float64(n))), mostPlainSteps*3/4)
+		// as one over their root, and come to about this many for a tolerance of 1e-5.
+		least := min(int(4.4*math.Cbrt(float64(n))), mostPlainSteps*3/4)
 		s.restart()
 		return s.finish(ctx, out, identity(&s.matrix), least, mostPlainSteps)
 	}
