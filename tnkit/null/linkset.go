@@ -19,10 +19,12 @@ type linkSet struct {
 
 func newLinkSet(net *temporal.Network) *linkSet {
 	s := &linkSet{nodes: uint64(net.Nodes()), undirected: !net.Directed()}
-	// The table has 2^order places, four or more for each link. A matrix of up to
-	// 2^cachedOrder words stays in the cache, and is used even if it is the larger.
-	const cachedOrder = 13
+	// Up to 2^cachedOrder words stay in the second-level cache. A matrix of that size is used
+	// even if it is the larger. The table has 2^order places: four or more for each link, and
+	// within the cache sixteen, since the processor cannot predict a collision.
+	const cachedOrder = 16
 	size, order := s.nodes*s.nodes/64+1, bits.Len(uint(4*slices.Max(net.EdgeCounts())+1))
+	order = max(order, min(order+2, cachedOrder))
 	if size > 1<<max(order, cachedOrder) {
 		size, s.shift = 1<<order, 64-order
 	}
