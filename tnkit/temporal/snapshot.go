@@ -88,7 +88,8 @@ func (s *Snapshot) T() mat.Matrix { return mat.Transpose{Matrix: s} }
 // DoNonZero calls fn for every non-zero entry of the matrix, so twice for an
 // undirected link between two nodes. It implements [mat.NonZeroDoer].
 func (s *Snapshot) DoNonZero(fn func(u, v int, weight float64)) {
-	for link, w := range s.Edges() {
+	for k, j := range s.index {
+		link, w := s.net.links[j], s.weight[k]
 		if w == 0 {
 			continue
 		}

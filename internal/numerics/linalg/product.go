@@ -21,8 +21,12 @@ func Axpy(dst []float64, alpha float64, x []float64) { simd.Axpy(dst, alpha, x) 
 // Mul returns a·b. Dense and [Centred] matrices and their transposes are read
 // in place; other kinds are copied first.
 func Mul(a, b mat.Matrix) *mat.Dense {
-	m, _ := a.Dims()
+	m, k := a.Dims()
 	_, n := b.Dims()
+	if _, turned := a.(mat.Transpose); turned && n < unit && m > breadth && k > depth {
+		// So thin a product waits for memory, and a right factor is read in longer runs.
+		return copyOf(Mul(b.T(), a.T()).T())
+	}
 	c := written(m, n)
 	MulAdd(c, 1, a, b)
 	return c
@@ -74,7 +78,7 @@ func mirror(g blas64.General) {
 // A product goes through b in blocks of depth × breadth, which stay in the
 // second-level cache while a few rows of a at a time, in the first, pass by.
 const (
-	depth    = 160
+	depth    = 128
 	breadth  = 22 * unit
 	unit     = 24        // every tile's sides divide it
 	leftRows = 10 * unit // of a transposed left factor, packed at once

@@ -69,6 +69,15 @@ func TestProductsMatchGonum(t *testing.T) {
 	})
 }
 
+func TestAThinProductOfATransposeMatchesGonum(t *testing.T) {
+	r := rng.New(4, 0)
+	a := Centred{Data: random(r, depth+5, breadth+3), Mean: entries(random(r, 1, breadth+3))}
+	for _, n := range []int{1, 10, unit - 1} {
+		b := random(r, depth+5, n)
+		near(t, fmt.Sprint(n, " columns"), Mul(a.T(), b), plainMul(a.T(), b), 1e-10)
+	}
+}
+
 func TestProductsTakeAnyKindOfMatrix(t *testing.T) {
 	got := Mul(mat.NewDiagDense(2, []float64{2, 3}), mat.NewVecDense(2, []float64{5, 7}))
 	testutil.Close(t, "product", entries(got), []float64{10, 21}, 0)
