@@ -41,7 +41,7 @@ type Event struct {
 	Weight     float64
 }
 
-func (r Rows) at(i int) Event {
+func (r *Rows) at(i int) Event {
 	e := Event{r.From[i], r.To[i], r.Start[i], r.Start[i], 1}
 	if r.End != nil {
 		e.End = r.End[i]
@@ -61,8 +61,8 @@ type Log struct {
 }
 
 // bytesPerEvent is the memory that a row takes while a log is made: its columns
-// as they were given and as they are kept, and an Event for sorting.
-const bytesPerEvent = 80
+// as they are given and as they are kept, and its place in the order.
+const bytesPerEvent = 64
 
 func checkMemory(rows int) error {
 	return limit.Memory(bytesPerEvent*float64(rows), fmt.Sprintf("a log of %d rows", rows), "keep a shorter time")
@@ -78,18 +78,16 @@ func New(spec Spec, rows Rows) (*Log, error) {
 	if err := cmp.Or(spec.Clock.check(), checkMemory(n)); err != nil {
 		return nil, err
 	}
-	list := make([]Event, n)
-	for i := range list {
-		list[i] = rows.at(i)
-		if err := spec.check(list[i]); err != nil {
+	for i := range n {
+		if err := spec.check(rows.at(i)); err != nil {
 			return nil, fmt.Errorf("row %d %w", i, err)
 		}
 	}
 	spec.Labels = slices.Clone(spec.Labels)
-	return collect(spec, list), nil
+	return collect(spec, rows), nil
 }
 
-func (s Spec) check(e Event) error {
+func (s *Spec) check(e Event) error {
 	switch n := uint(len(s.Labels)); {
 	case uint(e.From) >= n || uint(e.To) >= n:
 		return fmt.Errorf("leads from node %d to node %d, and the nodes are 0 to %d", e.From, e.To, len(s.Labels)-1)
@@ -101,45 +99,49 @@ func (s Spec) check(e Event) error {
 	return nil
 }
 
-// collect sorts sound events and makes a log of them.
-func collect(spec Spec, list []Event) *Log {
-	lasting, weighted := false, false
-	for i, e := range list {
-		if spec.Undirected && e.From > e.To {
-			list[i].From, list[i].To = e.To, e.From
+// collect makes a log of a sorted copy of sound rows.
+func collect(spec Spec, rows Rows) *Log {
+	if spec.Undirected {
+		from, to := make([]int32, len(rows.From)), make([]int32, len(rows.To))
+		for i := range from {
+			from[i], to[i] = min(rows.From[i], rows.To[i]), max(rows.From[i], rows.To[i])
 		}
-		lasting = lasting || e.End != e.Start
-		weighted = weighted || e.Weight != 1
+		rows.From, rows.To = from, to
 	}
-	slices.SortFunc(list, compare)
-	n := len(list)
-	rows := Rows{From: make([]int32, n), To: make([]int32, n), Start: make([]Time, n)}
-	if lasting {
-		rows.End = make([]Time, n)
+	if slices.Equal(rows.End, rows.Start) {
+		rows.End = nil
 	}
-	if weighted {
-		rows.Weight = make([]float64, n)
+	if !slices.ContainsFunc(rows.Weight, func(w float64) bool { return w != 1 }) {
+		rows.Weight = nil
 	}
-	for i, e := range list {
-		rows.From[i], rows.To[i], rows.Start[i] = e.From, e.To, e.Start
-		if lasting {
-			rows.End[i] = e.End
-		}
-		if weighted {
-			rows.Weight[i] = e.Weight
-		}
-	}
-	return &Log{spec, rows}
+	order := rows.order()
+	return &Log{spec, Rows{
+		From: gather(rows.From, order), To: gather(rows.To, order),
+		Start: gather(rows.Start, order), End: gather(rows.End, order), Weight: gather(rows.Weight, order),
+	}}
 }
 
-func compare(a, b Event) int {
-	switch {
-	case a.Start != b.Start:
-		return cmp.Compare(a.Start, b.Start)
-	case a.From != b.From:
-		return cmp.Compare(a.From, b.From)
+// makeRows returns empty columns with room for count rows.
+func makeRows(count int, lasting, weighted bool) Rows {
+	r := Rows{From: make([]int32, 0, count), To: make([]int32, 0, count), Start: make([]Time, 0, count)}
+	if lasting {
+		r.End = make([]Time, 0, count)
 	}
-	return cmp.Or(cmp.Compare(a.To, b.To), cmp.Compare(a.End, b.End), cmp.Compare(a.Weight, b.Weight))
+	if weighted {
+		r.Weight = make([]float64, 0, count)
+	}
+	return r
+}
+
+// add appends an event to the columns that are not nil.
+func (r *Rows) add(e Event) {
+	r.From, r.To, r.Start = append(r.From, e.From), append(r.To, e.To), append(r.Start, e.Start)
+	if r.End != nil {
+		r.End = append(r.End, e.End)
+	}
+	if r.Weight != nil {
+		r.Weight = append(r.Weight, e.Weight)
+	}
 }
 
 // Of returns the log with a row for each link of each snapshot, which is an
@@ -156,7 +158,7 @@ func Of(net *temporal.Network) (*Log, error) {
 		return nil, err
 	}
 	spec := Spec{net.Labels(), !net.Directed(), clockOf(net.Axis(), net.Len()), net.Provenance()}
-	list := make([]Event, 0, count)
+	rows := makeRows(count, false, true)
 	var buffer snap.Buffer
 	for t := range net.Len() {
 		index, weight := snap.Of(net).Row(t, &buffer)
@@ -166,10 +168,10 @@ func Of(net *temporal.Network) (*Log, error) {
 		at := spec.Clock.Snapshot(net.Axis(), t)
 		for k, j := range index {
 			link := net.Links()[j]
-			list = append(list, Event{link.From, link.To, at, at, weight[k]})
+			rows.add(Event{link.From, link.To, at, at, weight[k]})
 		}
 	}
-	return collect(spec, list), nil
+	return collect(spec, rows), nil
 }
 
 // Len returns the number of rows.

@@ -27,6 +27,11 @@ func (e *Event) cut(start, end Time) bool {
 // provenance. It takes a log along when its network is cut down or symmetrised.
 func (l *Log) Within(net *temporal.Network) *Log {
 	spec := Spec{net.Labels(), !net.Directed(), l.spec.Clock, net.Provenance()}
+	start, end := spec.Clock.Snapshot(net.Axis(), 0), spec.Clock.Snapshot(net.Axis(), net.Len())
+	if first, last := l.Span(); start <= first && last <= end &&
+		spec.Undirected == l.spec.Undirected && slices.Equal(spec.Labels, l.spec.Labels) {
+		return &Log{spec, l.rows} // all rows stay as they are
+	}
 	known := make(map[string]int32, net.Nodes())
 	for i, label := range spec.Labels {
 		known[label] = int32(i) + 1
@@ -35,7 +40,6 @@ func (l *Log) Within(net *temporal.Network) *Log {
 	for i, label := range l.spec.Labels {
 		number[i] = known[label] - 1
 	}
-	start, end := spec.Clock.Snapshot(net.Axis(), 0), spec.Clock.Snapshot(net.Axis(), net.Len())
 	return l.mapped(spec, func(e *Event) bool {
 		e.From, e.To = number[e.From], number[e.To]
 		return e.From >= 0 && e.To >= 0 && e.cut(start, end)
@@ -67,13 +71,12 @@ func (l *Log) Binary() *Log {
 
 // mapped returns the log of the events that change keeps, as it leaves them.
 func (l *Log) mapped(spec Spec, change func(*Event) (keep bool)) *Log {
-	list := make([]Event, l.Len())
-	kept := 0
-	for i := range list {
-		list[kept] = l.At(i)
-		if change(&list[kept]) {
-			kept++
+	rows := makeRows(l.Len(), l.Lasting(), l.rows.Weight != nil)
+	var e Event
+	for i := range l.Len() {
+		if e = l.At(i); change(&e) {
+			rows.add(e)
 		}
 	}
-	return collect(spec, list[:kept])
+	return collect(spec, rows)
 }
