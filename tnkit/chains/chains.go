@@ -52,8 +52,12 @@ func Fit(ctx context.Context, log *events.Log, opts Options) (*Result, error) {
 
 // countLargeChains counts by sweeps the outgoing chains that are not yet counted.
 func (r *Result) countLargeChains(ctx context.Context, g *graph, counted []bool) error {
+	plan, err := newSchedule(g, nil)
+	if err != nil {
+		return err
+	}
 	var mu sync.Mutex
-	_, err := g.sweepAll(ctx, func(u int32) bool { return !counted[u] }, false, func(s *sweep, sources []int32) {
+	_, err = plan.sweepAll(ctx, func(u int32) bool { return !counted[u] }, func(s *sweep, sources []sender) {
 		var reach tally
 		mu.Lock()
 		defer mu.Unlock()
@@ -64,8 +68,8 @@ func (r *Result) countLargeChains(ctx context.Context, g *graph, counted []bool)
 			}
 		}
 		for k, u := range sources { // a source is in its own set, and in neither of its chains
-			r.InChain[u]--
-			r.OutChain[u] = reach.count(k) - 1
+			r.InChain[u.node]--
+			r.OutChain[u.node] = reach.count(k) - 1
 		}
 	})
 	return err

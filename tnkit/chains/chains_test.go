@@ -8,9 +8,11 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/tnkit/tnkit/internal/numerics/rng"
 	"github.com/tnkit/tnkit/internal/testutil"
 	"github.com/tnkit/tnkit/tnkit/chains"
 	"github.com/tnkit/tnkit/tnkit/events"
+	"github.com/tnkit/tnkit/tnkit/null"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
@@ -205,6 +207,36 @@ func TestReachGrowsFasterThanShuffledWhereTheOrderHelps(t *testing.T) {
 	if last := len(growth.Times) - 1; growth.Low[last] > 1.718 || growth.High[last] < 1.6 || growth.High[last] > 2.5 {
 		t.Errorf("shuffled times give %g to %g", growth.Low[last], growth.High[last])
 	}
+}
+
+func TestGrowthCountsTheChainsOfEachWindowAndOfShuffledLogs(t *testing.T) {
+	variants(t, func(t *testing.T, lasting, undirected bool, opts chains.Options, _ int) {
+		const nodes, seed = 40, 3
+		log := randomLog(rand.New(rand.NewPCG(5, 1)), nodes, 90, 12, lasting, undirected)
+		growth := testutil.Must(chains.Grow(t.Context(), log, opts, seed))
+		for k, end := range growth.Times {
+			meanChain := func(log *events.Log) float64 {
+				rows, count := log.Rows(), 0
+				for count < log.Len() && rows.Start[count] <= end {
+					count++
+				}
+				begun := events.Rows{From: rows.From[:count], To: rows.To[:count], Start: rows.Start[:count]}
+				if lasting {
+					begun.End = rows.End[:count]
+				}
+				log = testutil.Must(events.New(log.Spec(), begun))
+				return float64(testutil.Must(chains.Fit(t.Context(), log, opts)).Pairs) / nodes
+			}
+			var shuffled []float64
+			for i := range uint64(growth.Shuffles) {
+				shuffled = append(shuffled, meanChain(testutil.Must(null.ShuffleTimes(log, rng.New(seed, i+1)))))
+			}
+			got := []float64{growth.Observed[k], growth.Low[k], growth.High[k]}
+			if want := []float64{meanChain(log), slices.Min(shuffled), slices.Max(shuffled)}; !slices.Equal(got, want) {
+				t.Fatalf("by time %d the mean chain and its band are %v, want %v", end, got, want)
+			}
+		}
+	})
 }
 
 func TestWindowsAndMistakes(t *testing.T) {

@@ -3,8 +3,11 @@ package chains
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync/atomic"
 
+	"github.com/tnkit/tnkit/internal/system/parallel"
+	"github.com/tnkit/tnkit/internal/system/progress"
 	"github.com/tnkit/tnkit/tnkit/events"
 )
 
@@ -35,15 +38,23 @@ func Contraction(ctx context.Context, log *events.Log, regions, focal []string, 
 		}
 		standIn[i] = first[region]
 	}
-	costs, contracted := make([]Cost, len(focal)), *g
-	contracted.arcs = nil
-	for k, region := range focal {
-		home, found := first[region]
-		if !found {
+	for _, region := range focal {
+		if _, found := first[region]; !found {
 			return nil, fmt.Errorf("no node lies in the region %q", region)
 		}
+	}
+	holdings, err := newSchedule(g, nil)
+	if err != nil {
+		return nil, err
+	}
+	ctx, meter := progress.Start(ctx, len(focal))
+	costs, scratch := make([]Cost, len(focal)), make([][]arc, parallel.Workers(len(focal)))
+	inner := parallel.Within(ctx, len(focal))
+	err = parallel.For(ctx, len(focal), func(worker, k int) error {
+		defer meter.Add(1)
+		home, contracted := first[focal[k]], *g
 		inside := func(node int32) bool { return standIn[node] == home }
-		contracted.arcs = contracted.arcs[:0]
+		contracted.arcs = slices.Grow(scratch[worker][:0], len(g.arcs))
 		for _, a := range g.arcs {
 			if !inside(a.from) {
 				a.from = standIn[a.from]
@@ -55,20 +66,26 @@ func Contraction(ctx context.Context, log *events.Log, regions, focal []string, 
 				contracted.arcs = append(contracted.arcs, a)
 			}
 		}
-		if costs[k].Holdings, err = g.pairs(ctx, inside); err != nil {
-			return nil, err
+		scratch[worker] = contracted.arcs
+		plan, err := newSchedule(&contracted, nil)
+		if err != nil {
+			return err
 		}
-		if costs[k].Contracted, err = contracted.pairs(ctx, inside); err != nil {
-			return nil, err
+		if costs[k].Holdings, err = holdings.pairs(inner, inside); err == nil {
+			costs[k].Contracted, err = plan.pairs(inner, inside)
 		}
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
 	return costs, nil
 }
 
 // pairs counts the ordered pairs of marked nodes that a path joins.
-func (g *graph) pairs(ctx context.Context, marked func(node int32) bool) (int, error) {
+func (s *schedule) pairs(ctx context.Context, marked func(node int32) bool) (int, error) {
 	var pairs atomic.Int64
-	_, err := g.sweepAll(ctx, marked, false, func(s *sweep, sources []int32) {
+	_, err := s.sweepAll(ctx, marked, func(s *sweep, sources []sender) {
 		count := -len(sources)
 		for v := range s.reached {
 			if marked(int32(v)) {

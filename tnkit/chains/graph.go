@@ -2,6 +2,7 @@ package chains
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/tnkit/tnkit/internal/numerics/buckets"
@@ -61,13 +62,26 @@ func newGraph(log *events.Log, opts Options) (*graph, error) {
 			return nil, fmt.Errorf("the longest wait: %w", err)
 		}
 	}
-	if err := limit.Memory(bytesPerRow*float64(log.Len()), "the paths", "choose a shorter window"); err != nil {
+	if err := checkMemory(log.Len()); err != nil {
 		return nil, err
 	}
-	rows, distinct := log.Rows(), log.Distinct()
-	g.times, g.arcs = distinctTimes(rows, distinct), make([]arc, 0, len(distinct))
+	g.fill(log.Rows(), log.Distinct())
+	return g, nil
+}
+
+func checkMemory(rows int) error {
+	return limit.Memory(bytesPerRow*float64(rows), "the paths", "choose a shorter window")
+}
+
+// fill makes the arcs of the chosen rows, which are in order of their start.
+func (g *graph) fill(rows events.Rows, chosen []int32) {
+	count := len(chosen)
+	if !g.log.Directed() {
+		count *= 2
+	}
+	g.times, g.arcs = distinctTimes(rows, chosen), make([]arc, 0, count)
 	k := 0
-	for _, i := range distinct {
+	for _, i := range chosen {
 		if rows.From[i] == rows.To[i] {
 			continue
 		}
@@ -76,21 +90,45 @@ func newGraph(log *events.Log, opts Options) (*graph, error) {
 			k++
 		}
 		a := arc{rows.From[i], rows.To[i], moment(2 * k), moment(2 * k)}
-		if log.Lasting() && rows.End[i] > start {
+		if g.log.Lasting() && rows.End[i] > start {
 			end, _ := slices.BinarySearch(g.times, rows.End[i])
 			a.last = moment(2*end - 1)
 		}
 		g.arcs = append(g.arcs, a)
-		if !log.Directed() {
+		if !g.log.Directed() {
 			g.arcs = append(g.arcs, arc{a.to, a.from, a.first, a.last})
 		}
 	}
 	g.findHorizons()
-	return g, nil
+}
+
+// shuffled returns the graph in which the log's distinct rows have exchanged their starts
+// at random, as they do in null.ShuffleTimes. The starts stay in order and the links
+// move among them, so nothing has to be sorted.
+func (g *graph) shuffled(distinct []int32, random *rand.Rand) (*graph, error) {
+	if err := checkMemory(g.log.Len()); err != nil {
+		return nil, err
+	}
+	places := slices.Clone(distinct)
+	random.Shuffle(len(places), func(i, j int) { places[i], places[j] = places[j], places[i] })
+	old := g.log.Rows()
+	rows := events.Rows{
+		From: make([]int32, len(old.From)), To: make([]int32, len(old.To)), Start: old.Start, End: slices.Clone(old.End),
+	}
+	for k, i := range distinct {
+		at := places[k]
+		if rows.From[at], rows.To[at] = old.From[i], old.To[i]; rows.End != nil {
+			rows.End[at] = old.Start[at] + old.End[i] - old.Start[i]
+		}
+	}
+	other := *g
+	other.fill(rows, distinct)
+	return &other, nil
 }
 
 // distinctTimes returns the times at which the chosen rows start or end, ascending.
-func distinctTimes(rows events.Rows, chosen []int32) (times []events.Time) {
+func distinctTimes(rows events.Rows, chosen []int32) []events.Time {
+	times := make([]events.Time, 0, len(chosen))
 	for _, i := range chosen {
 		if start := rows.Start[i]; len(times) == 0 || start != times[len(times)-1] {
 			times = append(times, start)
@@ -99,7 +137,9 @@ func distinctTimes(rows events.Rows, chosen []int32) (times []events.Time) {
 	if rows.End == nil {
 		return times
 	}
-	times = append(times, rows.End...)
+	for _, i := range chosen {
+		times = append(times, rows.End[i])
+	}
 	slices.Sort(times)
 	return slices.Compact(times)
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/tnkit/tnkit/internal/system/parallel"
 	"github.com/tnkit/tnkit/internal/system/progress"
 	"github.com/tnkit/tnkit/tnkit/events"
-	"github.com/tnkit/tnkit/tnkit/null"
 )
 
 // Growth says how the mean outgoing chain grows as the end of the window moves on.
@@ -37,14 +36,14 @@ const (
 )
 
 // Grow follows the growth of reach in the log, and in copies of it whose times are
-// shuffled by [null.ShuffleTimes]. Where the log lies below those, the order of its
+// shuffled as by null.ShuffleTimes. Where the log lies below those, the order of its
 // rows slows down whatever spreads along them.
 func Grow(ctx context.Context, log *events.Log, opts Options, seed uint64) (*Growth, error) {
 	observed, err := newGraph(log, opts)
 	if err != nil {
 		return nil, err
 	}
-	log, opts.Start, opts.End = observed.log, "", ""
+	log = observed.log
 	r := &Growth{Shuffles: growthShuffles}
 	r.Sample = min(log.Nodes(), setSize*max(1, growthCrossings/(1+len(observed.arcs))))
 	sampled := make([]bool, log.Nodes())
@@ -57,17 +56,13 @@ func Grow(ctx context.Context, log *events.Log, opts Options, seed uint64) (*Gro
 	}
 	r.Times = slices.Compact(r.Times)
 
-	curves := make([][]float64, 1+growthShuffles)
+	curves, distinct := make([][]float64, 1+growthShuffles), log.Distinct()
 	ctx, meter := progress.Start(ctx, len(curves))
 	err = parallel.For(ctx, len(curves), func(_, i int) (err error) {
 		defer meter.Add(1)
 		g := observed
 		if i > 0 {
-			shuffled, err := null.ShuffleTimes(log, rng.New(seed, uint64(i)))
-			if err != nil {
-				return err
-			}
-			if g, err = newGraph(shuffled, opts); err != nil {
+			if g, err = observed.shuffled(distinct, rng.New(seed, uint64(i))); err != nil {
 				return err
 			}
 		}
@@ -88,17 +83,23 @@ func Grow(ctx context.Context, log *events.Log, opts Options, seed uint64) (*Gro
 
 // curve returns the mean chain of the sampled nodes at each of r.Times.
 func (r *Growth) curve(ctx context.Context, g *graph, sampled []bool) ([]float64, error) {
-	sweeps, err := g.sweepAll(ctx, func(node int32) bool { return sampled[node] }, true, func(*sweep, []int32) {})
+	ends := make([]moment, len(r.Times))
+	for k, end := range r.Times {
+		later, _ := slices.BinarySearch(g.times, end+1)
+		ends[k] = moment(2*later - 1)
+	}
+	plan, err := newSchedule(g, ends)
 	if err != nil {
 		return nil, err
 	}
-	curve := make([]float64, len(r.Times))
-	pairs, next := 0, 0
-	for k, end := range r.Times {
-		for ; next < len(g.times) && g.times[next] <= end; next++ {
-			for _, s := range sweeps {
-				pairs += s.gains[2*next]
-			}
+	sweeps, err := plan.sweepAll(ctx, func(node int32) bool { return sampled[node] }, func(*sweep, []sender) {})
+	if err != nil {
+		return nil, err
+	}
+	curve, pairs := make([]float64, len(r.Times)), 0
+	for k := range curve {
+		for _, s := range sweeps {
+			pairs += s.gains[k]
 		}
 		curve[k] = float64(pairs) / float64(r.Sample)
 	}

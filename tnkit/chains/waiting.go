@@ -1,99 +1,90 @@
 package chains
 
 import (
-	"github.com/tnkit/tnkit/internal/numerics/buckets"
+	"cmp"
+	"slices"
 )
 
-// waiting says what each node holds when waiting is limited: its own bit, and what
-// came by the arcs that are open or ended recently. The union over that sliding
+// waiting schedules the unions that say what each node holds when waiting is limited:
+// its own bit, and what came by the arcs that ended recently. The union over that sliding
 // window is kept as a queue made of two stacks, so each arc is added twice at most.
 type waiting struct {
-	*graph
-	// Each arc has a slot. Those of a node's incoming arcs lie together, from first[node]
-	// on and in order of their last moments, so that its window is read in one piece.
-	slot, first []int32
-	// carried[k] holds the sources that have crossed the arc of slot k. In the front of
-	// a window it also holds those of the later arcs of the front.
-	carried []set
-	// last[k] is the last moment of that arc.
-	last    []moment
+	*schedule
 	windows []window
-	// next links the slots of the lasting arcs into a node, from its window's field lasting.
-	next []int32
-	held set
+	// The cells own+u and back+u hold the bit of node u, and that with the back of its
+	// window. The cell nothing stays empty.
+	own, back, nothing int32
 }
 
-// A window is a range of one node's slots whose arcs have ended: its front runs from
-// head to middle, and its back from middle to tail. The node's slots stop at end.
+// A window holds what has come to one node.
 type window struct {
-	head, middle, tail, end int32
-	own                     int32
-	lasting                 int32
-	back                    set // the union over the back
+	// ended is in order of the last moments. Its first entries are the front, in which each
+	// cell also holds the sources of the later ones, and the others are the back.
+	ended []load
+	front int
+	// open has the crossings that were not yet found to have ended, the last to end first.
+	open []load
 }
 
-func newWaiting(g *graph) *waiting {
-	count := len(g.arcs)
-	byEnd := buckets.New(g.moments(), count, func(i int) int32 { return g.arcs[i].last }).Items
-	arrivals := buckets.New(g.log.Nodes(), count, func(k int) int32 { return g.arcs[byEnd[k]].to })
-	w := &waiting{
-		graph: g, slot: make([]int32, count), first: arrivals.Start, carried: make([]set, count),
-		last: make([]moment, count), windows: make([]window, g.log.Nodes()), next: make([]int32, count),
-	}
-	for slot, k := range arrivals.Items {
-		w.slot[byEnd[k]], w.last[slot] = int32(slot), g.arcs[byEnd[k]].last
-	}
+// A load is the cell of the sources that have crossed an arc, and that arc's last moment.
+type load struct {
+	cell int32
+	last moment
+}
+
+func newWaiting(s *schedule) *waiting {
+	n := int32(s.log.Nodes())
+	w := &waiting{schedule: s, windows: make([]window, n), own: s.cells, back: s.cells + n, nothing: s.cells + 2*n}
+	s.cells = w.nothing + 1
 	return w
 }
 
-func (w *waiting) reset(sources []int32) {
-	clear(w.carried)
-	for u := range w.windows {
-		first := w.first[u]
-		w.windows[u] = window{head: first, middle: first, tail: first, end: w.first[u+1], own: none, lasting: none}
-	}
-	for k, u := range sources {
-		w.windows[u].own = int32(k)
-	}
+// arrive notes a direct arc, whose sources are in the given cell.
+func (w *waiting) arrive(a arc, cell int32) {
+	w.advance(a.to, a.first)
+	w.push(a.to, load{cell, a.last})
 }
 
-// opens notes that the lasting arc i has begun.
-func (w *waiting) opens(i int) {
-	into := &w.windows[w.arcs[i].to]
-	w.next[w.slot[i]], into.lasting = into.lasting, w.slot[i]
+// open returns an empty cell for the sources that a search takes across an arc.
+func (w *waiting) open(a arc) int32 {
+	w.advance(a.to, a.first)
+	q, cell := &w.windows[a.to], w.join(w.nothing, w.nothing)
+	at, _ := slices.BinarySearchFunc(q.open, a.last-1, func(l load, last moment) int { return cmp.Compare(last, l.last) })
+	q.open = slices.Insert(q.open, at, load{cell, a.last})
+	return cell
 }
 
-// holding returns the sources whose paths can go on from node u now, but for those
-// that an instant brings now. The set holds until the next call, which may not be
-// for an earlier moment.
-func (w *waiting) holding(u int32, now moment) *set {
+func (w *waiting) push(u int32, l load) {
+	w.windows[u].ended = append(w.windows[u].ended, l)
+	w.add(w.back+u, l.cell)
+}
+
+// advance moves the window of node u on to a moment.
+func (w *waiting) advance(u int32, now moment) {
 	q := &w.windows[u]
-	for q.head < q.end && w.horizon[w.last[q.head]] < now {
-		q.head++
+	for k := len(q.open) - 1; k >= 0 && q.open[k].last < now; k-- {
+		w.push(u, q.open[k])
+		q.open = q.open[:k]
 	}
-	for q.tail = max(q.tail, q.head); q.tail < q.end && w.last[q.tail] < now; q.tail++ {
-		q.back.add(&w.carried[q.tail])
+	for len(q.ended) > 0 && w.horizon[q.ended[0].last] < now {
+		w.release(q.ended[0].cell)
+		q.ended, q.front = q.ended[1:], q.front-1
 	}
-	if q.head >= q.middle { // the front is used up, and the back becomes the front
-		for k := q.tail - 1; k > q.head; k-- {
-			w.carried[k-1].add(&w.carried[k])
+}
+
+// holding returns a new cell with the sources whose paths can go on from node u now,
+// but for those that come by a crossing that is still open.
+func (w *waiting) holding(u int32, now moment) int32 {
+	w.advance(u, now)
+	q := &w.windows[u]
+	if q.front < 0 { // a part of the back has expired, and the rest becomes the front
+		for k := len(q.ended) - 1; k > 0; k-- {
+			w.add(q.ended[k-1].cell, q.ended[k].cell)
 		}
-		q.middle, q.back = q.tail, set{}
+		q.front, w.unions = len(q.ended), append(w.unions, union{w.back + u, w.own + u, w.nothing})
 	}
-	w.held = q.back
-	if q.head < q.middle {
-		w.held.add(&w.carried[q.head])
+	if q.front == 0 {
+		return w.join(w.back+u, w.nothing)
 	}
-	for link := &q.lasting; *link != none; {
-		if k := *link; w.last[k] < now {
-			*link = w.next[k]
-		} else {
-			w.held.add(&w.carried[k])
-			link = &w.next[k]
-		}
-	}
-	if q.own != none {
-		w.held.insert(int(q.own))
-	}
-	return &w.held
+	return w.join(w.back+u, q.ended[0].cell)
 }
