@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/tnkit/tnkit/internal/system/parallel"
 	"github.com/tnkit/tnkit/tnkit/events"
 )
 
@@ -39,7 +40,7 @@ func (o *Outcome) Size() Band {
 func (o *Outcome) Duration() events.Time {
 	longest := 0.0
 	for _, run := range o.outbreaks {
-		longest = max(longest, slices.Max(run.delays))
+		longest = max(longest, run.delays[len(run.delays)-1])
 	}
 	return events.Time(math.Ceil(longest))
 }
@@ -65,15 +66,30 @@ func (o *Outcome) Curve(delays []events.Time) (infected, infectious []Band) {
 		k, _ := slices.BinarySearch(times, time)
 		return k
 	}
-	for i, run := range runs {
-		for k, node := range run.nodes {
-			seed := k == 0 || run.delays[k] == 0 && slices.Contains(o.model.seeds, node)
-			from, until := o.model.infectious(run.key, node, run.delays[k], seed)
-			ever[index(run.delays[k])][i]++
-			now[index(from)][i]++
-			now[index(until)][i]--
+	parallel.Each(len(runs), func(_, i int) {
+		// The changes are counted apart first, since neighbouring runs share a cache line.
+		infected, infectious := make([]float64, len(times)+1), make([]float64, len(times)+1)
+		first := runs[i].nodes[0]
+		for delay, nodes := range runs[i].byDelay() {
+			k := index(delay)
+			infected[k] += float64(len(nodes))
+			for _, node := range nodes {
+				seed := delay == 0 && (node == first || slices.Contains(o.model.seeds, node))
+				from, until := o.model.infectious(runs[i].key, node, delay, seed)
+				if from == delay {
+					infectious[k]++
+				} else {
+					infectious[index(from)]++
+				}
+				if !math.IsInf(until, 1) {
+					infectious[index(until)]--
+				}
+			}
 		}
-	}
+		for k := range times {
+			ever[k][i], now[k][i] = infected[k], infectious[k]
+		}
+	})
 	for k := range times {
 		for i := range runs {
 			ever[k+1][i] += ever[k][i]

@@ -8,17 +8,6 @@ import (
 	"github.com/tnkit/tnkit/internal/numerics/rng"
 )
 
-// An outbreak lists the nodes that one run infects, in order, seeds first.
-type outbreak struct {
-	nodes []int32
-	// delays are the times of infection, in ticks after the run's start.
-	delays []float64
-	key    draws
-}
-
-// An infection is kept as a node and its delay. The delay is copied while the medians are found.
-const bytesPerInfection, bytesPerDelay = 12, 8
-
 // draws is a run's table of uniform numbers, which can be read in any order.
 type draws uint64
 
@@ -66,7 +55,7 @@ func newRunner(m *model, c control) *runner {
 func (r *runner) run(i int) outbreak {
 	random := rng.New(r.seed, uint64(i))
 	o := &r.current
-	o.key, o.nodes, o.delays = draws(random.Uint64()), o.nodes[:0], o.delays[:0]
+	*o = outbreak{o.nodes[:0], o.delays[:0], o.counts[:0], draws(random.Uint64())}
 	seeds, start := r.seeds, r.seedTime
 	if len(seeds) == 0 {
 		seeds = []int32{r.senders[random.IntN(len(r.senders))]}
@@ -75,30 +64,35 @@ func (r *runner) run(i int) outbreak {
 	}
 	for _, node := range seeds {
 		if r.infected[node] > start {
-			r.infected[node], o.nodes, o.delays = start, append(o.nodes, node), append(o.delays, 0)
+			r.infected[node] = start
+			o.add(node, 0)
 		}
 	}
 	for _, node := range o.nodes {
-		r.expose(node, true)
+		r.expose(infection{start, node, r.start[node]}, true)
 	}
 	for len(r.pending) > 0 {
 		if next := r.pending.pop(); next.time == r.infected[next.node] {
-			o.nodes, o.delays = append(o.nodes, next.node), append(o.delays, next.time-start)
-			r.expose(next.node, false)
+			o.add(next.node, next.time-start)
+			r.expose(next, false)
 		}
 	}
 	for _, node := range o.nodes {
 		r.infected[node] = math.Inf(1)
 	}
-	return outbreak{slices.Clone(o.nodes), slices.Clone(o.delays), o.key}
+	return outbreak{slices.Clone(o.nodes), slices.Clone(o.delays), slices.Clone(o.counts), o.key}
 }
 
 // expose schedules the infections that a newly infected node causes.
-func (r *runner) expose(node int32, seed bool) {
-	key, sent, offset := r.current.key, r.of(node), int(r.start[node])
-	from, until := r.infectious(key, node, r.infected[node], seed)
+func (r *runner) expose(by infection, seed bool) {
+	node, key := by.node, r.current.key
+	sent, offset, k := r.exposures[by.onward:r.start[node+1]], int(by.onward), 0
+	from, until := r.infectious(key, node, by.time, seed)
 	until = min(until, r.standstill)
-	for k := sort.Search(len(sent), func(k int) bool { return sent[k].latest >= from }); k < len(sent); k++ {
+	if len(sent) > 0 && sent[0].latest < from {
+		k = sort.Search(len(sent), func(k int) bool { return sent[k].latest >= from })
+	}
+	for ; k < len(sent); k++ {
 		x := &sent[k]
 		at := x.first
 		if at < from {
@@ -112,14 +106,15 @@ func (r *runner) expose(node int32, seed bool) {
 		}
 		if r.closed == nil || at < r.closeFrom || !r.closed[node] && !r.closed[x.to] {
 			r.infected[x.to] = at
-			r.pending.push(infection{at, x.to})
+			r.pending.push(infection{at, x.to, x.onward})
 		}
 	}
 }
 
+// An infection comes too late for the exposures that its node sends before number onward.
 type infection struct {
-	time float64
-	node int32
+	time         float64
+	node, onward int32
 }
 
 // An agenda is a binary heap with the earliest infection first. Unlike

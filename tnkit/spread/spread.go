@@ -61,8 +61,8 @@ func Simulate(ctx context.Context, log *events.Log, opts Options) (*Result, erro
 		scenarios, r.Controlled = 2, new(Outcome)
 	}
 	ctx, meter := progress.Start(ctx, scenarios*m.runs)
-	if r.Outcome, err = m.simulate(ctx, noControl, scenarios, meter); err == nil && opts.controlled() {
-		*r.Controlled, err = m.simulate(ctx, measures, scenarios, meter)
+	if r.Outcome, err = m.simulate(ctx, noControl, meter); err == nil && opts.controlled() {
+		*r.Controlled, err = m.simulate(ctx, measures, meter)
 	}
 	if err != nil {
 		return nil, err
@@ -79,9 +79,9 @@ func Simulate(ctx context.Context, log *events.Log, opts Options) (*Result, erro
 	return r, nil
 }
 
-// simulate runs one of so many scenarios, which may all take as much memory.
-func (m *model) simulate(ctx context.Context, c control, scenarios int, meter *progress.Meter) (Outcome, error) {
-	const bytesPerRun = 64
+// simulate runs one scenario.
+func (m *model) simulate(ctx context.Context, c control, meter *progress.Meter) (Outcome, error) {
+	const bytesPerRun = 112
 	const remedy = "use fewer runs"
 	if err := limit.Memory(bytesPerRun*float64(m.runs), "the outbreaks", remedy); err != nil {
 		return Outcome{}, err
@@ -96,14 +96,19 @@ func (m *model) simulate(ctx context.Context, c control, scenarios int, meter *p
 		o.outbreaks[i] = runners[worker].run(i)
 		o.Sizes[i] = len(o.outbreaks[i].nodes)
 		meter.Add(1)
-		bytes := float64(scenarios*bytesPerInfection+bytesPerDelay) * float64(infections.Add(int64(o.Sizes[i])))
-		return limit.Total(bytes, fmt.Sprintf("the first %d outbreaks", i+1), remedy)
+		// The outbreaks so far are in memory already, and their medians need some more.
+		bytes := bytesPerDelay * float64(infections.Add(int64(o.Sizes[i]))) / medianPasses
+		return limit.Memory(bytes, fmt.Sprintf("the first %d outbreaks", i+1), remedy)
 	})
 	if err == nil {
 		err = o.summariseNodes(ctx, int(infections.Load()))
 	}
 	return o, err
 }
+
+// The median of a node's delays needs a copy of them. The nodes are taken in about
+// medianPasses passes over the runs, so that the copies take less memory than the runs.
+const medianPasses, bytesPerDelay = 6, 8
 
 func (o *Outcome) summariseNodes(ctx context.Context, infections int) error {
 	n := o.model.log.Nodes()
@@ -113,22 +118,34 @@ func (o *Outcome) summariseNodes(ctx context.Context, infections int) error {
 			counts[node]++
 		}
 	}
-	delays, free := make([][]float64, n), make([]float64, infections)
-	for node, count := range counts {
-		delays[node], free = free[:0:count], free[count:]
-	}
-	for _, run := range o.outbreaks {
-		for k, node := range run.nodes {
-			delays[node] = append(delays[node], run.delays[k])
-		}
-	}
 	o.Probability, o.Delay = make([]float64, n), slices.Repeat([]events.Time{-1}, n)
-	return parallel.For(ctx, n, func(_, node int) error {
-		if times := delays[node]; len(times) > 0 {
-			slices.Sort(times)
-			o.Probability[node] = float64(len(times)) / float64(len(o.outbreaks))
-			o.Delay[node] = events.Time(math.Round(times[(len(times)-1)/2]))
+	room := make([]float64, infections/medianPasses+slices.Max(counts))
+	var delays [][]float64
+	for first := 0; first < n; first += len(delays) {
+		delays = delays[:0]
+		for node, free := first, room; node < n && counts[node] <= len(free); node++ {
+			delays, free = append(delays, free[:0:counts[node]]), free[counts[node]:]
 		}
-		return nil
-	})
+		for _, run := range o.outbreaks {
+			for delay, nodes := range run.byDelay() {
+				for _, node := range nodes {
+					if k := int(node) - first; uint(k) < uint(len(delays)) {
+						delays[k] = append(delays[k], delay)
+					}
+				}
+			}
+		}
+		err := parallel.For(ctx, len(delays), func(_, k int) error {
+			if times := delays[k]; len(times) > 0 {
+				slices.Sort(times)
+				o.Probability[first+k] = float64(len(times)) / float64(len(o.outbreaks))
+				o.Delay[first+k] = events.Time(math.Round(times[(len(times)-1)/2]))
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

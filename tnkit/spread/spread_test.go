@@ -158,3 +158,18 @@ func TestMistakesAreErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestManyInfectionsAtOneTimeKeepTheirDelays(t *testing.T) {
+	const leaves = 700
+	var rows [][5]int
+	for leaf := 1; leaf <= 2*leaves; leaf++ {
+		rows = append(rows, [5]int{0, leaf, 5 * ((leaf - 1) / leaves), 0, 1})
+	}
+	r := testutil.Must(spread.Simulate(t.Context(), logOf(1+2*leaves, false, rows...),
+		spread.Options{From: []string{"0"}, Transmission: 1, Runs: 3}))
+	want := slices.Concat(make([]events.Time, 1+leaves), slices.Repeat([]events.Time{5}, leaves))
+	if infected, _ := r.Curve([]events.Time{4, 5}); !slices.Equal(r.Delay, want) ||
+		infected[0].Mean != 1+leaves || infected[1].Mean != 1+2*leaves {
+		t.Errorf("the curve is %v, and the delays are %v", infected, r.Delay)
+	}
+}
