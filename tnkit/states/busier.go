@@ -11,25 +11,30 @@ import (
 const sameActivity = 1.1
 
 // pooledLink has a link's number of occurrences in some rows, and the sums of its
-// scaled weights and of their magnitudes.
+// weights, evened out between links alone, and of their magnitudes.
 type pooledLink struct {
 	link                  int32
 	count, sum, magnitude float64
 }
 
 func (v *view) pool(rows []int) []pooledLink {
-	var pool []pooledLink
-	place := map[int32]int{}
+	// place[j] counts from 1, and is 0 for a link that is not in the rows.
+	place, links := make([]int32, v.scaled.Links), int32(0)
+	for _, i := range rows {
+		index, _ := v.scaled.Row(i, nil)
+		for _, j := range index {
+			if place[j] == 0 {
+				links++
+				place[j] = links
+			}
+		}
+	}
+	pool := make([]pooledLink, links)
 	for _, i := range rows {
 		index, weight := v.scaled.Row(i, nil)
 		for e, j := range index {
-			n, ok := place[j]
-			if !ok {
-				n, place[j], pool = len(pool), len(pool), append(pool, pooledLink{link: j})
-			}
-			pool[n].count++
-			pool[n].sum += weight[e]
-			pool[n].magnitude += math.Abs(weight[e])
+			p, w := &pool[place[j]-1], weight[e]/v.rowScales[i]
+			*p = pooledLink{j, p.count + 1, p.sum + w, p.magnitude + math.Abs(w)}
 		}
 	}
 	return pool
@@ -75,10 +80,10 @@ func (v *view) onlyBusier(busy, quiet []int) bool {
 
 	difference := floats.SubTo(make([]float64, len(v.columns)), v.mean(busy), v.mean(quiet))
 	var along, volume [2]float64 // predicted for the busy rows and for the quiet ones
+	positions := v.linkPositions(difference)
 	for _, p := range pool {
-		position := floats.Dot(v.modes().RawRowView(int(p.link)), difference)
 		for side, share := range [2]float64{1, kept(p, factor)} {
-			along[side] += share * p.sum * position
+			along[side] += share * p.sum * positions[p.link]
 			volume[side] += share * p.magnitude
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -36,10 +35,13 @@ type view struct {
 	// The weight of a row is its effective number of links, to which the precision
 	// of its coordinates is proportional. It is 0 if the view has no link there.
 	series
-	// scaled has the square roots of the links' weights, evened out between links.
-	scaled *snap.Sparse
-	// modes returns the directions of the coordinates, with a row per link.
-	modes func() *mat.Dense
+	// scaled has the square roots of the links' weights, evened out between links, and
+	// then between rows by the factors rowScales.
+	scaled    *snap.Sparse
+	rowScales []float64
+	// The direction of coordinate k is the sum of the rows of scaled, each times its entry
+	// in column k of loadings.
+	loadings *mat.Dense
 }
 
 // roots returns the signed square roots of the weights of the links that are kept,
@@ -126,33 +128,40 @@ func newView(ctx context.Context, net *temporal.Network, times []int, keep func(
 		}
 	}
 	capWeights(v.weights)
-	rowScales, balanced := regularisedScales(rowSquares), *scaled
-	balanced.Weight = huge.Make[float64](len(scaled.Weight))
-	for i, scale := range rowScales {
-		start, end := scaled.Start[i], scaled.Start[i+1]
-		floats.ScaleTo(balanced.Weight[start:end], scale, scaled.Weight[start:end])
+	v.rowScales = regularisedScales(rowSquares)
+	for i, scale := range v.rowScales {
+		floats.Scale(scale, scaled.Weight[scaled.Start[i]:scaled.Start[i+1]])
 	}
 
-	data := gram.Of(&balanced)
-	values, vectors, err := data.Rough(ctx, dimensions)
+	values, vectors, err := gram.Of(scaled).Rough(ctx, dimensions)
 	if err != nil {
 		return nil, err
 	}
 	for k := 0; k < len(values) && values[k] > negligibleMode*values[0]; k++ {
 		column := mat.Col(nil, k, vectors)
 		for i := range column { // the mean of the mode over the snapshot's links
-			if column[i] *= math.Sqrt(values[k]) / (rowScales[i] * volumes[i]); v.weights[i] == 0 {
+			if column[i] *= math.Sqrt(values[k]) / (v.rowScales[i] * volumes[i]); v.weights[i] == 0 {
 				column[i] = 0
 			}
 		}
 		v.columns = append(v.columns, column)
 	}
-	v.modes = sync.OnceValue(func() *mat.Dense {
-		factors := gram.Columns(vectors, 0, len(v.columns))
-		gram.ScaleColumns(factors, func(k int) float64 { return 1 / math.Sqrt(values[k]) })
-		return data.Combine(factors)
-	})
+	v.loadings = gram.Columns(vectors, 0, len(v.columns))
+	gram.ScaleColumns(v.loadings, func(k int) float64 { return 1 / math.Sqrt(values[k]) })
 	return v, nil
+}
+
+// linkPositions returns each link's entry in a direction that is given in coordinates.
+func (v *view) linkPositions(direction []float64) []float64 {
+	positions := make([]float64, v.scaled.Links)
+	for i := range v.times {
+		factor := floats.Dot(v.loadings.RawRowView(i), direction)
+		index, weight := v.scaled.Row(i, nil)
+		for e, j := range index {
+			positions[j] += factor * weight[e]
+		}
+	}
+	return positions
 }
 
 func capWeights(weights []float64) {
