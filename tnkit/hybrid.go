@@ -28,6 +28,7 @@ type HybridNetwork struct {
 	*hybrid.Network
 	boundaries *geo.Map
 	holdings   *Network // that it was contracted from, or nil
+	paths      *rememberedCost
 }
 
 // Save writes the contracted network as [Network.Save] does. An edge list loads
@@ -65,9 +66,9 @@ func Contract(net Source, opts ContractOptions) (*HybridNetwork, error) {
 		return nil, err
 	}
 	if h, ok := net.(*HybridNetwork); ok {
-		return &HybridNetwork{contracted, h.boundaries, h.holdings}, nil
+		return &HybridNetwork{contracted, h.boundaries, h.holdings, new(rememberedCost)}, nil
 	}
-	h := &HybridNetwork{Network: contracted}
+	h := &HybridNetwork{Network: contracted, paths: new(rememberedCost)}
 	if holdings := hybrid.Holdings(contracted.Network); holdings != nil && hybrid.Is(net.Temporal()) {
 		h.holdings = View(holdings)
 	} else if holdings != nil {

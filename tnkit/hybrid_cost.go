@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/tnkit/tnkit/display"
 	"github.com/tnkit/tnkit/tnkit/chains"
@@ -12,12 +13,23 @@ import (
 
 var errNoHoldings = errors.New("the network was not contracted from holdings, so its true paths are not known")
 
+// rememberedCost holds a network's [HybridNetwork.ContractionCost] once it is counted.
+type rememberedCost struct {
+	sync.Mutex
+	cost *chains.Cost
+}
+
 // ContractionCost counts the ordered pairs of farms that a path through time joins: truly,
 // and after contraction, when whatever enters a region can leave from anywhere in it.
 func (h *HybridNetwork) ContractionCost() (chains.Cost, error) {
 	holdings := hybrid.Holdings(h.Temporal())
 	if h.holdings == nil || holdings == nil {
 		return chains.Cost{}, errNoHoldings
+	}
+	h.paths.Lock()
+	defer h.paths.Unlock()
+	if h.paths.cost != nil {
+		return *h.paths.cost, nil
 	}
 	regions, err := holdings.Attribute(hybrid.RegionAttribute)
 	if err != nil {
@@ -33,6 +45,7 @@ func (h *HybridNetwork) ContractionCost() (chains.Cost, error) {
 	if err != nil {
 		return chains.Cost{}, err
 	}
+	h.paths.cost = &costs[0]
 	return costs[0], nil
 }
 

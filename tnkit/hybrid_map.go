@@ -19,7 +19,7 @@ import (
 // Without boundaries, COROP regions are drawn on the schematic [geo.Netherlands],
 // and any others as a graph with no geography.
 func (h *HybridNetwork) On(boundaries *geo.Map) *HybridNetwork {
-	return &HybridNetwork{Network: h.Network, boundaries: boundaries, holdings: h.holdings}
+	return &HybridNetwork{h.Network, boundaries, h.holdings, h.paths}
 }
 
 // Map draws the flows of snapshot t, counted from 0, coloured by block and as
