@@ -102,7 +102,7 @@ func (r *BurstsResult) Distribution() display.Figure {
 }
 
 // columns gives mean gaps in the unit that suits the median gap.
-func (r *BurstsResult) columns() (header, keys []string, rows [][]any, unit string) {
+func (r *BurstsResult) columns() (header, keys []string, row func(k int) []any, unit string) {
 	usual := 0.0
 	if len(r.Gaps) > 0 {
 		usual = r.Gaps[len(r.Gaps)/2]
@@ -114,24 +114,24 @@ func (r *BurstsResult) columns() (header, keys []string, rows [][]any, unit stri
 	if !r.Options.ByLink {
 		first, header[1], keys[1] = 1, "Node", "node"
 	}
-	rows = rowsOf(len(r.Series), func(k int) []any {
+	row = func(k int) []any {
 		s := r.Series[k]
 		source, target := r.Log.Label(int(s.From)), r.Log.Label(int(s.To))
 		return []any{source, target, s.Events, s.MeanGap * scale.perTick, s.Burstiness, s.Memory}[first:]
-	})
-	return header[first:], keys[first:], rows, scale.unit.Plural()
+	}
+	return header[first:], keys[first:], row, scale.unit.Plural()
 }
 
 // Table has a row for each node or link with two events or more.
 func (r *BurstsResult) Table() display.Figure {
-	header, keys, rows, _ := r.columns()
-	return display.Table(header, rows).Keys(keys...)
+	header, keys, row, _ := r.columns()
+	return display.Table(header, rowsOf(len(r.Series), row)).Keys(keys...)
 }
 
 // JSON has the keys burstiness and memory (the medians), series and unit.
 func (r *BurstsResult) JSON() map[string]any {
-	_, keys, rows, unit := r.columns()
+	_, keys, row, unit := r.columns()
 	return r.basis().object(map[string]any{
-		"burstiness": r.Burstiness, "memory": r.Memory, "series": records(keys, rows), "unit": unit,
+		"burstiness": r.Burstiness, "memory": r.Memory, "series": records{keys, len(r.Series), row}, "unit": unit,
 	})
 }

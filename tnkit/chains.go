@@ -182,5 +182,5 @@ func (r *ChainsResult) Largest(count int) display.Figure {
 
 // JSON has the keys nodes and pairs.
 func (r *ChainsResult) JSON() map[string]any {
-	return r.basis().object(map[string]any{"nodes": records(chainKeys, rowsOf(r.Log.Nodes(), r.row)), "pairs": r.Pairs})
+	return r.basis().object(map[string]any{"nodes": records{chainKeys, r.Log.Nodes(), r.row}, "pairs": r.Pairs})
 }

@@ -96,7 +96,7 @@ func (r *ClusterResult) Card() display.Figure {
 		cluster.Louvain:  "the highest modularity (Louvain)",
 	}[r.Method]
 	facts := []display.Fact{
-		{Name: "Nodes", Value: len(r.Vertices)},
+		{Name: "Nodes", Value: len(r.Groups)},
 		{Name: "Clusters", Value: r.Clusters()},
 		{Name: "Found by", Value: method + ", which needs the links gathered in one place"},
 		{Name: "Modularity", Value: r.Modularity},
@@ -107,19 +107,12 @@ func (r *ClusterResult) Card() display.Figure {
 			Value: fmt.Sprintf("%.2f (adjusted Rand index)", likeness.AdjustedRand),
 		})
 	}
-	patterns, _ := r.inLargestPart(r.SignGroups)
-	facts = append(facts,
-		display.Fact{Name: "Sign patterns", Value: display.Format(patterns) +
-			", found by each vertex without gathering"},
-		display.Fact{Name: "Samples per vertex", Value: fmt.Sprintf("%d (%v)", r.Samples(), r.Protocol.Dynamics)},
-		display.Fact{Name: "Vertices that agree on the eigenvalues", Value: shareAtMost(r.Agreement)})
-	if r.Reference != nil {
-		facts = append(facts,
-			display.Fact{Name: "Vertices with the exact signs", Value: shareAtMost(r.Reference.Match)})
+	if !r.options.GroupsOnly {
+		facts = append(facts, r.signFacts()...)
 	}
 	var figures []display.Figure
 	switch {
-	case len(r.Vertices) <= mostDrawn:
+	case len(r.Groups) <= mostDrawn:
 		figures = append(figures, r.GatheredDrawing())
 	case r.signsHold():
 		figures = append(figures, r.Eigenvectors())
@@ -130,6 +123,20 @@ func (r *ClusterResult) Card() display.Figure {
 		figures = append(figures, r.GroupSizes())
 	}
 	return r.basis().card("Clusters", facts, figures...).Lead(r.Finding())
+}
+
+func (r *ClusterResult) signFacts() []display.Fact {
+	patterns, _ := r.inLargestPart(r.SignGroups)
+	facts := []display.Fact{
+		{Name: "Sign patterns", Value: display.Format(patterns) + ", found by each vertex without gathering"},
+		{Name: "Samples per vertex", Value: fmt.Sprintf("%d (%v)", r.Samples(), r.Protocol.Dynamics)},
+		{Name: "Vertices that agree on the eigenvalues", Value: shareAtMost(r.Agreement)},
+	}
+	if r.Reference != nil {
+		facts = append(facts,
+			display.Fact{Name: "Vertices with the exact signs", Value: shareAtMost(r.Reference.Match)})
+	}
+	return facts
 }
 
 // signsHold reports whether the vertices agree on more than one cluster.
@@ -152,10 +159,12 @@ func (r *ClusterResult) Figures() []display.Figure {
 
 // JSON returns the object of `tnkit cluster --json`. Its groups count from 1.
 func (r *ClusterResult) JSON() map[string]any {
-	nodes := make([]map[string]any, len(r.Groups))
-	for v, group := range r.Groups {
-		nodes[v] = map[string]any{"node": r.Network.Label(v), "group": group + 1, "signs": r.Vertices[v].Label}
-	}
+	nodes := records{[]string{"node", "group", "signs"}, len(r.Groups), func(v int) []any {
+		if r.options.GroupsOnly {
+			return []any{r.Network.Label(v), r.Groups[v] + 1, nil}
+		}
+		return []any{r.Network.Label(v), r.Groups[v] + 1, r.Vertices[v].Label}
+	}}
 	attributes := map[string]float64{}
 	for _, likeness := range r.Attributes {
 		attributes[likeness.Attribute] = likeness.AdjustedRand

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/tnkit/tnkit/display"
+	"github.com/tnkit/tnkit/tnkit/local/cluster"
 )
 
 const (
@@ -27,6 +28,9 @@ const (
 // Drawing colours the graph by the signs that each vertex found. Links of under
 // half the median weight are dashed.
 func (r *ClusterResult) Drawing() display.Figure {
+	if r.options.GroupsOnly {
+		return display.Failure(cluster.ErrNoSigns)
+	}
 	groups := make([]string, len(r.Vertices))
 	for v, vertex := range r.Vertices {
 		if r.InLargestPart(v) && len(vertex.Label) == len(r.Eigenvalues)-1 {
@@ -38,7 +42,7 @@ func (r *ClusterResult) Drawing() display.Figure {
 
 // GatheredDrawing colours the largest connected part by its groups.
 func (r *ClusterResult) GatheredDrawing() display.Figure {
-	groups := make([]string, len(r.Vertices))
+	groups := make([]string, len(r.Groups))
 	var order []string
 	for v, group := range r.Groups {
 		if r.InLargestPart(v) {
@@ -83,6 +87,9 @@ func (r *ClusterResult) drawing(groups, order []string) display.Figure {
 // Spectrum draws the small eigenvalues of the Laplacian that the vertices found,
 // and where they place the rest.
 func (r *ClusterResult) Spectrum() display.Figure {
+	if r.options.GroupsOnly {
+		return display.Failure(cluster.ErrNoSigns)
+	}
 	count := len(r.Eigenvalues)
 	index := stepsFrom(1, count+1)
 	last := len(index)
@@ -111,6 +118,9 @@ func (r *ClusterResult) Spectrum() display.Figure {
 // Eigenvectors draws each vertex's component of the given eigenvectors, counted
 // from 1 and scaled to length 1. By default they are the second and the third.
 func (r *ClusterResult) Eigenvectors(numbers ...int) display.Figure {
+	if r.options.GroupsOnly {
+		return display.Failure(cluster.ErrNoSigns)
+	}
 	if len(numbers) == 0 {
 		numbers = slices.Compact([]int{min(2, len(r.Eigenvalues)), min(3, len(r.Eigenvalues))})
 	}
@@ -204,6 +214,10 @@ func (r *ClusterResult) GroupTable() display.Figure {
 func (r *ClusterResult) Table() display.Figure {
 	header := []string{"Node", "Group", "Signs", "Group by sign"}
 	keys := []string{"node", "group", "signs", "sign_group"}
+	if r.options.GroupsOnly {
+		rows := rowsOf(len(r.Groups), func(v int) []any { return []any{r.Network.Label(v), r.Groups[v] + 1} })
+		return display.Table(header[:2], rows).Keys(keys[:2]...)
+	}
 	for k := 2; k <= len(r.Eigenvalues); k++ {
 		header, keys = append(header, fmt.Sprint("Component ", k)), append(keys, fmt.Sprint("component_", k))
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tnkit/tnkit/display"
 	"github.com/tnkit/tnkit/internal/text/natural"
+	"github.com/tnkit/tnkit/tnkit/chains"
 	"github.com/tnkit/tnkit/tnkit/events"
 	"github.com/tnkit/tnkit/tnkit/hybrid"
 	"github.com/tnkit/tnkit/tnkit/temporal"
@@ -42,6 +43,15 @@ func withDefaults[O any, R Result](
 }
 
 func (x explorer) plan() []plannedSection {
+	var reach *chains.Result // counted for one section, and used in the next too
+	countChains := func(net Source, opts ChainsOptions) (*ChainsResult, error) {
+		result, err := Chains(net, opts)
+		if err == nil {
+			reach = result.Result
+		}
+		return result, err
+	}
+	watchNodes := func(net Source, opts WatchOptions) (*WatchResult, error) { return watchWith(net, reach, opts) }
 	plan := []plannedSection{
 		{"network", "What was loaded", x.loaded},
 		{"bins", "Bin width", x.bins},
@@ -53,9 +63,9 @@ func (x explorer) plan() []plannedSection {
 		{"modes", "Main modes", x.modes},
 		{"clusters", "Clusters", x.clusters},
 		{"chains", "Contact chains",
-			x.ifQuick(withDefaults(x, "tnkit.Chains(net, tnkit.ChainsOptions{})", "chains", Chains))},
+			x.ifQuick(withDefaults(x, "tnkit.Chains(net, tnkit.ChainsOptions{})", "chains", countChains))},
 		{"nodes", "Nodes that matter",
-			x.ifQuick(withDefaults(x, "tnkit.Watch(net, tnkit.WatchOptions{})", "watch", Watch))},
+			x.ifQuick(withDefaults(x, "tnkit.Watch(net, tnkit.WatchOptions{})", "watch", watchNodes))},
 	}
 	if !hybrid.HasRegions(x.net.Network) {
 		return plan
@@ -214,15 +224,17 @@ func (c cycle) resolvedBy(log *events.Log) bool {
 	return false
 }
 
-// clusters counts each link as 1 where some weights are negative.
+// clusters leaves out the vertices' signs, and counts each link as 1 where some weights are negative.
 func (x explorer) clusters() (Section, error) {
+	net, name, flags := x.net, "net", "--groups-only"
 	for _, weight := range x.net.Aggregate().Edges() {
 		if weight < 0 {
-			return sectionOf("tnkit.Cluster(net.Binary(), tnkit.ClusterOptions{})", "cluster FILE --binary",
-				func() (*ClusterResult, error) { return Cluster(x.net.Binary(), ClusterOptions{}) })
+			net, name, flags = x.net.Binary(), "net.Binary()", flags+" --binary"
+			break
 		}
 	}
-	return withDefaults(x, "tnkit.Cluster(net, tnkit.ClusterOptions{})", "cluster", Cluster)()
+	return sectionOf("tnkit.Cluster("+name+", tnkit.ClusterOptions{GroupsOnly: true})", "cluster FILE "+flags,
+		func() (*ClusterResult, error) { return Cluster(net, ClusterOptions{GroupsOnly: true}) })
 }
 
 // modes takes the square root of the weights where a few heavy links make up a leading mode.

@@ -2,8 +2,10 @@ package tnkit
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,6 +15,7 @@ import (
 	"github.com/tnkit/tnkit/generators"
 	"github.com/tnkit/tnkit/internal/testutil"
 	"github.com/tnkit/tnkit/tnkit/local"
+	"github.com/tnkit/tnkit/tnkit/local/cluster"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
 
@@ -145,4 +148,22 @@ func TestOneColourMeansNotLocalizable(t *testing.T) {
 		Directed: true, Labels: []string{"x1", "x2"},
 		Groups: []string{notLocalizable, notLocalizable}, GroupOrder: []string{localizable, notLocalizable},
 	}))
+}
+
+func TestGroupsOnlyGivesTheSameGroupsAndNoSigns(t *testing.T) {
+	graph := Must(generators.BlockModel(generators.BlockModelOptions{Sizes: []int{15, 30, 45}, Seed: 1}))
+	r := Must(Cluster(graph, ClusterOptions{GroupsOnly: true}))
+	if whole := Must(Cluster(graph, ClusterOptions{})); !slices.Equal(r.Groups, whole.Groups) || r.Samples() != 0 {
+		t.Errorf("%d samples gave the groups %v, want %v", r.Samples(), r.Groups, whole.Groups)
+	}
+	wantInPicture(t, r.Card(), "Group 3")
+	if _, err := json.Marshal(r.JSON()); err != nil || r.Table().Err() != nil || len(r.Figures()) != 1 {
+		t.Errorf("JSON: %v; table: %v", err, r.Table().Err())
+	}
+	_, unchecked := r.Checked()
+	for _, err := range []error{unchecked, r.Drawing().Err(), r.Spectrum().Err(), r.Eigenvectors().Err()} {
+		if !errors.Is(err, cluster.ErrNoSigns) {
+			t.Errorf("a view of the signs gave %v", err)
+		}
+	}
 }

@@ -111,7 +111,7 @@ func (r *RegionsResult) Table() display.Figure {
 
 // JSON has the key regions.
 func (r *RegionsResult) JSON() map[string]any {
-	return r.basis().object(map[string]any{"regions": records(regionKeys, r.rows())})
+	return r.basis().object(map[string]any{"regions": recordsOf(regionKeys, r.rows()...)})
 }
 
 // Map colours the regions by a column of the table, which is named by its key, such as

@@ -16,17 +16,6 @@ func rowsOf[T any](count int, row func(i int) T) []T {
 	return rows
 }
 
-// records turns the rows of a table into JSON objects with the given keys.
-func records(keys []string, rows [][]any) []map[string]any {
-	return rowsOf(len(rows), func(i int) map[string]any {
-		record := make(map[string]any, len(keys))
-		for k, key := range keys {
-			record[key] = rows[i][k]
-		}
-		return record
-	})
-}
-
 // roughly rounds an estimate for a sentence: to three digits, or to a whole number.
 func roughly(x float64) float64 {
 	text := strconv.FormatFloat(x, 'g', 3, 64)

@@ -195,7 +195,7 @@ func (r *SpreadResult) atRisk() (nodes []int32) {
 func (r *SpreadResult) JSON() map[string]any {
 	_, keys, row := r.columns(timeValue)
 	object := map[string]any{
-		"nodes": records(keys, rowsOf(r.Log.Nodes(), row)), "sizes": r.Sizes,
+		"nodes": records{keys, r.Log.Nodes(), row}, "sizes": r.Sizes,
 		"unit": lengthScale(r.Log.Clock(), "", float64(r.Duration())).unit.Plural(),
 	}
 	if r.Controlled != nil {

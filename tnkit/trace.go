@@ -112,13 +112,13 @@ func (r *TraceResult) Table() display.Figure {
 // JSON has the keys node, forward and backward, and the traced node's row of [Chains] in nodes.
 func (r *TraceResult) JSON() map[string]any {
 	own := []any{r.name(r.Node), direct(r.Backward), direct(r.Forward), len(r.Backward), len(r.Forward)}
-	object := map[string]any{"node": r.name(r.Node), "nodes": records(chainKeys, [][]any{own})}
+	object := map[string]any{"node": r.name(r.Node), "nodes": recordsOf(chainKeys, own)}
 	for _, side := range r.sides() {
-		object[side.direction] = records([]string{"node", "time", "steps", "via", "route"},
-			rowsOf(len(side.contacts), func(k int) []any {
-				c := side.contacts[k]
-				return []any{r.name(c.Node), timeValue(r.Log.Clock(), c.Time), c.Steps, r.name(c.Via), r.route(c)}
-			}))
+		keys := []string{"node", "time", "steps", "via", "route"}
+		object[side.direction] = records{keys, len(side.contacts), func(k int) []any {
+			c := side.contacts[k]
+			return []any{r.name(c.Node), timeValue(r.Log.Clock(), c.Time), c.Steps, r.name(c.Via), r.route(c)}
+		}}
 	}
 	return r.basis().object(object)
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tnkit/tnkit/display"
+	"github.com/tnkit/tnkit/tnkit/chains"
 	"github.com/tnkit/tnkit/tnkit/events"
 	"github.com/tnkit/tnkit/tnkit/spread"
 	"github.com/tnkit/tnkit/tnkit/watch"
@@ -22,13 +23,16 @@ type WatchResult struct{ *watch.Result }
 // Watch says which nodes to watch. It gives each node's partners, volume, contact chains,
 // π-mass and outside trade, and chooses the sentinels that detect most outbreaks; see
 // package [watch]. Given a contracted network, it takes the holdings of its focal region.
-func Watch(net Source, opts WatchOptions) (*WatchResult, error) {
+func Watch(net Source, opts WatchOptions) (*WatchResult, error) { return watchWith(net, nil, opts) }
+
+// watchWith takes the chains from reach, unless that is nil.
+func watchWith(net Source, reach *chains.Result, opts WatchOptions) (*WatchResult, error) {
 	if h, ok := net.(*HybridNetwork); ok && h != nil {
 		opts.Focal = cmp.Or(opts.Focal, h.Focal)
 	}
 	_, result, err := analyseRows("Sentinels", net,
 		func(ctx context.Context, holdings *Network, log *events.Log) (*watch.Result, error) {
-			return watch.Nodes(ctx, holdings.Network, log, opts)
+			return watch.NodesWith(ctx, holdings.Network, log, reach, opts)
 		})
 	if err != nil {
 		return nil, err
@@ -155,7 +159,7 @@ func (r *WatchResult) Table() display.Figure {
 // JSON has the keys nodes, sentinels, busiest, runs and focal.
 func (r *WatchResult) JSON() map[string]any {
 	_, keys, row := r.columns()
-	object := map[string]any{"nodes": records(keys, rowsOf(len(r.Nodes), row)), "runs": r.Runs, "focal": r.Focal}
+	object := map[string]any{"nodes": records{keys, len(r.Nodes), row}, "runs": r.Runs, "focal": r.Focal}
 	for key, d := range map[string]spread.Detection{"sentinels": r.Sentinels, "busiest": r.Busiest} {
 		object[key] = map[string]any{
 			"nodes": r.names(d.Nodes), "detected": d.Share, "outbreaks": d.Outbreaks,

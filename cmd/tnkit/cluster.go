@@ -20,6 +20,7 @@ func clusterCommand() *cobra.Command {
 	var opts tnkit.ClusterOptions
 	flags := cmd.Flags()
 	flags.IntVar(&opts.Clusters, "clusters", 0, "make `N` groups of the largest connected part; found by default")
+	flags.BoolVar(&opts.GroupsOnly, "groups-only", false, "leave out the signs, which take most of the time")
 	flags.IntVar(&opts.Samples, "samples", 0, "`N` samples from which each node finds its signs; chosen by default")
 	flags.Uint64Var(&opts.Seed, "seed", 0, "`SEED` of the random choices")
 	analysis(cmd, func(net *tnkit.Network) (*tnkit.ClusterResult, error) { return tnkit.Cluster(net, opts) })

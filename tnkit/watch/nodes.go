@@ -85,13 +85,22 @@ type Result struct {
 
 // Nodes measures the nodes of a network whose rows are in log, and chooses sentinels.
 func Nodes(ctx context.Context, net *temporal.Network, log *events.Log, opts Options) (*Result, error) {
+	return NodesWith(ctx, net, log, nil, opts)
+}
+
+// NodesWith is [Nodes] for a log whose chains may have been counted already. If reach is nil,
+// or is that of other rows or other paths, they are counted anew.
+func NodesWith(
+	ctx context.Context, net *temporal.Network, log *events.Log, reach *chains.Result, opts Options,
+) (*Result, error) {
 	regions, err := regionsOf(net, log, opts.Focal != "")
 	if err != nil {
 		return nil, err
 	}
-	reach, err := chains.Fit(ctx, log, chains.Options{Strict: opts.Strict})
-	if err != nil {
-		return nil, err
+	if paths := (chains.Options{Strict: opts.Strict}); reach == nil || reach.Log != log || reach.Options != paths {
+		if reach, err = chains.Fit(ctx, log, paths); err != nil {
+			return nil, err
+		}
 	}
 	r := &Result{Log: log, Options: opts, Nodes: make([]Node, log.Nodes())}
 	for i := range r.Nodes {

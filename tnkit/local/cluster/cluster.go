@@ -12,7 +12,10 @@ package cluster
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/tnkit/tnkit/internal/numerics/kmeans"
 	"github.com/tnkit/tnkit/tnkit/doubt"
@@ -26,6 +29,9 @@ type Options struct {
 	// Clusters is the number of clusters in the largest connected part. By
 	// default it is found from the graph.
 	Clusters int
+	// GroupsOnly has [Fit] leave out the signs that the vertices find, which take most
+	// of its time. The groups are the same.
+	GroupsOnly bool
 	// Dynamics and Speed are those of the [local.Protocol].
 	Dynamics local.Dynamics
 	Speed    float64
@@ -56,7 +62,8 @@ const (
 
 // Clustering is the outcome of [Fit].
 type Clustering struct {
-	// Wave holds what each vertex found by itself.
+	// Wave holds what each vertex found by itself. With [Options.GroupsOnly] it has
+	// no samples, vertices or eigenvalues.
 	*Wave
 	// Groups has each node's group, numbered from 0 in order of first appearance.
 	// Parts of the graph that no link joins never share a group.
@@ -107,7 +114,10 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Clustering,
 		return nil, err
 	}
 	c := &Clustering{Method: Spectral}
-	if c.Wave, err = g.run(ctx, opts); err != nil {
+	if opts.GroupsOnly {
+		c.Wave = &Wave{Network: net, Series: &mat.Dense{}, Next: math.NaN(), Agreement: math.NaN(), graph: g}
+		c.doubtParts()
+	} else if c.Wave, err = g.run(ctx, opts); err != nil {
 		return nil, err
 	}
 	if c.Groups, err = g.spectralGroups(ctx, opts.Clusters, opts.Seed); err != nil {

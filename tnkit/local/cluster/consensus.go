@@ -80,11 +80,15 @@ func (c consensus) matches(l int, value float64) bool {
 // crowded reports that no cluster was found although the graph has slow modes.
 func (c consensus) crowded() bool { return len(c.eigenvalues) == 1 && !(c.next >= gap.Slow) }
 
-func (w *Wave) addDoubts(verdict consensus) {
+func (w *Wave) doubtParts() {
 	if outside := len(w.part) - len(w.core); outside > 0 {
 		doubt.Add(w, "disconnected", "No path joins %d of the %d vertices to the largest part of the graph. "+
 			"They form groups of their own.", outside, len(w.part))
 	}
+}
+
+func (w *Wave) addDoubts(verdict consensus) {
+	w.doubtParts()
 	remedy := "More samples may help."
 	if w.Protocol.Dynamics != local.Wave {
 		remedy = "The wave equation keeps its modes from fading."

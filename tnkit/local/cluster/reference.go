@@ -28,6 +28,9 @@ type Reference struct {
 // Exact computes the eigenvectors from the whole graph, to check the vertices
 // against.
 func (w *Wave) Exact(ctx context.Context) (*Reference, error) {
+	if w.Vertices == nil {
+		return nil, ErrNoSigns
+	}
 	n, k := len(w.core), min(len(w.Eigenvalues), len(w.core))
 	start := make([]float64, n)
 	for i, v := range w.core {

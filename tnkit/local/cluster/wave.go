@@ -25,6 +25,9 @@ import (
 // jitter is the largest share by which a weight is changed to split a repeated eigenvalue.
 const jitter = 0.05
 
+// ErrNoSigns is returned for what needs the signs, if they were left out.
+var ErrNoSigns = errors.New("the vertices' signs were left out; cluster again without GroupsOnly")
+
 // Wave is what the vertices of a graph find, each in its own samples.
 type Wave struct {
 	Network  *temporal.Network
@@ -205,8 +208,11 @@ func (w *Wave) listen(ctx context.Context, count int, vertex func(int) int) ([]l
 
 // Components returns the eigenvectors for [Wave.Eigenvalues] as the vertices
 // estimate them, with a row for each vertex. An entry is NaN where the vertex did
-// not find that eigenvalue, or lies outside the largest part.
+// not find that eigenvalue, or lies outside the largest part. Without signs it is empty.
 func (w *Wave) Components() *mat.Dense {
+	if w.Vertices == nil {
+		return &mat.Dense{}
+	}
 	components := w.blank(len(w.Eigenvalues))
 	for _, v := range w.core {
 		vertex, row := w.Vertices[v], components.RawRowView(v)
