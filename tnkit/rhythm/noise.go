@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mathext"
 
 	"github.com/tnkit/tnkit/internal/numerics/linalg"
+	"github.com/tnkit/tnkit/internal/numerics/quantile"
 )
 
 const (
@@ -145,7 +146,7 @@ func (n *noise) around(f float64) level {
 	if near := nearExposure * float64(stride) / perResolved; nearPower > nearExposure*(1+1/math.Sqrt(near)) {
 		l.hump = nearPower / nearExposure
 	}
-	l.scatter = median(deviations) / quartile
+	l.scatter = quantile.Median(deviations) / quartile
 	if sum := energy(l.neighbours); sum > 0 {
 		floats.Scale(1/math.Sqrt(sum), l.neighbours.RawMatrix().Data)
 	}

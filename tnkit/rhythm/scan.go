@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/tnkit/tnkit/internal/numerics/quantile"
 )
 
 // quartile is the median absolute value of a standard normal variable.
@@ -57,7 +59,7 @@ func (s *scan) findMedians() {
 		for k := lo; k < hi; k += 1 + (hi-lo)/mostSample {
 			sample = append(sample, s.power[k])
 		}
-		middle := max(median(sample), math.SmallestNonzeroFloat64)
+		middle := max(quantile.Median(sample), math.SmallestNonzeroFloat64)
 		for _, power := range sample {
 			deviations = append(deviations, math.Abs(math.Cbrt(power/middle)-1))
 		}
@@ -66,13 +68,7 @@ func (s *scan) findMedians() {
 	}
 	// No spread exceeds that of a single exponential variable.
 	const exponentialSpread = 0.37
-	s.spread = min(median(deviations)/quartile, exponentialSpread)
-}
-
-// median sorts the values and returns the middle one.
-func median(values []float64) float64 {
-	slices.Sort(values)
-	return values[len(values)/2]
+	s.spread = min(quantile.Median(deviations)/quartile, exponentialSpread)
 }
 
 // at returns the greatest power within a quarter of the resolution of frequency f.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/tnkit/tnkit/internal/numerics/quantile"
 	"github.com/tnkit/tnkit/internal/system/limit"
 	"github.com/tnkit/tnkit/internal/system/parallel"
 	"github.com/tnkit/tnkit/internal/system/progress"
@@ -137,9 +138,8 @@ func (o *Outcome) summariseNodes(ctx context.Context, infections int) error {
 		}
 		err := parallel.For(ctx, len(delays), func(_, k int) error {
 			if times := delays[k]; len(times) > 0 {
-				slices.Sort(times)
 				o.Probability[first+k] = float64(len(times)) / float64(len(o.outbreaks))
-				o.Delay[first+k] = events.Time(math.Round(times[(len(times)-1)/2]))
+				o.Delay[first+k] = events.Time(math.Round(quantile.Select(times, (len(times)-1)/2)))
 			}
 			return nil
 		})

@@ -6,6 +6,8 @@ import (
 	"sort"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/tnkit/tnkit/internal/numerics/quantile"
 )
 
 // A series has some numbers, and a weight, for each of some snapshots.
@@ -36,7 +38,7 @@ func (s series) median(k int, rows []int) float64 {
 			values = append(values, s.columns[k][i])
 		}
 	}
-	return quantile(values, 0.5)
+	return quantile.Median(values)
 }
 
 // members says of each row whether it is one of the given rows.
@@ -108,7 +110,7 @@ func (s series) withoutCycle(period float64) series {
 			for _, i := range rows {
 				deviations = append(deviations, column[i]-(sums[hi[i]]-sums[lo[i]])/(totals[hi[i]]-totals[lo[i]]))
 			}
-			usual := quantile(deviations, 0.5)
+			usual := quantile.Median(deviations)
 			for _, i := range rows {
 				rest[i] -= usual
 			}
@@ -116,37 +118,6 @@ func (s series) withoutCycle(period float64) series {
 		out.columns = append(out.columns, rest)
 	}
 	return out
-}
-
-// quantile returns the value at the share q of the sorted values, or NaN if there
-// are none. It reorders them, by Hoare's selection.
-func quantile(values []float64, q float64) float64 {
-	if len(values) == 0 {
-		return math.NaN()
-	}
-	k := min(int(q*float64(len(values))), len(values)-1)
-	for lo, hi := 0, len(values)-1; lo < hi; {
-		pivot, i, j := values[k], lo, hi
-		for i <= j {
-			for values[i] < pivot {
-				i++
-			}
-			for pivot < values[j] {
-				j--
-			}
-			if i <= j {
-				values[i], values[j] = values[j], values[i]
-				i, j = i+1, j-1
-			}
-		}
-		if j < k {
-			lo = i
-		}
-		if k < i {
-			hi = j
-		}
-	}
-	return values[k]
 }
 
 // gaussianMedian is the median magnitude of a standard Gaussian number.
@@ -164,5 +135,5 @@ func robustScale(values []float64) float64 {
 	if len(magnitudes) == 0 {
 		return 0
 	}
-	return quantile(magnitudes, 0.5) / gaussianMedian
+	return quantile.Median(magnitudes) / gaussianMedian
 }

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/tnkit/tnkit/internal/numerics/kmeans"
+	"github.com/tnkit/tnkit/internal/numerics/quantile"
 	"github.com/tnkit/tnkit/internal/numerics/snap"
 	"github.com/tnkit/tnkit/internal/system/limit"
 	"github.com/tnkit/tnkit/tnkit/doubt"
@@ -285,7 +286,7 @@ func (r *Result) addDoubts(opts Options, whole *view) {
 	for i := range counts {
 		counts[i] = float64(whole.scaled.Count(i))
 	}
-	switch links := quantile(counts, 0.5); {
+	switch links := quantile.Median(counts); {
 	case len(counts) < fewSnapshots:
 		doubt.Add(r, "few_snapshots", "Only %d snapshots have links, so states and changes may be missed. "+
 			"Use narrower bins.", len(counts))

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/tnkit/tnkit/internal/numerics/quantile"
 	"github.com/tnkit/tnkit/internal/system/parallel"
 )
 
@@ -165,7 +166,7 @@ func (c *scan) localNoise(k, row, width int) (noise float64) {
 				magnitudes = append(magnitudes, math.Abs(difference))
 			}
 		}
-		noise = max(noise, quantile(magnitudes, upper)/gaussianUpper/margin)
+		noise = max(noise, quantile.Of(magnitudes, upper)/gaussianUpper/margin)
 	}
 	return noise
 }

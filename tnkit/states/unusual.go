@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tnkit/tnkit/internal/numerics/quantile"
 	"github.com/tnkit/tnkit/internal/numerics/snap"
 	"github.com/tnkit/tnkit/internal/system/parallel"
 	"github.com/tnkit/tnkit/tnkit/temporal"
@@ -64,7 +65,7 @@ func newOutliers(raw series, c *scan, periods []float64, counts func(row int) bo
 					near = append(near, column[j])
 				}
 			}
-			residuals[i] = x - quantile(near, 0.5)
+			residuals[i] = x - quantile.Median(near)
 			if counts(i) && residuals[i] != 0 { // a row that is its own median says nothing of the noise
 				standardised = append(standardised, residuals[i]*math.Sqrt(c.weights[i]))
 			}
@@ -116,7 +117,7 @@ func standingOut(rows int, typical []int, least float64, score func(i int) float
 	for n, i := range typical {
 		sample[n] = scores[i]
 	}
-	threshold, found := max(least, tailFactor*quantile(sample, tailQuantile)), map[int]float64{}
+	threshold, found := max(least, tailFactor*quantile.Of(sample, tailQuantile)), map[int]float64{}
 	for i, score := range scores {
 		if score > threshold {
 			found[i] = score

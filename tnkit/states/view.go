@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/tnkit/tnkit/internal/numerics/gram"
+	"github.com/tnkit/tnkit/internal/numerics/quantile"
 	"github.com/tnkit/tnkit/internal/numerics/rng"
 	"github.com/tnkit/tnkit/internal/numerics/snap"
 	"github.com/tnkit/tnkit/internal/system/huge"
@@ -166,7 +167,7 @@ func (v *view) linkPositions(direction []float64) []float64 {
 
 func capWeights(weights []float64) {
 	positive := slices.DeleteFunc(slices.Clone(weights), func(w float64) bool { return w == 0 })
-	most := quantile(positive, weightCap)
+	most := quantile.Of(positive, weightCap)
 	for i, w := range weights {
 		weights[i] = min(w, most)
 	}

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tnkit/tnkit/internal/numerics/quantile"
 	"github.com/tnkit/tnkit/tnkit/doubt"
 	"github.com/tnkit/tnkit/tnkit/local"
-	"github.com/tnkit/tnkit/tnkit/local/internal/dense"
 	"github.com/tnkit/tnkit/tnkit/local/internal/gap"
 )
 
@@ -44,10 +44,7 @@ func poll(vertices []local.Vertex) consensus {
 				values = append(values, value(v))
 			}
 		}
-		if values == nil {
-			return math.NaN()
-		}
-		return dense.Median(values)
+		return quantile.Median(values)
 	}
 	result := consensus{eigenvalues: make([]float64, count)}
 	result.next = middle(func(v local.Vertex) float64 { return v.Next })

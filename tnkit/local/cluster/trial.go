@@ -4,8 +4,8 @@ import (
 	"context"
 	"math"
 
+	"github.com/tnkit/tnkit/internal/numerics/quantile"
 	"github.com/tnkit/tnkit/tnkit/local"
-	"github.com/tnkit/tnkit/tnkit/local/internal/dense"
 )
 
 const (
@@ -98,7 +98,7 @@ func (w *Wave) hasRepeats(ctx context.Context, seed uint64) (bool, error) {
 		if 2*len(ratios) < len(vertices) { // most vertices cannot tell
 			continue
 		}
-		usual, odd := dense.Median(ratios), 0
+		usual, odd := quantile.Median(ratios), 0
 		for _, ratio := range ratios {
 			if math.Abs(ratio-usual) > sameRatio*math.Abs(usual) {
 				odd++

@@ -66,11 +66,6 @@ func Divide(x []float64, by float64) {
 	}
 }
 
-// Median returns the middle value, the upper one of an even number.
-func Median(values []float64) float64 {
-	return slices.Sorted(slices.Values(values))[len(values)/2]
-}
-
 // Householder overwrites x with the v for which I − vvᵀ maps x to a multiple
 // of the first unit vector, and returns that multiple. The entries of x are at
 // most about 1, and a length under Negligible counts as zero.
