@@ -1,10 +1,8 @@
 package tnkit
 
 import (
-	"cmp"
 	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -132,10 +130,12 @@ func (r *ForecastResult) LikeliestLinks(count int) display.Figure {
 			}
 		}
 	}
-	links = slices.DeleteFunc(links, func(b best) bool { return b.chance == 0 })
-	slices.SortStableFunc(links, func(a, b best) int { return cmp.Compare(b.chance, a.chance) })
+	likeliest := leaders[best]{count: count}
+	for _, b := range links {
+		likeliest.offer(b, b.chance)
+	}
 	var rows [][]any
-	for _, b := range links[:min(count, len(links))] {
+	for _, b := range likeliest.items() {
 		link := net.Links()[b.link]
 		rows = append(rows, []any{
 			net.Label(int(link.From)), net.Label(int(link.To)), snapshotName(net.Axis(), net.Len()+b.step-1),

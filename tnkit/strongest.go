@@ -1,7 +1,6 @@
 package tnkit
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -23,22 +22,11 @@ func strongestLinks(mode *temporal.Snapshot, count int, name string) display.Fig
 		temporal.Link
 		weight float64
 	}
-	var edges []edge
-	least := 0.0
-	trim := func() {
-		slices.SortStableFunc(edges, func(a, b edge) int { return cmp.Compare(math.Abs(b.weight), math.Abs(a.weight)) })
-		if len(edges) > count {
-			edges, least = edges[:count], math.Abs(edges[count-1].weight)
-		}
-	}
+	strongest := leaders[edge]{count: count}
 	for link, weight := range mode.Edges() {
-		if math.Abs(weight) > least {
-			if edges = append(edges, edge{link, weight}); len(edges)/2 > count {
-				trim()
-			}
-		}
+		strongest.offer(edge{link, weight}, math.Abs(weight))
 	}
-	trim()
+	edges := strongest.items()
 
 	links, cells := make([]temporal.Link, len(edges)), make([][]any, len(edges))
 	for i, e := range edges {

@@ -77,8 +77,10 @@ func Fit(ctx context.Context, log *events.Log, opts Options) (*Result, error) {
 	r := &Result{Log: log, Options: opts}
 	rows := log.Rows()
 	if opts.ByLink {
+		r.Gaps = make([]float64, 0, log.Len())
 		r.addLinks(rows)
 	} else {
+		r.Gaps = make([]float64, 0, 2*log.Len())
 		ends := [2][]int32{rows.From, rows.To}
 		byNode := buckets.New(log.Nodes(), 2*log.Len(), func(i int) int32 { return ends[i%2][i/2] })
 		for node := range int32(log.Nodes()) {

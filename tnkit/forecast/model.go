@@ -10,6 +10,7 @@ import (
 
 	"github.com/tnkit/tnkit/internal/numerics/snap"
 	"github.com/tnkit/tnkit/internal/system/limit"
+	"github.com/tnkit/tnkit/internal/system/parallel"
 	"github.com/tnkit/tnkit/tnkit/rhythm"
 	"github.com/tnkit/tnkit/tnkit/temporal"
 )
@@ -55,14 +56,17 @@ func newModel(ctx context.Context, net *temporal.Network, known, steps int, rhyt
 	}
 
 	shares := history{values: snapshots, known: known, exposure: m.activity, presence: true}
-	if m.chance, err = bestBlend(ctx, &shares, cycles, steps); err != nil || unitWeights(snapshots) {
-		return m, err
+	histories, blends := []*history{&shares}, []**blend{&m.chance, &m.weight}
+	if !unitWeights(snapshots) {
+		m.lightest, m.heaviest = weightRange(snapshots, known)
+		weights := shares
+		weights.presence = false
+		histories = append(histories, &weights)
 	}
-	m.lightest, m.heaviest = weightRange(snapshots, known)
-	weights := shares
-	weights.presence = false
-	m.weight, err = bestBlend(ctx, &weights, cycles, steps)
-	return m, err
+	return m, parallel.For(ctx, len(histories), func(_, k int) (err error) {
+		*blends[k], err = bestBlend(ctx, histories[k], cycles, steps)
+		return err
+	})
 }
 
 // weightRange returns the least and the greatest weight in the known snapshots, or zeros if they are empty.
