@@ -109,7 +109,8 @@ func (m *model) simulate(ctx context.Context, c control, meter *progress.Meter) 
 
 // The median of a node's delays needs a copy of them. The nodes are taken in about
 // medianPasses passes over the runs, so that the copies take less memory than the runs.
-const medianPasses, bytesPerDelay = 6, 8
+// Up to fewDelays of them, which are 8 MB, are copied at once.
+const medianPasses, fewDelays, bytesPerDelay = 6, 1 << 20, 8
 
 func (o *Outcome) summariseNodes(ctx context.Context, infections int) error {
 	n := o.model.log.Nodes()
@@ -120,7 +121,7 @@ func (o *Outcome) summariseNodes(ctx context.Context, infections int) error {
 		}
 	}
 	o.Probability, o.Delay = make([]float64, n), slices.Repeat([]events.Time{-1}, n)
-	room := make([]float64, infections/medianPasses+slices.Max(counts))
+	room := make([]float64, max(min(infections, fewDelays), infections/medianPasses+slices.Max(counts)))
 	var delays [][]float64
 	for first := 0; first < n; first += len(delays) {
 		delays = delays[:0]
