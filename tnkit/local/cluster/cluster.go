@@ -114,27 +114,29 @@ func Fit(ctx context.Context, net *temporal.Network, opts Options) (*Clustering,
 		return nil, err
 	}
 	c := &Clustering{Method: Spectral}
+	if c.Groups, err = g.spectralGroups(ctx, opts.Clusters, opts.Seed); err != nil {
+		return nil, err
+	}
+	byChance := false
+	if opts.Clusters == 0 {
+		var finer []int
+		if finer, byChance, err = g.finerGroups(ctx, c.Groups, opts.Seed); err != nil {
+			return nil, err
+		}
+		if finer != nil {
+			c.Groups, c.Method = finer, Louvain
+		}
+	}
+	// The signs come last: they take longest, and their records stay in memory.
 	if opts.GroupsOnly {
 		c.Wave = &Wave{Network: net, Series: &mat.Dense{}, Next: math.NaN(), Agreement: math.NaN(), graph: g}
 		c.doubtParts()
 	} else if c.Wave, err = g.run(ctx, opts); err != nil {
 		return nil, err
 	}
-	if c.Groups, err = g.spectralGroups(ctx, opts.Clusters, opts.Seed); err != nil {
-		return nil, err
-	}
-	if opts.Clusters == 0 {
-		finer, byChance, err := g.finerGroups(ctx, c.Groups, opts.Seed)
-		if err != nil {
-			return nil, err
-		}
-		if finer != nil {
-			c.Groups, c.Method = finer, Louvain
-		}
-		if byChance {
-			doubt.Add(c, "chance_groups", "A random graph with the same degrees and weights divides as well, "+
-				"so the groups may only follow heavy or scarce links.")
-		}
+	if byChance {
+		doubt.Add(c, "chance_groups", "A random graph with the same degrees and weights divides as well, "+
+			"so the groups may only follow heavy or scarce links.")
 	}
 	c.Modularity = louvain.Modularity(g.weights, c.Groups)
 	c.Attributes, err = likenesses(net, c.Groups)

@@ -24,6 +24,9 @@ type graph struct {
 
 // newGraph sums the network, and checks that it can hold so many clusters.
 func newGraph(net *temporal.Network, clusters int) (*graph, error) {
+	if clusters < 0 {
+		return nil, fmt.Errorf("the number of clusters must be positive, not %d", clusters)
+	}
 	weights, err := sparse.Weights(net)
 	if err != nil {
 		return nil, err

@@ -73,7 +73,11 @@ func leading(ctx context.Context, a *sparse.Matrix, count int, seed uint64) ([]f
 	n := a.Len()
 	width := min(count+spareVectors, n)
 	const copies = 6 // of the block, in the filter and the QR factorisation
-	if err := limit.Memory(copies*8*float64(n)*float64(width), "the eigenvectors", "set fewer clusters"); err != nil {
+	remedy := "keep fewer nodes"
+	if count > gap.MaxCount+1 {
+		remedy = "set fewer clusters"
+	}
+	if err := limit.Memory(copies*8*float64(n)*float64(width), "the eigenvectors", remedy); err != nil {
 		return nil, nil, err
 	}
 	x := mat.NewDense(n, width, local.RandomState(n*width, seed))
