@@ -78,8 +78,8 @@ func (x explorer) plan() []plannedSection {
 }
 
 // quickPaths bounds links times nodes, with which the cost of following all paths grows.
-// It is four times that of a million shipments among 50,000 holdings, whose chains have
-// taken from one to eight seconds.
+// It is four times that of a million shipments among 50,000 holdings, whose chains take
+// from half a second to two.
 const quickPaths = 2e11
 
 // ifQuick leaves out a section that follows all paths, where that could take minutes.

@@ -12,7 +12,7 @@
 // undirected log leads both ways. Weights play no part.
 //
 // [Fit] counts the chains of all nodes exactly: small ones by a search each, and the
-// others in one pass over the rows for each 512 senders, with a bit for each. [Trace]
-// gives the members of one node's chains with their routes, and [Grow] the growth of
-// reach with time.
+// others in one pass over the rows for each 512 senders, with a bit for each, whose
+// unions are scheduled once. [Trace] gives the members of one node's chains with their
+// routes, and [Grow] the growth of reach with time.
 package chains

@@ -113,7 +113,8 @@ func (g *graph) shuffled(distinct []int32, random *rand.Rand) (*graph, error) {
 	random.Shuffle(len(places), func(i, j int) { places[i], places[j] = places[j], places[i] })
 	old := g.log.Rows()
 	rows := events.Rows{
-		From: make([]int32, len(old.From)), To: make([]int32, len(old.To)), Start: old.Start, End: slices.Clone(old.End),
+		From: make([]int32, len(old.From)), To: make([]int32, len(old.To)),
+		Start: old.Start, End: slices.Clone(old.End),
 	}
 	for k, i := range distinct {
 		at := places[k]

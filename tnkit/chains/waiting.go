@@ -1,8 +1,8 @@
 package chains
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 )
 
 // waiting schedules the unions that say what each node holds when waiting is limited:
@@ -49,7 +49,7 @@ func (w *waiting) arrive(a arc, cell int32) {
 func (w *waiting) open(a arc) int32 {
 	w.advance(a.to, a.first)
 	q, cell := &w.windows[a.to], w.join(w.nothing, w.nothing)
-	at, _ := slices.BinarySearchFunc(q.open, a.last-1, func(l load, last moment) int { return cmp.Compare(last, l.last) })
+	at := sort.Search(len(q.open), func(k int) bool { return q.open[k].last < a.last })
 	q.open = slices.Insert(q.open, at, load{cell, a.last})
 	return cell
 }

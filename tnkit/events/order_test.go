@@ -23,10 +23,11 @@ func TestALogHasTheOrderOfAComparisonSort(t *testing.T) {
 			var rows events.Rows
 			want := make([]events.Event, 40_000)
 			for i := range want {
-				e := events.Event{From: r.Int32N(nodes), To: r.Int32N(nodes), Start: start(), Weight: float64(r.IntN(3))}
-				e.End = e.Start + events.Time(r.IntN(2))
-				rows.From, rows.To, rows.Weight = append(rows.From, e.From), append(rows.To, e.To), append(rows.Weight, e.Weight)
-				rows.Start, rows.End, want[i] = append(rows.Start, e.Start), append(rows.End, e.End), e
+				e := events.Event{From: r.Int32N(nodes), To: r.Int32N(nodes), Start: start()}
+				e.End, e.Weight = e.Start+events.Time(r.IntN(2)), float64(r.IntN(3))
+				rows.From, rows.To = append(rows.From, e.From), append(rows.To, e.To)
+				rows.Start, rows.End = append(rows.Start, e.Start), append(rows.End, e.End)
+				rows.Weight, want[i] = append(rows.Weight, e.Weight), e
 			}
 			slices.SortFunc(want, func(a, b events.Event) int {
 				return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To),
@@ -38,6 +39,25 @@ func TestALogHasTheOrderOfAComparisonSort(t *testing.T) {
 					t.Fatalf("%s among %d nodes: row %d is %v, want %v", name, nodes, i, log.At(i), e)
 				}
 			}
+		}
+	}
+}
+
+func TestWithinKeepsAllRowsOnlyWhereTheNetworkCoversThem(t *testing.T) {
+	rows := events.Rows{From: []int32{1, 0, 2}, To: []int32{0, 2, 1}, Start: []events.Time{0, 1, 2}}
+	log := testutil.Must(events.New(events.Spec{Labels: temporal.Numbered(3)}, rows))
+	net := testutil.Must(log.Bin("1"))
+	for name, c := range map[string]struct {
+		net  *temporal.Network
+		from []int32
+	}{
+		"whole":       {net, []int32{1, 0, 2}},
+		"window":      {testutil.Must(net.Window(0, 2)), []int32{1, 0}},
+		"symmetrised": {testutil.Must(net.Symmetrised()), []int32{0, 0, 1}},
+		"subset":      {testutil.Must(net.Subset("1", "2")), []int32{1}},
+	} {
+		if got := log.Within(c.net).Rows().From; !slices.Equal(got, c.from) {
+			t.Errorf("%s: the sources are %v, want %v", name, got, c.from)
 		}
 	}
 }
