@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tnkit/tnkit/internal/numerics/quantile"
 	"github.com/tnkit/tnkit/tnkit/doubt"
 	"github.com/tnkit/tnkit/tnkit/local"
-	"github.com/tnkit/tnkit/tnkit/local/internal/dense"
 	"github.com/tnkit/tnkit/tnkit/local/internal/gap"
 )
 
@@ -44,10 +44,7 @@ func poll(vertices []local.Vertex) consensus {
 				values = append(values, value(v))
 			}
 		}
-		if values == nil {
-			return math.NaN()
-		}
-		return dense.Median(values)
+		return quantile.Median(values)
 	}
 	result := consensus{eigenvalues: make([]float64, count)}
 	result.next = middle(func(v local.Vertex) float64 { return v.Next })
@@ -80,11 +77,15 @@ func (c consensus) matches(l int, value float64) bool {
 // crowded reports that no cluster was found although the graph has slow modes.
 func (c consensus) crowded() bool { return len(c.eigenvalues) == 1 && !(c.next >= gap.Slow) }
 
-func (w *Wave) addDoubts(verdict consensus) {
+func (w *Wave) doubtParts() {
 	if outside := len(w.part) - len(w.core); outside > 0 {
 		doubt.Add(w, "disconnected", "No path joins %d of the %d vertices to the largest part of the graph. "+
 			"They form groups of their own.", outside, len(w.part))
 	}
+}
+
+func (w *Wave) addDoubts(verdict consensus) {
+	w.doubtParts()
 	remedy := "More samples may help."
 	if w.Protocol.Dynamics != local.Wave {
 		remedy = "The wave equation keeps its modes from fading."
