@@ -24,7 +24,8 @@ func strongestLinks(mode *temporal.Snapshot, count int, name string) display.Fig
 	}
 	strongest := leaders[edge]{count: count}
 	for link, weight := range mode.Edges() {
-		strongest.offer(edge{link, weight}, math.Abs(weight))
+		// Weights that agree to seven digits count as equal, so that rounding does not order them.
+		strongest.offer(edge{link, weight}, float64(float32(math.Abs(weight))))
 	}
 	edges := strongest.items()
 
