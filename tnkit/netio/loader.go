@@ -148,6 +148,12 @@ func (l *loader) parse(worker int, b *table.Batch) error {
 		kept := p.seen.rows - p.seen.incomplete - p.seen.filtered
 		return bytesPerRow*kept + bytesPerName*p.nodes.Len() + p.nodes.Bytes()*7/6
 	}
+	what := fmt.Sprintf("the first %d rows and their names", l.rows.Add(int64(b.Rows)))
+	remedy := "split the file, or keep fewer rows with " + option("Where")
+	// The workers' tables of names double at about the same time, while the old ones are still held.
+	if err := limit.Memory(float64(len(l.parsers)*p.nodes.Growth(2*b.Rows)), what, remedy); err != nil {
+		return err
+	}
 	before := held()
 	if err := p.batch(b); err != nil {
 		return err
@@ -155,8 +161,6 @@ func (l *loader) parse(worker int, b *table.Batch) error {
 	if p.nodes.Len() > temporal.MaxNodes {
 		return fmt.Errorf("%w: the file has over %d nodes", limit.ErrTooLarge, temporal.MaxNodes)
 	}
-	what := fmt.Sprintf("the first %d rows and their names", l.rows.Add(int64(b.Rows)))
-	remedy := "split the file, or keep fewer rows with " + option("Where")
 	return limit.Total(float64(l.memory.Add(int64(held()-before))), what, remedy)
 }
 

@@ -221,6 +221,14 @@ func (s *Set) numberOfSmall(value int32) int32 {
 	return s.small[value] - 1
 }
 
+// Growth returns the bytes that the set may allocate at once while it takes so many more names.
+func (s *Set) Growth(more int) int {
+	if 2*(s.filled+more) <= len(s.slots) {
+		return 0
+	}
+	return 2 * len(s.slots) * int(unsafe.Sizeof(slot{}))
+}
+
 // reserve makes room for more keys.
 func (s *Set) reserve(more int) {
 	if 2*(s.filled+more) > len(s.slots) {
