@@ -142,8 +142,10 @@ func (s *krylov) step(ctx context.Context, f transform) (err error) {
 	const safety = 300
 	newest := s.basis[j+1]
 	overlap := innerProducts(s.sum, newest)
-	loss := max(overlap.largest(), epsilon/apart)
-	if s.restoring || loss > math.Sqrt(s.tolerance)/safety {
+	// Vectors that were nearly dependent are not quite orthogonal to each other either. That
+	// error counts in full, and a polynomial magnifies it for the lower Ritz values.
+	const magnification = 1000
+	if s.restoring || overlap.largest() > math.Sqrt(s.tolerance)/safety || magnification*epsilon/apart > s.tolerance {
 		copy(s.rest, newest)
 		for _, strip := range s.basis[:j+1] {
 			s.project(strip)

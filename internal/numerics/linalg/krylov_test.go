@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -152,4 +153,34 @@ func TestStripProductsMatchTheRealForm(t *testing.T) {
 		addProduct(y.RawMatrix().Data, -1, x.RawMatrix().Data, &c)
 		near(t, "y − x·xᴴ·y", y, want, 1e-11)
 	})
+}
+
+// diagonal returns the matrix with the given eigenvalues, and sorts those.
+func diagonal(values []float64) (entries []Entry) {
+	for i, value := range values {
+		entries = append(entries, Entry{int32(i), int32(i), complex(value, 0)})
+	}
+	descending(values, 1)
+	return entries
+}
+
+// Groups of eigenvalues far above the rest, as those of communities, make strips nearly dependent.
+func TestKrylovKeepsItsDigitsBelowDistantGroups(t *testing.T) {
+	for _, seed := range []uint64{686, 970, 2214, 2372, 2414} {
+		r := rand.New(rand.NewPCG(seed, 3))
+		between := func(low, high float64) float64 { return low * math.Pow(high/low, r.Float64()) }
+		var want []float64
+		for edge := between(0.05, 0.5); len(want) < 400; {
+			want = append(want, edge*(2*r.Float64()-1))
+		}
+		for range 1 + r.IntN(4) {
+			top, width := 1-between(1e-5, 0.3), between(1e-8, 0.1)
+			for range 1 + r.IntN(14) {
+				want = append(want, top-width*r.Float64())
+			}
+		}
+		entries, got := diagonal(want), make([]float64, 19)
+		testutil.Must(0, new(krylov).largest(t.Context(), got, len(want), entries, LeastTolerance))
+		testutil.Close(t, fmt.Sprint(seed), got, want[:len(got)], LeastTolerance)
+	}
 }
