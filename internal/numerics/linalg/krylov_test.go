@@ -184,3 +184,26 @@ func TestKrylovKeepsItsDigitsBelowDistantGroups(t *testing.T) {
 		testutil.Close(t, fmt.Sprint(seed), got, want[:len(got)], LeastTolerance)
 	}
 }
+
+// A ring of weakly joined triangles has all its eigenvalues in two tight clusters. A polynomial
+// that parts those of one would have a degree of many thousands.
+func TestKrylovTakesNoStepOnTightClusters(t *testing.T) {
+	const triangles, k = 180, 19
+	for _, weak := range []float64{1e-7, 3e-8} {
+		var entries []Entry
+		for i := range int32(3 * triangles) {
+			entries = append(entries, Entry{i, i/3*3 + (i+1)%3, complex((1-weak)/2, 0)})
+			if i%3 == 0 {
+				entries = append(entries, Entry{i, (i + 4) % (3 * triangles), complex(weak, 0)})
+			}
+		}
+		var s krylov
+		got := make([]float64, k)
+		err := s.largest(t.Context(), got, 3*triangles, entries, LeastTolerance)
+		if !errors.Is(err, errNoConvergence) || len(s.along) > 0 {
+			t.Errorf("%g: %v after %d steps", weak, err, len(s.along))
+		}
+		testutil.Must(0, new(HermitianSolver).Largest(t.Context(), got, 3*triangles, entries))
+		testutil.Close(t, fmt.Sprint(weak), got, spectrum(t, 3*triangles, entries)[:k], LeastTolerance)
+	}
+}

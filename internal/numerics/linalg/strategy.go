@@ -59,8 +59,12 @@ func (s *krylov) largest(ctx context.Context, out []float64, n int, entries []En
 		// Those above the pole stand apart from the crowd, so a polynomial finds them.
 		out, cut, height = out[:inv.above], inv.pole, u.nodes[u.at-1].value-inv.pole
 	}
+	p, ok := u.polynomial(&s.matrix, cut, height)
+	if !ok {
+		return errNoConvergence
+	}
 	s.restart()
-	return s.finish(ctx, out, u.polynomial(&s.matrix, cut, height), leastSteps(len(out)), mostSteps)
+	return s.finish(ctx, out, p, leastSteps(len(out)), mostSteps)
 }
 
 // approach moves the pole of an inverse nearer to the eigenvalues below it, for as long as

@@ -89,18 +89,21 @@ func (u survey) firstInverse(ctx context.Context, k int, v *inverter) *inverse {
 }
 
 // polynomial returns the polynomial with the given cut, for eigenvalues that lie about
-// the given height above it.
-func (u survey) polynomial(matrix *banded, cut, height float64) polynomial {
+// the given height above it. It reports false if they lie too near the cut for any.
+func (u survey) polynomial(matrix *banded, cut, height float64) (_ polynomial, ok bool) {
 	const (
 		// The lowest node lies within about a hundredth of the spectrum's width from its end.
 		floorMargin = 0.02
 		// More growth than usefulGrowth saved no time on random graphs and grids. More than
 		// mostGrowth at the top would cost the other values too many digits.
 		usefulGrowth, mostGrowth = 100, 1e4
+		// The degree usually comes to twice the number of nodes. Far more means that two nodes
+		// lie in one tight cluster, as that of many weakly joined communities.
+		mostPerNode = 20
 	)
 	top, bottom := u.nodes[0].value, u.nodes[len(u.nodes)-1].value
 	p := polynomial{matrix: matrix, floor: max(-1, bottom-floorMargin*(top-bottom)), cut: cut}
 	degree := min(math.Log(usefulGrowth)/p.rate(cut+height), math.Log(mostGrowth)/p.rate(max(top, cut+height)))
 	p.degree = int(degree) | 1
-	return p
+	return p, degree <= mostPerNode*float64(len(u.nodes))
 }
