@@ -85,7 +85,8 @@ func (s *krylov) restart() {
 }
 
 // finish takes steps until it can fill out with the largest eigenvalues. It first looks
-// at them after the least number of steps, and gives up after the most.
+// at them after the least number of steps, and gives up after the most, or at that first
+// look if they are clustered.
 func (s *krylov) finish(ctx context.Context, out []float64, f transform, least, most int) error {
 	stepCost := f.cycles() + stepCycles*float64(s.matrix.n)
 	for steps := least; steps <= most; {
@@ -95,6 +96,9 @@ func (s *krylov) finish(ctx context.Context, out []float64, f transform, least, 
 		}
 		if done, err := r.settle(out, f, s.tolerance); done || err != nil {
 			return err
+		}
+		if steps == least && r.clustered() {
+			break
 		}
 		// The steps between two looks cost as much as one, unless they would be many.
 		steps += 1 + min(int(lookCycles(steps)/stepCost), steps/4)
@@ -227,6 +231,21 @@ func (s *krylov) ritz(ctx context.Context, count int) (ritz, error) {
 		r.values[k], r.residuals[k] = size*values[k], math.Sqrt(r.residuals[k])
 	}
 	return r, nil
+}
+
+// clustered reports whether more values than a strip holds lie very close together. The
+// steps would part them only slowly, and a [subspace] iteration is then quicker.
+func (r ritz) clustered() bool {
+	// The spread is a share of the height above 1, the bound of a polynomial below its cut.
+	// Shares of 0.03 to 0.05 saved the most time on a mix of trees, grids and graphs with
+	// repeated parts. The larger ones also stop grids in a field, which the steps do part.
+	const share = 0.03
+	for i, value := range r.values[:len(r.values)-8] {
+		if value-r.values[i+8] < share*(value-1) {
+			return true
+		}
+	}
+	return false
 }
 
 // settle fills out with the eigenvalues of the matrix if the Ritz values, which are eight

@@ -207,3 +207,20 @@ func TestKrylovTakesNoStepOnTightClusters(t *testing.T) {
 		testutil.Close(t, fmt.Sprint(weak), got, spectrum(t, 3*triangles, entries)[:k], LeastTolerance)
 	}
 }
+
+func TestKrylovGivesUpEarlyOnNearCopies(t *testing.T) {
+	const k, copies = 19, 35
+	r := rng.New(1, 0)
+	var values []float64
+	for len(values) < 600 {
+		values = append(values, 0.9*math.Cos(math.Pi*r.Float64()))
+	}
+	for range copies {
+		values = append(values, 1-1e-9*r.Float64())
+	}
+	var s krylov
+	err := s.largest(t.Context(), make([]float64, k), len(values), diagonal(values), LeastTolerance)
+	if !errors.Is(err, errNoConvergence) || len(s.along) > usualSteps {
+		t.Errorf("%v after %d steps", err, len(s.along))
+	}
+}
