@@ -33,8 +33,20 @@ func (r *Result) products() (unknowns [][]product) {
 // equations need only inner products of shapes and of powers. The modes must
 // still be in the order of their columns.
 func (r *Result) fitAmplitudes() {
-	rank := r.Rank()
+	rank, total := r.Rank(), floats.Sum(r.data.Norms())
 	withSnapshots, shapes := r.data.Products(r.shapes)
+	// The shape of a zero eigenvalue may be nothing but the rounding error of its sum of
+	// snapshots. A ridge well above that error keeps the fit from magnifying it into a term.
+	const aboveRounding = 1e-13
+	squares := make([]float64, rank) // of the coefficients of each sum
+	for run, row := range r.shapes.All() {
+		for k, c := range row {
+			squares[k] += float64(run.Len()) * c * c
+		}
+	}
+	for k, square := range squares {
+		shapes.Set(k, k, shapes.At(k, k)+aboveRounding*aboveRounding*total*square)
+	}
 	times, overlap := r.powerProducts(withSnapshots)
 	unknowns := r.products()
 	normal, target := mat.NewSymDense(rank, nil), mat.NewVecDense(rank, nil)
@@ -52,7 +64,6 @@ func (r *Result) fitAmplitudes() {
 	x := solveNormal(normal, target)
 
 	start := r.powers(0, 1).RawRowView(0)
-	total := floats.Sum(r.data.Norms())
 	r.RelativeError = math.Sqrt(max(0, total-2*mat.Dot(x, target)+mat.Inner(x, normal, x)) / total)
 	for i, mode := range r.Modes {
 		lo, hi := mode.column, mode.column+mode.width()

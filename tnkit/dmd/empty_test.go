@@ -67,14 +67,36 @@ func TestRunsOfEmptySnapshotsGiveTheFitOfDenseStorage(t *testing.T) {
 		testutil.Close(t, what, figures(got), figures(want), 1e-7)
 
 		// The record is longer than a block of powers, and the error comes from their products.
-		rebuilt, data := weightsOf(testutil.Must(got.Reconstruct())), weightsOf(net)
-		var misfit mat.Dense
-		fitted := mat.NewDense(got.Len(), data.Links, data.Data[:got.Len()*data.Links])
-		misfit.Sub(mat.NewDense(got.Len(), data.Links, rebuilt.Data), fitted)
-		if opts.Centering != None {
-			fitted.Apply(func(_, j int, w float64) float64 { return w - got.data.Mean()[j] }, fitted)
-		}
-		testutil.Close(t, what+": error", []float64{got.RelativeError},
-			[]float64{mat.Norm(&misfit, 2) / mat.Norm(fitted, 2)}, 1e-10)
+		testutil.Close(t, what+": error", []float64{got.RelativeError}, []float64{misfitOf(got)}, 1e-10)
 	}
+}
+
+// A link that is never followed by another gives an eigenvalue 0, whose mode is only a rounding error.
+func TestRelativeErrorIsThatOfTheReconstructionWhenModesVanish(t *testing.T) {
+	for seed := range uint64(40) {
+		random := rng.New(seed, 0)
+		var b temporal.Builder
+		for _, at := range []int{0, random.IntN(2), random.IntN(30)} {
+			b.Add(at, random.IntN(4), random.IntN(4), 1+random.ExpFloat64())
+			b.Add(at, random.IntN(4), random.IntN(4), 1+random.ExpFloat64())
+		}
+		net := testutil.Must(b.Build(temporal.Spec{Labels: temporal.Numbered(4), Snapshots: 30}))
+		for _, centering := range []Centering{Affine, Mean, None} {
+			got := testutil.Must(Fit(t.Context(), net, Options{FullRank: true, Centering: centering}))
+			what := fmt.Sprint(seed, " ", centering)
+			testutil.Close(t, what, []float64{got.RelativeError}, []float64{misfitOf(got)}, 1e-5)
+		}
+	}
+}
+
+// misfitOf returns the relative error of a directed network's reconstruction, from its weights.
+func misfitOf(r *Result) float64 {
+	rebuilt, data := weightsOf(testutil.Must(r.Reconstruct())), weightsOf(r.Network)
+	var misfit mat.Dense
+	fitted := mat.NewDense(r.Len(), data.Links, data.Data[:r.Len()*data.Links])
+	misfit.Sub(mat.NewDense(r.Len(), data.Links, rebuilt.Data), fitted)
+	if r.Options.Centering != None {
+		fitted.Apply(func(_, j int, w float64) float64 { return w - r.data.Mean()[j] }, fitted)
+	}
+	return mat.Norm(&misfit, 2) / mat.Norm(fitted, 2)
 }
