@@ -163,16 +163,22 @@ func (d *Data) Decompose(ctx context.Context, req Request) (*Basis, error) {
 		case len(b.Values) == 0:
 			return nil, ErrNoVariation
 		case req.Keep != nil && keep >= len(b.Values) && !b.Complete && k < most:
-			const growth = 3
-			k = growth * max(k, keep)
-			if e.route(k) != byProducts { // the other routes cost nearly the same for any k, so they grow faster
-				k *= growth
-			}
-			k = min(k, most)
+			k = min(e.nextCount(k, keep), most)
 		default:
 			return b.Head(keep), nil
 		}
 	}
+}
+
+// nextCount returns how many directions to find after k, when at least keep are wanted.
+func (e embedding) nextCount(k, keep int) int {
+	// The cost of an iteration rises steeply with the count, so it aims only a little above keep.
+	const growth = 3
+	next := max(growth*k, keep+keep/4)
+	if e.route(next) != byProducts { // the other routes cost nearly the same for any count, so they grow faster
+		next *= growth
+	}
+	return next
 }
 
 // distinct returns the decomposed rows of H that have a link, and then the others,

@@ -261,3 +261,17 @@ func TestReachingNeverOverestimates(t *testing.T) {
 		}
 	}
 }
+
+func TestSearchStaysWithTheIterationWhenItCouldReachTheShare(t *testing.T) {
+	const snapshots, nodes, found, needed = 4000, 60, 24, 55
+	r := rng.New(1, 0)
+	var b temporal.Builder
+	for range 2 * snapshots {
+		b.Add(r.IntN(snapshots), r.IntN(nodes), r.IntN(nodes), 1+r.ExpFloat64())
+	}
+	net := testutil.Must(b.Build(temporal.Spec{Labels: temporal.Numbered(nodes), Snapshots: snapshots}))
+	e := testutil.Must(New(net, snapshots, true)).whole()
+	if next := e.nextCount(found, needed); next <= needed || e.route(next) != byProducts {
+		t.Errorf("the next count is %d, by route %d", next, e.route(next))
+	}
+}
