@@ -61,9 +61,15 @@ func targetResidual(tolerance, gap float64) float64 {
 	return math.Sqrt(tolerance * max(gap, tolerance))
 }
 
-// target returns the [targetResidual] of value i.
-func (s *subspace) target(i int) float64 {
-	return targetResidual(s.tolerance, s.values[i]-s.values[s.size-1]-s.residuals[s.size-1])
+// target returns the [targetResidual] of value i when k are wanted. A later value need only be so
+// accurate that it cannot pass the last of those, which matters where k divides a cluster.
+func (s *subspace) target(i, k int) float64 {
+	// Eigenvalues that have not been found are taken to lie up to so many of its residuals above the
+	// last value. With one, errors came to four times the tolerance in clusters wider than the block.
+	const reach = 3
+	outside := s.values[s.size-1] + reach*s.residuals[s.size-1]
+	const share = 0.25 // of a later value's distance, since the gap is only an estimate
+	return targetResidual(s.tolerance+share*max(0, s.values[k-1]-s.values[i]), s.values[i]-outside)
 }
 
 // plan returns the next filter, of at most the given degree, and the degree that
@@ -92,9 +98,9 @@ func (s *subspace) plan(k int, inv *inverse, most int) (f filter, needed float64
 	room := (f.cut - f.low) * min(4/float64(f.degree*f.degree), 0.25)
 	f.cut = min(f.cut, f.argument(max(s.values[k-1], s.floor/2))-room)
 	const overshoot = 8 // aims below the target, so that one more round is seldom needed
-	for i, r := range s.residuals[:k] {
-		if target := s.target(i); r > target {
-			needed = max(needed, math.Log(overshoot*r/target)/f.rate(s.values[i]))
+	for i, r := range s.residuals[:s.size-1] { // the last value stands at the cut, and does not grow
+		if target := s.target(i, k); r > target {
+			needed = max(needed, math.Log(overshoot*r/target)/f.rate(s.values[min(i, k-1)]))
 		}
 	}
 	f.degree = int(min(float64(f.degree), math.Ceil(needed)))

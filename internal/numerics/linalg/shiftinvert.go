@@ -103,7 +103,7 @@ func (v *inverter) improve(ctx context.Context, s *subspace, k int, f filter, ne
 // block sets them apart, as it does the eigenvalue of a hub.
 func (s *subspace) crowd(k int) (first int) {
 	last := s.values[s.size-1]
-	for i := 1; i < k && s.residuals[i-1] <= s.target(i-1); i++ {
+	for i := 1; i < k && s.residuals[i-1] <= s.target(i-1, k); i++ {
 		if s.values[i-1]-s.values[i] > max(s.values[i]-last, 4*s.residuals[i]) {
 			first = i
 		}

@@ -210,3 +210,22 @@ func TestCrowdedEigenvaluesOfAWheelAndATorus(t *testing.T) {
 	check("wheel", wheel, ofWheel, rim+1)
 	check("torus", torus, ofTorus, side*side)
 }
+
+// The last wanted eigenvalue lies in a cluster, which may be wider than the block.
+func TestSubspaceIterationKeepsItsToleranceInADividedCluster(t *testing.T) {
+	for seed := range uint64(300) {
+		r, tolerance := rng.New(seed, 0), []float64{LeastTolerance, 1e-5}[seed%2]
+		var want []float64
+		for range 200 {
+			want = append(want, 0.99*math.Cos(math.Pi*r.Float64()))
+		}
+		width, size := tolerance*math.Pow(1000, r.Float64()), 2+r.IntN(25)
+		for range size {
+			want = append(want, 0.993-width*r.Float64())
+		}
+		entries, got := diagonal(want), make([]float64, 1+r.IntN(size))
+		testutil.Must(0, iterateSubspace(t.Context(), got, len(want), entries, tolerance, math.Inf(1)))
+		// The bound rests on an estimated gap. About one error in 300 passes the tolerance, by up to half.
+		testutil.Close(t, fmt.Sprint(seed), got, want[:len(got)], 2*tolerance)
+	}
+}
