@@ -133,9 +133,9 @@ func (r *Result) checkDefect() {
 	}
 }
 
-// render adds sums of snapshots, with a row of coefficients per step, to the
+// render adds sums of snapshots, with a row of coefficients per step in path, to the
 // mean that the centring took off. Without sums it returns the mean.
-func (r *Result) render(steps int, shapes *gram.Runs, coefficients *mat.Dense, what, remedy string) (*snap.Dense, error) {
+func (r *Result) render(steps int, shapes *gram.Runs, path *mat.Dense, what, remedy string) (*snap.Dense, error) {
 	base := r.data.Mean()
 	if r.Options.Centering == None && shapes != nil {
 		base = make([]float64, len(base))
@@ -147,7 +147,7 @@ func (r *Result) render(steps int, shapes *gram.Runs, coefficients *mat.Dense, w
 	_, columns := shapes.Dims()
 	for lo := 0; lo < columns; lo += r.data.Batch() {
 		hi := min(lo+r.data.Batch(), columns)
-		out.Add(gram.Columns(coefficients, lo, hi), r.data.Combine(shapes.Columns(lo, hi)))
+		out.Add(gram.Columns(path, lo, hi), r.data.Combine(shapes.Columns(lo, hi)))
 	}
 	return out.Dense, nil
 }

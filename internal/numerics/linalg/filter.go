@@ -98,7 +98,9 @@ func (s *subspace) plan(k int, inv *inverse, most int) (f filter, needed float64
 	room := (f.cut - f.low) * min(4/float64(f.degree*f.degree), 0.25)
 	f.cut = min(f.cut, f.argument(max(s.values[k-1], s.floor/2))-room)
 	const overshoot = 8 // aims below the target, so that one more round is seldom needed
-	for i, r := range s.residuals[:s.size-1] { // the last value stands at the cut, and does not grow
+
+	// The last value is left out, since it stands at the cut and does not grow.
+	for i, r := range s.residuals[:s.size-1] {
 		if target := s.target(i, k); r > target {
 			needed = max(needed, math.Log(overshoot*r/target)/f.rate(s.values[min(i, k-1)]))
 		}

@@ -261,16 +261,17 @@ func (r ritz) settle(out []float64, f transform, tolerance float64) (done bool, 
 			return false, nil
 		}
 	}
-	// Eight values may stand for more, unless they are spread far wider than their residuals.
+	// A strip finds an eigenvalue at most eight times. So eight values in a row may hide further
+	// copies, unless they are spread far wider than their residuals.
 	// The loss of orthogonality may part equal ones by a small share of the tolerance.
 	const resolved, partedShare = 10, 1e-4
 	for i, value := range r.values[:k] {
 		spread, noise := value-r.values[i+7], max(partedShare*tolerance, LeastTolerance)*f.slope(value)
 		switch residual := slices.Max(r.residuals[i:min(i+8, k)]); {
-		case spread > resolved*max(residual, noise):
-		case residual > noise:
+		case spread > resolved*max(residual, noise): // they are distinct
+		case residual > noise: // more steps will tell
 			return false, nil
-		case spread > noise || i+8 < k:
+		case spread > noise || i+8 < k: // a hidden copy would displace a wanted value
 			return false, errNoConvergence
 		default: // the rest of the wanted values are equal, and more of them would change nothing
 		}

@@ -26,7 +26,9 @@ func krylovCost(n, entries, k int, tolerance float64) float64 {
 		looksPerDigit*math.Log10(tolerance)*lookCycles(leastSteps(k))
 }
 
-// largest fills out with the largest eigenvalues, or returns errNoConvergence.
+// largest fills out with the largest eigenvalues, or returns errNoConvergence. It iterates
+// on the matrix itself if its rows are full. Otherwise a [survey] chooses a polynomial, or an
+// inverse for the eigenvalues that crowd and then a polynomial for any above those.
 func (s *krylov) largest(ctx context.Context, out []float64, n int, entries []Entry, tolerance float64) error {
 	if err := s.reset(n, entries, tolerance); err != nil {
 		return err

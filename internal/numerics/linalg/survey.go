@@ -10,8 +10,9 @@ import (
 // survey is an estimate of where the wanted eigenvalues of a matrix lie, from which the
 // Krylov method chooses its transform.
 type survey struct {
+	// nodes are those of the quadrature of a [density], descending, and not those of a graph.
 	nodes []node
-	// at is the first node that has the wanted eigenvalues, and a strip more, above it.
+	// at is the first node above which lie the wanted eigenvalues and eight more.
 	at int
 	// inverse is nil unless they crowd so that it is cheaper than a polynomial.
 	inverse *inverse
@@ -24,8 +25,9 @@ const (
 	// The density is first estimated in firstDensitySteps, and then in densityGrowth times
 	// as many each time, up to mostDensitySteps.
 	firstDensitySteps, densityGrowth, mostDensitySteps = 12, 1.5, 1000
-	// The count of eigenvalues is taken with countSafety. A survey is fine enough if a node
-	// passes that by less than mostExcess times its rank.
+	// The number of eigenvalues that must lie above a node is multiplied by countSafety. The
+	// excess is the number above node at, divided by that. A survey is fine enough if the excess
+	// is below mostExcess for the first node, below twice that for the second, and so on.
 	countSafety, mostExcess = 1.3, 2.5
 	// On grids, a polynomial takes about productsPerStep products for each step of a survey
 	// that is fine enough, and such a step costs as much as stepProducts products.
