@@ -133,7 +133,7 @@ func (r *Result) checkDefect() {
 	}
 }
 
-// render adds sums of snapshots, with a row of path per step as coefficients, to the
+// render adds sums of snapshots, with a row of coefficients per step in path, to the
 // mean that the centring took off. Without sums it returns the mean.
 func (r *Result) render(steps int, shapes *gram.Runs, path *mat.Dense, what, remedy string) (*snap.Dense, error) {
 	base := r.data.Mean()

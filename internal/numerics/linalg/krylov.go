@@ -85,7 +85,8 @@ func (s *krylov) restart() {
 }
 
 // finish takes steps until it can fill out with the largest eigenvalues. It first looks
-// at them after the least number of steps, and gives up after the most.
+// at them after the least number of steps, and gives up after the most, or at that first
+// look if they are clustered.
 func (s *krylov) finish(ctx context.Context, out []float64, f transform, least, most int) error {
 	stepCost := f.cycles() + stepCycles*float64(s.matrix.n)
 	for steps := least; steps <= most; {
@@ -95,6 +96,9 @@ func (s *krylov) finish(ctx context.Context, out []float64, f transform, least, 
 		}
 		if done, err := r.settle(out, f, s.tolerance); done || err != nil {
 			return err
+		}
+		if steps == least && r.clustered() {
+			break
 		}
 		// The steps between two looks cost as much as one, unless they would be many.
 		steps += 1 + min(int(lookCycles(steps)/stepCost), steps/4)
@@ -142,8 +146,10 @@ func (s *krylov) step(ctx context.Context, f transform) (err error) {
 	const safety = 300
 	newest := s.basis[j+1]
 	overlap := innerProducts(s.sum, newest)
-	loss := max(overlap.largest(), epsilon/apart)
-	if s.restoring || loss > math.Sqrt(s.tolerance)/safety {
+	// Vectors that were nearly dependent are not quite orthogonal to each other either. That
+	// error counts in full, and a polynomial magnifies it for the lower Ritz values.
+	const magnification = 1000
+	if s.restoring || overlap.largest() > math.Sqrt(s.tolerance)/safety || magnification*epsilon/apart > s.tolerance {
 		copy(s.rest, newest)
 		for _, strip := range s.basis[:j+1] {
 			s.project(strip)
@@ -227,6 +233,21 @@ func (s *krylov) ritz(ctx context.Context, count int) (ritz, error) {
 	return r, nil
 }
 
+// clustered reports whether more values than a strip holds lie very close together. The
+// steps would part them only slowly, and a [subspace] iteration is then quicker.
+func (r ritz) clustered() bool {
+	// The spread is a share of the height above 1, the bound of a polynomial below its cut.
+	// Shares of 0.03 to 0.05 saved the most time on a mix of trees, grids and graphs with
+	// repeated parts. The larger ones also stop grids in a field, which the steps do part.
+	const share = 0.03
+	for i, value := range r.values[:len(r.values)-8] {
+		if value-r.values[i+8] < share*(value-1) {
+			return true
+		}
+	}
+	return false
+}
+
 // settle fills out with the eigenvalues of the matrix if the Ritz values, which are eight
 // more, give them to the tolerance. It returns errNoConvergence if they never will.
 func (r ritz) settle(out []float64, f transform, tolerance float64) (done bool, err error) {
@@ -240,16 +261,17 @@ func (r ritz) settle(out []float64, f transform, tolerance float64) (done bool, 
 			return false, nil
 		}
 	}
-	// Eight values may stand for more, unless they are spread far wider than their residuals.
+	// A strip finds an eigenvalue at most eight times. So eight values in a row may hide further
+	// copies, unless they are spread far wider than their residuals.
 	// The loss of orthogonality may part equal ones by a small share of the tolerance.
 	const resolved, partedShare = 10, 1e-4
 	for i, value := range r.values[:k] {
 		spread, noise := value-r.values[i+7], max(partedShare*tolerance, LeastTolerance)*f.slope(value)
 		switch residual := slices.Max(r.residuals[i:min(i+8, k)]); {
-		case spread > resolved*max(residual, noise):
-		case residual > noise:
+		case spread > resolved*max(residual, noise): // they are distinct
+		case residual > noise: // more steps will tell
 			return false, nil
-		case spread > noise || i+8 < k:
+		case spread > noise || i+8 < k: // a hidden copy would displace a wanted value
 			return false, errNoConvergence
 		default: // the rest of the wanted values are equal, and more of them would change nothing
 		}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -152,4 +153,74 @@ func TestStripProductsMatchTheRealForm(t *testing.T) {
 		addProduct(y.RawMatrix().Data, -1, x.RawMatrix().Data, &c)
 		near(t, "y − x·xᴴ·y", y, want, 1e-11)
 	})
+}
+
+// diagonal returns the matrix with the given eigenvalues, and sorts those.
+func diagonal(values []float64) (entries []Entry) {
+	for i, value := range values {
+		entries = append(entries, Entry{int32(i), int32(i), complex(value, 0)})
+	}
+	descending(values, 1)
+	return entries
+}
+
+// Groups of eigenvalues far above the rest, as those of communities, make strips nearly dependent.
+func TestKrylovKeepsItsDigitsBelowDistantGroups(t *testing.T) {
+	for _, seed := range []uint64{686, 970, 2214, 2372, 2414} {
+		r := rand.New(rand.NewPCG(seed, 3))
+		between := func(low, high float64) float64 { return low * math.Pow(high/low, r.Float64()) }
+		var want []float64
+		for edge := between(0.05, 0.5); len(want) < 400; {
+			want = append(want, edge*(2*r.Float64()-1))
+		}
+		for range 1 + r.IntN(4) {
+			top, width := 1-between(1e-5, 0.3), between(1e-8, 0.1)
+			for range 1 + r.IntN(14) {
+				want = append(want, top-width*r.Float64())
+			}
+		}
+		entries, got := diagonal(want), make([]float64, 19)
+		testutil.Must(0, new(krylov).largest(t.Context(), got, len(want), entries, LeastTolerance))
+		testutil.Close(t, fmt.Sprint(seed), got, want[:len(got)], LeastTolerance)
+	}
+}
+
+// A ring of weakly joined triangles has all its eigenvalues in two tight clusters. A polynomial
+// that parts those of one would have a degree of many thousands.
+func TestKrylovTakesNoStepOnTightClusters(t *testing.T) {
+	const triangles, k = 180, 19
+	for _, weak := range []float64{1e-7, 3e-8} {
+		var entries []Entry
+		for i := range int32(3 * triangles) {
+			entries = append(entries, Entry{i, i/3*3 + (i+1)%3, complex((1-weak)/2, 0)})
+			if i%3 == 0 {
+				entries = append(entries, Entry{i, (i + 4) % (3 * triangles), complex(weak, 0)})
+			}
+		}
+		var s krylov
+		got := make([]float64, k)
+		err := s.largest(t.Context(), got, 3*triangles, entries, LeastTolerance)
+		if !errors.Is(err, errNoConvergence) || len(s.along) > 0 {
+			t.Errorf("%g: %v after %d steps", weak, err, len(s.along))
+		}
+		testutil.Must(0, new(HermitianSolver).Largest(t.Context(), got, 3*triangles, entries))
+		testutil.Close(t, fmt.Sprint(weak), got, spectrum(t, 3*triangles, entries)[:k], LeastTolerance)
+	}
+}
+
+func TestKrylovGivesUpEarlyOnNearCopies(t *testing.T) {
+	const k, copies = 19, 35
+	r := rng.New(1, 0)
+	var values []float64
+	for len(values) < 600 {
+		values = append(values, 0.9*math.Cos(math.Pi*r.Float64()))
+	}
+	for range copies {
+		values = append(values, 1-1e-9*r.Float64())
+	}
+	var s krylov
+	err := s.largest(t.Context(), make([]float64, k), len(values), diagonal(values), LeastTolerance)
+	if !errors.Is(err, errNoConvergence) || len(s.along) > usualSteps {
+		t.Errorf("%v after %d steps", err, len(s.along))
+	}
 }

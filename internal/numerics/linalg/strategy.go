@@ -26,7 +26,9 @@ func krylovCost(n, entries, k int, tolerance float64) float64 {
 		looksPerDigit*math.Log10(tolerance)*lookCycles(leastSteps(k))
 }
 
-// largest fills out with the largest eigenvalues, or returns errNoConvergence.
+// largest fills out with the largest eigenvalues, or returns errNoConvergence. It iterates
+// on the matrix itself if its rows are full. Otherwise a [survey] chooses a polynomial, or an
+// inverse for the eigenvalues that crowd and then a polynomial for any above those.
 func (s *krylov) largest(ctx context.Context, out []float64, n int, entries []Entry, tolerance float64) error {
 	if err := s.reset(n, entries, tolerance); err != nil {
 		return err
@@ -59,8 +61,12 @@ func (s *krylov) largest(ctx context.Context, out []float64, n int, entries []En
 		// Those above the pole stand apart from the crowd, so a polynomial finds them.
 		out, cut, height = out[:inv.above], inv.pole, u.nodes[u.at-1].value-inv.pole
 	}
+	p, ok := u.polynomial(&s.matrix, cut, height)
+	if !ok {
+		return errNoConvergence
+	}
 	s.restart()
-	return s.finish(ctx, out, u.polynomial(&s.matrix, cut, height), leastSteps(len(out)), mostSteps)
+	return s.finish(ctx, out, p, leastSteps(len(out)), mostSteps)
 }
 
 // approach moves the pole of an inverse nearer to the eigenvalues below it, for as long as

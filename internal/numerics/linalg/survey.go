@@ -10,8 +10,9 @@ import (
 // survey is an estimate of where the wanted eigenvalues of a matrix lie, from which the
 // Krylov method chooses its transform.
 type survey struct {
+	// nodes are those of the quadrature of a [density], descending, and not those of a graph.
 	nodes []node
-	// at is the first node that has the wanted eigenvalues, and a strip more, above it.
+	// at is the first node above which lie the wanted eigenvalues and eight more.
 	at int
 	// inverse is nil unless they crowd so that it is cheaper than a polynomial.
 	inverse *inverse
@@ -24,8 +25,9 @@ const (
 	// The density is first estimated in firstDensitySteps, and then in densityGrowth times
 	// as many each time, up to mostDensitySteps.
 	firstDensitySteps, densityGrowth, mostDensitySteps = 12, 1.5, 1000
-	// The count of eigenvalues is taken with countSafety. A survey is fine enough if a node
-	// passes that by less than mostExcess times its rank.
+	// The number of eigenvalues that must lie above a node is multiplied by countSafety. The
+	// excess is the number above node at, divided by that. A survey is fine enough if the excess
+	// is below mostExcess for the first node, below twice that for the second, and so on.
 	countSafety, mostExcess = 1.3, 2.5
 	// On grids, a polynomial takes about productsPerStep products for each step of a survey
 	// that is fine enough, and such a step costs as much as stepProducts products.
@@ -89,18 +91,21 @@ func (u survey) firstInverse(ctx context.Context, k int, v *inverter) *inverse {
 }
 
 // polynomial returns the polynomial with the given cut, for eigenvalues that lie about
-// the given height above it.
-func (u survey) polynomial(matrix *banded, cut, height float64) polynomial {
+// the given height above it. It reports false if they lie too near the cut for any.
+func (u survey) polynomial(matrix *banded, cut, height float64) (_ polynomial, ok bool) {
 	const (
 		// The lowest node lies within about a hundredth of the spectrum's width from its end.
 		floorMargin = 0.02
 		// More growth than usefulGrowth saved no time on random graphs and grids. More than
 		// mostGrowth at the top would cost the other values too many digits.
 		usefulGrowth, mostGrowth = 100, 1e4
+		// The degree usually comes to twice the number of nodes. Far more means that two nodes
+		// lie in one tight cluster, as that of many weakly joined communities.
+		mostPerNode = 20
 	)
 	top, bottom := u.nodes[0].value, u.nodes[len(u.nodes)-1].value
 	p := polynomial{matrix: matrix, floor: max(-1, bottom-floorMargin*(top-bottom)), cut: cut}
 	degree := min(math.Log(usefulGrowth)/p.rate(cut+height), math.Log(mostGrowth)/p.rate(max(top, cut+height)))
 	p.degree = int(degree) | 1
-	return p
+	return p, degree <= mostPerNode*float64(len(u.nodes))
 }
