@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/tnkit/tnkit/internal/system/parallel"
 )
 
 // Sort returns names in order, and each name's place in it. Names are ordered by
@@ -12,18 +14,16 @@ import (
 func Sort(names []string) (sorted []string, place []int32) {
 	s := sorter{names: names}
 	entries := make([]entry, len(names))
-	for i, name := range names {
-		stem := len(name)
+	eachEntry(entries, func(i int, e *entry) {
+		name, stem := names[i], len(names[i])
 		for stem > max(0, len(name)-valueDigits) && name[stem-1]-'0' <= 9 {
 			stem--
 		}
-		entries[i] = entry{index: int32(i), stem: int32(stem)}
-	}
+		*e = entry{index: int32(i), stem: int32(stem)}
+	})
 	s.sort(entries, make([]entry, len(entries)), 0)
 	sorted, place = make([]string, len(names)), make([]int32, len(names))
-	for i, e := range entries {
-		sorted[i], place[e.index] = names[e.index], int32(i)
-	}
+	eachEntry(entries, func(i int, e *entry) { sorted[i], place[e.index] = names[e.index], int32(i) })
 	return sorted, place
 }
 
@@ -42,6 +42,16 @@ type entry struct {
 	index, stem int32
 }
 
+// eachEntry calls visit for every entry, on several cores if they are many.
+func eachEntry(entries []entry, visit func(i int, e *entry)) {
+	const entriesPerJob = 1 << 13
+	parallel.Runs(len(entries), entriesPerJob, func(start, end int) {
+		for i := start; i < end; i++ {
+			visit(i, &entries[i])
+		}
+	})
+}
+
 type sorter struct{ names []string }
 
 // sort orders entries whose stems agree in their first depth bytes.
@@ -50,14 +60,14 @@ func (s sorter) sort(entries, scratch []entry, depth int) {
 		slices.SortFunc(entries, s.compare)
 		return
 	}
-	for i, e := range entries {
+	eachEntry(entries, func(_ int, e *entry) {
 		rest := s.names[e.index][depth:min(int(e.stem), depth+keyBytes)]
 		key := uint64(len(rest))
 		for k := range len(rest) {
 			key |= uint64(rest[k]) << (8 * (keyBytes - k))
 		}
-		entries[i].key = key
-	}
+		e.key = key
+	})
 	eachRun(entries, scratch, func(run []entry) {
 		if byte(run[0].key) == keyBytes {
 			s.sort(run, scratch, depth+keyBytes)
@@ -69,9 +79,7 @@ func (s sorter) sort(entries, scratch []entry, depth int) {
 
 // sortByValue orders entries of one stem.
 func (s sorter) sortByValue(entries, scratch []entry) {
-	for i, e := range entries {
-		entries[i].key = s.value(e)
-	}
+	eachEntry(entries, func(_ int, e *entry) { e.key = s.value(*e) })
 	eachRun(entries, scratch, func(run []entry) { slices.SortFunc(run, s.compare) })
 }
 
