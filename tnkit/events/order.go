@@ -24,7 +24,9 @@ func (r *Rows) order() []int32 {
 	for i := range order {
 		order[i] = int32(i)
 	}
-	r.sort(order)
+	if !slices.IsSortedFunc(order, r.compare) { // a window of a log is in order already
+		r.sort(order)
+	}
 	return order
 }
 
