@@ -19,6 +19,7 @@ ENV USER=${NB_USER} \
     JUPYTER_PATH=/opt/tnkit/share \
     GOPATH=/opt/tnkit/go \
     GOCACHE=/opt/tnkit/go-build \
+    GOPLSCACHE=/opt/tnkit/gopls \
     CGO_ENABLED=0 \
     PATH=/opt/tnkit/bin:/opt/tnkit/jupyter/bin:${PATH}
 

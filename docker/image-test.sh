@@ -15,7 +15,7 @@ done
 
 scratch=$(mktemp -d)
 group=
-trap 'rm -rf --one-file-system "$scratch"; [ -z "$group" ] || rmdir "$group"' EXIT
+trap 'rm -rf --one-file-system "$scratch"; [ -z "$group" ] || rmdir "$group"' EXIT # no process may be left in it
 
 # Binder gives 2 GB, and says so in MEM_LIMIT. A control group enforces that: one of
 # systemd's, or else one below this script's own in the first version's hierarchy.

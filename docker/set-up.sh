@@ -17,8 +17,9 @@ mkdir -p /opt/tnkit/jupyter/etc/jupyter
 cp -R "$HOME/internal/lab/labconfig" /opt/tnkit/jupyter/etc/jupyter/
 
 # Keep in the build cache only what cells use. The trial cell of "doctor" fills
-# it again, and fails the build if anything is missing. Go drops entries after
-# five days without use, and an image must stay warm for longer.
+# it again, and fails the build if anything is missing. Go and gopls drop entries
+# after five days without use, and an image must stay warm for longer.
 go clean -cache
 JUPYTER_DATA_DIR="$JUPYTER_PATH" tnkit doctor
-find "$GOCACHE" -type f -exec touch --date=2100-01-01 {} +
+python3 "$HOME/docker/warm_gopls.py"
+find "$GOCACHE" "$GOPLSCACHE" -type f -exec touch --date=2100-01-01 {} +
