@@ -30,22 +30,22 @@ func (o *outerSum) leading(ctx context.Context, k int) ([]float64, *mat.Dense, e
 	if n < filterOrder || o.entries()*(o.delays+1) > filterEntries*n || k > 4*simd.PanelWidth || o.overlap != nil {
 		return linalg.Leading(ctx, o.apply, n, k)
 	}
-	rough, _, err := krylov(ctx, o.apply, n, simd.PanelWidth, k, false)
+	estimates, _, err := krylov(ctx, o.apply, n, simd.PanelWidth, k, false)
 	if err != nil {
 		return nil, nil, err
 	}
-	f, ok := o.filterBelow(rough)
-	if !ok || len(rough) < k {
+	f, ok := o.filterBelow(estimates)
+	if !ok || len(estimates) < k {
 		return linalg.Leading(ctx, o.apply, n, k)
 	}
 	// A first polynomial gives far closer estimates, and so a second one that damps more.
-	if rough, _, err = krylov(ctx, f.apply, n, simd.PanelWidth, k, false); err != nil {
+	if estimates, _, err = krylov(ctx, f.apply, n, simd.PanelWidth, k, false); err != nil {
 		return nil, nil, err
 	}
-	for i, value := range rough {
-		rough[i] = f.inverse(value)
+	for i, value := range estimates {
+		estimates[i] = f.inverse(value)
 	}
-	if closer, ok := o.filterBelow(rough); ok && len(rough) == k {
+	if closer, ok := o.filterBelow(estimates); ok && len(estimates) == k {
 		f = closer
 	}
 	_, vectors, err := linalg.Leading(ctx, f.apply, n, k)

@@ -152,7 +152,7 @@ func newData(storage snap.Matrix, sh shape, centred bool) *Data {
 			return d
 		}
 	}
-	d.runs, d.ends = d.layout, runEnds(rows, func(int) bool { return false })
+	d.runs, d.ends = d.layout, singleRows(rows)
 	return d
 }
 

@@ -21,12 +21,15 @@ type Runs struct {
 }
 
 // EveryRow returns a, in place, with each row as a run of its own.
-func EveryRow(a *mat.Dense) *Runs {
-	ends := make([]int, a.RawMatrix().Rows)
+func EveryRow(a *mat.Dense) *Runs { return &Runs{a, singleRows(a.RawMatrix().Rows)} }
+
+// singleRows returns the ends of so many runs of one row.
+func singleRows(rows int) []int {
+	ends := make([]int, rows)
 	for i := range ends {
 		ends[i] = i + 1
 	}
-	return &Runs{a, ends}
+	return ends
 }
 
 // runEnds divides so many rows into runs, given whether a row is the same as the one before.

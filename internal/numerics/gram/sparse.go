@@ -19,9 +19,9 @@ import (
 type sparse struct {
 	shape
 	byLink lists
-	// stored has the snapshots as the network holds them. Each link has its part
-	// of taken less in Y.
-	stored       lists
+	// stored has the snapshots as the network holds them, neither centred nor scaled.
+	stored lists
+	// taken has the mean of each link that is centred beforehand, and 0 for the others.
 	taken, shift []float64
 
 	timeOnce sync.Once

@@ -259,6 +259,7 @@ func (e embedding) linkEigen(ctx context.Context, k int) ([]float64, *Runs, erro
 		return nil, nil, err
 	}
 	if e.recentres() {
+		// The window is 1 in the decomposed rows, and 0 in the one that is left out.
 		window := (&Runs{mat.NewDense(1, 1, []float64{1}), []int{e.used}}).Placed(0, e.rows)
 		sums := e.runs.combine(window.sumsOver(e.ends))
 		linalg.MulAdd(g, -1/float64(e.used), sums, sums.T())

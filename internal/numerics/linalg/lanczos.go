@@ -31,16 +31,17 @@ func Leading(ctx context.Context, op Operator, n, k int) (values []float64, vect
 		// Up to the order direct, an iteration that is slow gives way to the whole
 		// matrix. A larger one may take mostSteps.
 		const direct, mostSteps = 4000, 20_000
-		iterate := func(b int) {
-			budget := mostSteps * b
+		iterate := func(b int) ([]float64, *mat.Dense, error) {
 			if n <= direct {
-				budget = n
+				return lanczos(ctx, op, n, k, b, n)
 			}
-			values, vectors, err = lanczos(ctx, op, n, k, b, budget)
+			return lanczos(ctx, op, n, k, b, mostSteps*b)
 		}
-		if iterate(narrowBlock); err == nil && mayHideCopies(values) ||
-			errors.Is(err, errNoConvergence) && n > direct && k > narrowBlock {
-			iterate(blockSize(k))
+		values, vectors, err = iterate(narrowBlock)
+		incomplete := err == nil && mayHideCopies(values)
+		widerMayConverge := errors.Is(err, errNoConvergence) && n > direct && k > narrowBlock
+		if incomplete || widerMayConverge {
+			values, vectors, err = iterate(blockSize(k))
 		}
 		if n > direct || !errors.Is(err, errNoConvergence) {
 			return values, vectors, err
